@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  tagflow
+  VERSION 0.1.0
+  DESCRIPTION "A tagged-token macro-dataflow interpreter"
+  LANGUAGES CXX)
+
+option(TAGFLOW_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+include(GNUInstallDirs)
+include(tools/cmake/targets.cmake)
+
+add_subdirectory(graph)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cereal/cereal.hpp>
+#include <tagflow/graph/buffer.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace tagflow::detail {
+
+/// Serialised data. Bulk bytes stay where they lie, beside the body that refers to them.
+struct Parcel {
+  std::vector<std::byte> body;
+  std::vector<Buffer> attachments;
+};
+
+/// Below this size, copying bytes into the body is cheaper than sending them apart.
+inline constexpr std::size_t smallest_attachment = 2048;
+
+/// A cereal archive that makes one Parcel, in this machine's byte order.
+class ParcelWriter : public cereal::OutputArchive<ParcelWriter, cereal::AllowEmptyClassElision> {
+ public:
+  ParcelWriter() : OutputArchive(this) {}
+
+  void write_bytes(const void* bytes, std::size_t size);
+  void write_count(std::uint64_t count);
+  void write_buffer(const Buffer& buffer);
+
+  Parcel finish();
+
+ private:
+  Parcel parcel_;
+  /// The shortest body in which the reader will believe every count written so far.
+  std::size_t shortest_body_ = 0;
+};
+
+/// Reads what a ParcelWriter wrote. Throws cereal::Exception on a parcel that is too short for
+/// what it claims to hold, before anything is allocated for it.
+class ParcelReader : public cereal::InputArchive<ParcelReader, cereal::AllowEmptyClassElision> {
+ public:
+  /// `parcel` must outlive the reader.
+  explicit ParcelReader(const Parcel& parcel)
+      : InputArchive(this), body_(parcel.body), attachments_(parcel.attachments) {}
+
+  void read_bytes(void* bytes, std::size_t size);
+  std::uint64_t read_count();
+  Buffer read_buffer();
+
+ private:
+  std::span<const std::byte> take(std::size_t size);
+
+  std::span<const std::byte> body_;
+  std::span<const Buffer> attachments_;
+};
+
+// The functions through which cereal reaches the two archives.
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void save(ParcelWriter& writer, const Number& number) {
+  writer.write_bytes(&number, sizeof number);
+}
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void load(ParcelReader& reader, Number& number) {
+  reader.read_bytes(&number, sizeof number);
+}
+
+template <class T>
+void save(ParcelWriter& writer, const cereal::NameValuePair<T>& pair) {
+  writer(pair.value);
+}
+
+template <class T>
+void load(ParcelReader& reader, cereal::NameValuePair<T>& pair) {
+  reader(pair.value);
+}
+
+template <class T>
+void save(ParcelWriter& writer, const cereal::SizeTag<T>& tag) {
+  writer.write_count(tag.size);
+}
+
+template <class T>
+void load(ParcelReader& reader, cereal::SizeTag<T>& tag) {
+  tag.size = reader.read_count();
+}
+
+template <class T>
+void save(ParcelWriter& writer, const cereal::BinaryData<T>& binary) {
+  writer.write_bytes(binary.data, binary.size);
+}
+
+template <class T>
+void load(ParcelReader& reader, cereal::BinaryData<T>& binary) {
+  reader.read_bytes(binary.data, binary.size);
+}
+
+inline void save(ParcelWriter& writer, const Buffer& buffer) {
+  writer.write_buffer(buffer);
+}
+
+inline void load(ParcelReader& reader, Buffer& buffer) {
+  buffer = reader.read_buffer();
+}
+
+template <class... Fields>
+Parcel pack(const Fields&... fields) {
+  ParcelWriter writer;
+  writer(fields...);
+  return writer.finish();
+}
+
+template <class T>
+T unpack(const Parcel& parcel) {
+  T content{};
+  ParcelReader reader(parcel);
+  reader(content);
+  return content;
+}
+
+}  // namespace tagflow::detail
+
+CEREAL_SETUP_ARCHIVE_TRAITS(tagflow::detail::ParcelReader, tagflow::detail::ParcelWriter)
