@@ -1,3 +1,4 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(cereal REQUIRED)
 find_package(fmt REQUIRED)
 
@@ -5,8 +6,15 @@ tagflow_add_library(
   graph
   src/archive.cpp
   src/buffer.cpp
-  src/buffer_block.cpp)
-target_link_libraries(tagflow_graph PUBLIC cereal::cereal PRIVATE fmt::fmt)
+  src/buffer_block.cpp
+  src/dot.cpp
+  src/fingerprint.cpp
+  src/graph.cpp
+  src/placement.cpp
+  src/structure.cpp
+  src/tag.cpp
+  src/value_type.cpp)
+target_link_libraries(tagflow_graph PUBLIC cereal::cereal PRIVATE Boost::headers fmt::fmt)
 
 # A fused multiply-add rounds differently, so a result could depend on how a loop was compiled.
 target_compile_options(tagflow_graph PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)

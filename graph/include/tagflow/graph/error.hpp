@@ -1,0 +1,68 @@
+#pragma once
+
+#include <tagflow/graph/tag.hpp>
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace tagflow {
+
+namespace detail {
+
+/// Where an error arose, as far as it has a place.
+struct ErrorOrigin {
+  std::string node{};
+  std::optional<Tag> tag{};
+  std::optional<Rank> rank{};
+  std::string reason{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(node, tag, rank, reason);
+  }
+};
+
+}  // namespace detail
+
+/// Why a program was refused, or why its run failed. A failed run throws the same Error on every
+/// rank, and `what()` is a whole sentence for the user.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& message) : Error(message, {.reason = message}) {}
+
+  Error(const std::string& message, detail::ErrorOrigin origin)
+      : std::runtime_error(message),
+        origin_(std::make_shared<const detail::ErrorOrigin>(std::move(origin))) {}
+
+  /// The name of the node that failed; empty if no node did.
+  const std::string& node() const noexcept { return origin_->node; }
+
+  /// The tag at which it failed; none if it failed while being built or finished.
+  const std::optional<Tag>& tag() const noexcept { return origin_->tag; }
+
+  std::optional<Rank> rank() const noexcept { return origin_->rank; }
+
+  /// The message without its place: what the kernel's own exception said.
+  const std::string& reason() const noexcept { return origin_->reason; }
+
+ private:
+  // Shared, because copying an exception must not throw.
+  std::shared_ptr<const detail::ErrorOrigin> origin_;
+};
+
+/// A wrong flag or option. `run_main` exits with status 2 on it.
+class UsageError : public Error {
+ public:
+  explicit UsageError(const std::string& message) : Error(message) {}
+};
+
+/// A cancellation left a `call` without its result.
+class CancelledError : public Error {
+ public:
+  CancelledError() : Error("the call was cancelled before it had a result") {}
+};
+
+}  // namespace tagflow

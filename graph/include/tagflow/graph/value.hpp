@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace tagflow::detail {
+
+/// What a token carries, with its type erased. The edge that it travels on knows the type.
+///
+/// Small plain values lie inline. Any other lies in a box that moves or is shared, so the object
+/// itself is never copied.
+class Value {
+ public:
+  /// Holds nothing: the token of an age that a failure has discarded.
+  Value() noexcept = default;
+
+  template <class Source>
+  static Value of(Source&& source) {
+    using T = std::remove_cvref_t<Source>;
+    Value value;
+    if constexpr (fits_inline<T>) {
+      new (value.bytes_.data()) T(std::forward<Source>(source));
+      value.storage_ = Storage::in_place;
+    } else {
+      new (value.bytes_.data()) Box*(new BoxOf<T>(std::in_place, std::forward<Source>(source)));
+      value.storage_ = Storage::boxed;
+    }
+    return value;
+  }
+
+  Value(Value&& other) noexcept
+      : bytes_(other.bytes_), storage_(std::exchange(other.storage_, Storage::nothing)) {}
+
+  Value& operator=(Value&& other) noexcept {
+    Value taken(std::move(other));
+    std::swap(bytes_, taken.bytes_);
+    std::swap(storage_, taken.storage_);
+    return *this;
+  }
+
+  ~Value() {
+    if (storage_ == Storage::boxed &&
+        box()->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+      delete box();
+    }
+  }
+
+  bool has_value() const noexcept { return storage_ != Storage::nothing; }
+
+  /// Another handle on the same object. Neither may be taken from while both live.
+  Value share() const noexcept {
+    if (storage_ == Storage::boxed) {
+      box()->references.fetch_add(1, std::memory_order_relaxed);
+    }
+    Value shared;
+    shared.bytes_ = bytes_;
+    shared.storage_ = storage_;
+    return shared;
+  }
+
+  /// The value must hold a T.
+  template <class T>
+  const T& read() const noexcept {
+    if constexpr (fits_inline<T>) {
+      return *std::launder(reinterpret_cast<const T*>(bytes_.data()));
+    } else {
+      return static_cast<const BoxOf<T>*>(box())->object;
+    }
+  }
+
+  /// Offers the object to be moved from. The value must hold a T that nothing else reads.
+  template <class T>
+  T&& take() noexcept {
+    return std::move(const_cast<T&>(read<T>()));
+  }
+
+ private:
+  static constexpr std::size_t inline_bytes = 24;
+
+  template <class T>
+  static constexpr bool fits_inline =
+      std::is_trivially_copyable_v<T> && sizeof(T) <= inline_bytes && alignof(T) <= alignof(void*);
+
+  enum class Storage : std::uint8_t { nothing, in_place, boxed };
+
+  struct Box {
+    virtual ~Box() = default;
+    std::atomic<std::uint32_t> references = 1;
+  };
+
+  template <class T>
+  struct BoxOf final : Box {
+    template <class Source>
+    BoxOf(std::in_place_t /*tag*/, Source&& source) : object(std::forward<Source>(source)) {}
+    T object;
+  };
+
+  Box* box() const noexcept { return *std::launder(reinterpret_cast<Box* const*>(bytes_.data())); }
+
+  alignas(void*) std::array<std::byte, inline_bytes> bytes_{};
+  Storage storage_ = Storage::nothing;
+};
+
+}  // namespace tagflow::detail

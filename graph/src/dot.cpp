@@ -1,0 +1,51 @@
+#include <tagflow/graph/dot.hpp>
+
+#include <fmt/core.h>
+#include <tagflow/graph/value_type.hpp>
+
+#include <array>
+#include <string_view>
+
+namespace tagflow::detail {
+namespace {
+
+/// Makes any text stand for itself in a quoted label, where Graphviz also expands `&name;`.
+std::string escape(std::string_view text) {
+  std::string escaped;
+  for (const char character : text) {
+    if (character == '"' || character == '\\') {
+      escaped += {'\\', character};
+    } else if (character == '&') {
+      escaped += "&amp;";
+    } else if (static_cast<unsigned char>(character) < ' ') {
+      escaped += ' ';
+    } else {
+      escaped += character;
+    }
+  }
+  return escaped;
+}
+
+std::string describe_node(NodeId id, const Node& node, std::optional<Rank> rank) {
+  constexpr std::array shapes{"ellipse", "box", "trapezium", "invtrapezium"};
+  const std::string where = rank ? fmt::format("rank {}", *rank) : "any rank";
+  return fmt::format("  n{} [shape={}, label=\"{}\\n{}, {}\"];\n", id,
+                     shapes.at(static_cast<std::size_t>(node.kind)), escape(node.name),
+                     to_string(node.kind), where);
+}
+
+}  // namespace
+
+std::string to_dot(const Graph& graph, const Placement& placement) {
+  std::string text = "digraph tagflow {\n";
+  for (const NodeId node : graph.ids()) {
+    text += describe_node(node, graph[node], placement.ranks[node]);
+    for (const Input& input : graph[node].inputs) {
+      text += fmt::format("  n{} -> n{} [label=\" {}\"];\n", input.producer, node,
+                          escape(name_of(*input.type)));
+    }
+  }
+  return text + "}\n";
+}
+
+}  // namespace tagflow::detail

@@ -1,0 +1,31 @@
+#include <tagflow/graph/graph.hpp>
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+namespace tagflow::detail {
+
+std::string_view to_string(NodeKind kind) {
+  constexpr std::array names{"apply", "serial", "scatter", "gather"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+NodeId Graph::add(Node node) {
+  const std::string wanted = node.name;
+  int uses = ++uses_of_name_[wanted];
+  if (uses > 1) {
+    do {
+      node.name = fmt::format("{}#{}", wanted, uses++);
+    } while (!uses_of_name_.emplace(node.name, 1).second);
+  }
+  nodes_.push_back(std::move(node));
+  return size() - 1;
+}
+
+void Graph::connect(NodeId producer, Port port) {
+  nodes_.at(port.node).inputs.at(port.input).producer = producer;
+}
+
+}  // namespace tagflow::detail
