@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tagflow {
+
+/// How rank 0 shows a run's progress on standard error.
+enum class Progress : std::uint8_t {
+  off,
+  /// A bar on a terminal, and lines anywhere else.
+  automatic,
+  bar,
+  lines,
+};
+
+/// Reads "off" or "0", "auto" or "1", "bar" and "lines". None for anything else.
+std::optional<Progress> progress_named(std::string_view name);
+
+/// How a runtime runs its programs. An option left unset is taken from rank 0's environment, and
+/// failing that has its default. `workers` and `stack_bytes` may differ between ranks; for the
+/// others, rank 0's value counts.
+struct Options {
+  /// Threads that fire instructions on this rank (TAGFLOW_WORKERS). By default one for each core
+  /// that the rank may use, shared out among ranks that may use the same cores.
+  std::optional<int> workers{};
+
+  /// The most ages that a stream may have in flight (TAGFLOW_WINDOW). The window sizes itself
+  /// below that.
+  std::optional<int> window{};
+
+  /// The most bytes that a stream's ages in flight may hold, counted for each rank. One age is
+  /// always let through. 512 MiB by default.
+  std::optional<std::size_t> window_bytes{};
+
+  /// Fire one instruction at a time, on the thread that waits for the run (TAGFLOW_SEQUENTIAL=1).
+  std::optional<bool> sequential{};
+
+  /// Off by default (TAGFLOW_PROGRESS).
+  std::optional<Progress> progress{};
+
+  /// A file that each run's graph is written to, for Graphviz (TAGFLOW_GRAPH).
+  std::optional<std::string> graph{};
+
+  /// The stack that a kernel runs on. 1 MiB by default.
+  std::optional<std::size_t> stack_bytes{};
+};
+
+}  // namespace tagflow

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tagflow/interpreter/options.hpp>
+#include <tagflow/interpreter/runtime.hpp>
+
+#include <concepts>
+#include <functional>
+#include <type_traits>
+#include <utility>
+
+namespace tagflow {
+
+namespace detail {
+int run_main_body(int argc, char** argv, const Options& options,
+                  const std::function<int(Runtime&)>& body);
+}
+
+/// A program's main function: it takes the runtime, and returns nothing or an exit status.
+template <class Body>
+concept MainBody =
+    std::invocable<Body&, Runtime&> && (std::is_void_v<std::invoke_result_t<Body&, Runtime&>> ||
+                                        std::same_as<std::invoke_result_t<Body&, Runtime&>, int>);
+
+/// Makes a runtime, calls `body` with it on every rank, and returns the status for `main`.
+///
+/// An exception that leaves `body` on any rank is printed once, and gives every rank status 1, or
+/// 2 for a UsageError. During a run, SIGINT or SIGTERM cancels it and any later one, and the
+/// status is 128 plus the signal's number; a second signal ends the process.
+template <MainBody Body>
+int run_main(int argc, char** argv, const Options& options, Body body) {
+  return detail::run_main_body(argc, argv, options, [&body](Runtime& runtime) {
+    if constexpr (std::is_void_v<std::invoke_result_t<Body&, Runtime&>>) {
+      std::invoke(body, runtime);
+      return 0;
+    } else {
+      return std::invoke(body, runtime);
+    }
+  });
+}
+
+template <MainBody Body>
+int run_main(int argc, char** argv, Body body) {
+  return run_main(argc, argv, Options{}, std::move(body));
+}
+
+}  // namespace tagflow

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "dataflow/kernel_caller.hpp"
+#include "dataflow/matcher.hpp"
+#include "dataflow/router.hpp"
+
+namespace tagflow::detail {
+
+/// What firing means for each kind of node, sources apart. Thread-safe.
+///
+/// A kernel that throws or is skipped still gives a token, with no value in it. So every join and
+/// every serial node gets what it waits for, and a failed run ends the way any other does.
+class Stepper {
+ public:
+  Stepper(const Layout& layout, KernelCaller& kernels, Matcher& matcher, Router& router)
+      : layout_(layout), kernels_(kernels), matcher_(matcher), router_(router) {}
+
+  void fire(Instruction instruction, FiringHost& host, Effects& effects);
+
+ private:
+  void fire_by_kind(Instruction& instruction, FiringHost& host, Effects& effects);
+  void apply(Instruction& instruction, FiringHost& host, Effects& effects);
+  void consume(Instruction& instruction, FiringHost& host, Effects& effects);
+  void scatter(Instruction& instruction, FiringHost& host, Effects& effects);
+  void gather(Instruction& instruction, FiringHost& host, Effects& effects);
+  void finish(NodeId serial, Age ages, Effects& effects);
+
+  const Layout& layout_;
+  KernelCaller& kernels_;
+  Matcher& matcher_;
+  Router& router_;
+};
+
+}  // namespace tagflow::detail

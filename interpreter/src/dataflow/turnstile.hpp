@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "dataflow/instruction.hpp"
+
+namespace tagflow::detail {
+
+/// Lets an exclusive node's instructions out one at a time, so that none holds a worker while it
+/// waits for another. Each function returns the one that has become fireable. Thread-safe.
+class Turnstile {
+ public:
+  std::optional<Instruction> offer(Instruction instruction) {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(busy_, true)) {
+      waiting_.push_back(std::move(instruction));
+      return std::nullopt;
+    }
+    return instruction;
+  }
+
+  /// Says that the instruction that came out last is done.
+  std::optional<Instruction> release() {
+    const std::scoped_lock lock(mutex_);
+    busy_ = !waiting_.empty();
+    if (!busy_) {
+      return std::nullopt;
+    }
+    Instruction next = std::move(waiting_.front());
+    waiting_.pop_front();
+    return next;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<Instruction> waiting_;
+  bool busy_ = false;
+};
+
+}  // namespace tagflow::detail

@@ -1,0 +1,56 @@
+#include "protocol/failure.hpp"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <tuple>
+
+namespace tagflow::detail {
+
+Failure refusal(const std::string& reason) {
+  return {.phase = Failure::Phase::refused, .message = reason, .origin = {.reason = reason}};
+}
+
+Failure rank_left(Rank rank) {
+  Failure failure = refusal(fmt::format(
+      "rank {} ended its runtime without starting this run; every rank must start every run",
+      rank));
+  failure.phase = Failure::Phase::rank_left;
+  failure.origin.rank = rank;
+  return failure;
+}
+
+void keep_first(std::optional<Failure>& first, const Failure& candidate) {
+  const auto order = [](const Failure& failure) {
+    return std::tie(failure.phase, failure.age, failure.node, failure.origin.tag,
+                    failure.origin.rank);
+  };
+  if (!first || order(candidate) < order(*first)) {
+    first = candidate;
+  }
+}
+
+std::exception_ptr to_exception(const Failure& failure) {
+  if (failure.phase == Failure::Phase::rank_left) {
+    return std::make_exception_ptr(RankLeftError(failure.message, failure.origin));
+  }
+  return std::make_exception_ptr(Error(failure.message, failure.origin));
+}
+
+std::string current_exception_message() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "out of memory";
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (const std::string& text) {
+    return text;
+  } catch (const char* text) {
+    return text;
+  } catch (...) {
+    return "an exception that is not a std::exception";
+  }
+}
+
+}  // namespace tagflow::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <tagflow/interpreter/report.hpp>
+
+#include <cstdint>
+#include <future>
+#include <memory>
+
+#include "dataflow/execution.hpp"
+#include "dataflow/firing_host.hpp"
+#include "runtime/progress_display.hpp"
+#include "transport/network.hpp"
+
+namespace tagflow::detail {
+
+/// An Execution in the real runtime.
+///
+/// The run table holds it until its outcome is known, and so does each of its jobs and parcels.
+/// Only when the last of them lets go is the result published: by then nothing of the run is left
+/// on this rank, and MPI is no longer being used for it.
+class ActiveRun {
+ public:
+  ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress);
+  ActiveRun(const ActiveRun&) = delete;
+  ActiveRun& operator=(const ActiveRun&) = delete;
+  ~ActiveRun();
+
+  std::uint64_t number() const noexcept { return number_; }
+  Execution& execution() noexcept { return *execution_; }
+
+  /// May be called once.
+  std::shared_future<Report> result() { return result_.get_future(); }
+
+  void conclude(Outcome outcome) { outcome_ = std::move(outcome); }
+
+  /// One thread at a time.
+  void show_progress();
+
+ private:
+  Report make_report() const;
+
+  std::uint64_t number_;
+  Clock::time_point started_ = Clock::now();
+  std::unique_ptr<Network::Lease> lease_;
+  std::unique_ptr<Execution> execution_;
+  ProgressDisplay display_;
+  Outcome outcome_;
+  std::promise<Report> result_;
+};
+
+}  // namespace tagflow::detail

@@ -1,0 +1,91 @@
+#include "runtime/engine.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/graph/dot.hpp>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "runtime/signal_watch.hpp"
+#include "runtime/standard_error.hpp"
+
+namespace tagflow::detail {
+namespace {
+
+std::optional<Failure> write_graph(const Layout& layout, const std::string& path) {
+  std::ofstream file(path);
+  file << to_dot(layout.graph(), layout.placement());
+  file.close();
+  if (!file) {
+    return refusal(fmt::format("cannot write the graph to \"{}\": {}", path,
+                               std::generic_category().message(errno)));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Engine::Engine(std::shared_ptr<Transport> transport, const Options& options)
+    : settings_(agree_on_settings(*transport, options)),
+      dispatcher_(std::move(transport), cluster().threads),
+      crew_(cluster().sequential ? 0 : own_workers(cluster()),
+            {dispatcher_.scheduler(), dispatcher_, settings_.stack_bytes}),
+      monitor_([this] { return do_chores(); }) {}
+
+Engine::~Engine() {
+  for (const std::shared_ptr<RunTicket>& ticket : unfinished_) {
+    ticket->cancel();
+  }
+  for (const std::shared_ptr<RunTicket>& ticket : unfinished_) {
+    ticket->wait();
+  }
+}
+
+std::shared_ptr<RunTicket> Engine::start(Graph graph) {
+  Layout layout(std::move(graph), cluster());
+  const bool leads = cluster().rank == coordinator_rank;
+
+  const std::scoped_lock lock(start_mutex_);
+  const std::optional<Failure> refused = leads ? announce(layout) : std::nullopt;
+  const auto run = std::make_shared<ActiveRun>(dispatcher_.runs().started(), std::move(layout),
+                                               dispatcher_.network(),
+                                               leads ? settings_.progress : Progress::off);
+  std::erase_if(unfinished_, [](const auto& ticket) { return ticket->is_done(); });
+  unfinished_.push_back(std::make_shared<RunTicket>(dispatcher_, run));
+  dispatcher_.start(run, refused);
+  if (SignalWatch::caught() != 0) {
+    dispatcher_.cancel(run);
+  }
+  dispatcher_.poll_from_outside();
+  dispatcher_.scheduler().wake_one();
+  monitor_.wake();
+  return unfinished_.back();
+}
+
+/// Gives the placement's warnings, and writes the graph file if one is wanted.
+std::optional<Failure> Engine::announce(const Layout& layout) {
+  for (const std::string& warning : layout.placement().warnings) {
+    if (warnings_given_.insert(warning).second) {
+      tell_user("warning: " + warning);
+    }
+  }
+  return settings_.graph_file ? write_graph(layout, *settings_.graph_file) : std::nullopt;
+}
+
+bool Engine::do_chores() {
+  if (dispatcher_.any_thread_may_poll()) {
+    dispatcher_.poll_from_outside();
+  }
+  crew_.relieve_blocked_workers();
+  for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
+    if (SignalWatch::caught() != 0) {
+      dispatcher_.cancel(run);
+    }
+    run->show_progress();
+  }
+  return dispatcher_.network().is_leased();
+}
+
+}  // namespace tagflow::detail

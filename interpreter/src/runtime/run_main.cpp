@@ -1,0 +1,114 @@
+#include <tagflow/interpreter/run_main.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "runtime/engine.hpp"
+#include "runtime/signal_watch.hpp"
+#include "runtime/standard_error.hpp"
+#include "transport/launcher.hpp"
+
+namespace tagflow::detail {
+namespace {
+
+constexpr int failed_status = 1;
+constexpr int usage_status = 2;
+constexpr int signal_status_base = 128;
+
+/// How one rank's `main` ended.
+struct Ending {
+  /// In the order in which they explain the job's end.
+  enum class Kind : std::uint8_t { error, returned_failure, signal, rank_left, success };
+
+  Kind kind = Kind::success;
+  int status = 0;
+  std::string message{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kind, status, message);
+  }
+};
+
+/// Call it only inside a `catch` block.
+Ending ending_from_exception() {
+  try {
+    throw;
+  } catch (const RankLeftError& error) {
+    return {Ending::Kind::rank_left, failed_status, error.what()};
+  } catch (const UsageError& error) {
+    return {Ending::Kind::error, usage_status, error.what()};
+  } catch (...) {
+    return {Ending::Kind::error, failed_status, current_exception_message()};
+  }
+}
+
+Ending run_body(Runtime& runtime, const std::function<int(Runtime&)>& body) {
+  Ending ending;
+  try {
+    ending.status = body(runtime);
+  } catch (const CancelledError&) {
+    if (SignalWatch::caught() == 0) {
+      throw;
+    }
+  }
+  if (ending.status != 0) {
+    ending.kind = Ending::Kind::returned_failure;
+  } else if (const int signal = SignalWatch::caught(); signal != 0) {
+    ending = {Ending::Kind::signal, signal_status_base + signal,
+              signal == SIGINT ? "stopped by SIGINT" : "stopped by SIGTERM"};
+  }
+  return ending;
+}
+
+Ending run_on_this_rank(const std::shared_ptr<Transport>& transport, const Options& options,
+                        const std::function<int(Runtime&)>& body) {
+  try {
+    auto engine = std::make_unique<Engine>(transport, options);
+    const Network& network = engine->network();
+    Runtime runtime(std::move(engine));
+    const SignalWatch signals(network);
+    return run_body(runtime, body);
+  } catch (...) {
+    return ending_from_exception();
+  }
+}
+
+/// The processes cannot talk to each other, so the launcher's numbering picks the one that speaks.
+int end_unconnected(const Ending& ending) {
+  const std::optional<Launch> launch = find_launch();
+  if (!launch || launch->rank.value_or(0) == 0) {
+    tell_user(ending.message);
+  } else {
+    // The launcher may kill all processes as soon as one fails, the one that speaks among them.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+  }
+  return ending.status;
+}
+
+}  // namespace
+
+int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
+                  const std::function<int(Runtime&)>& body) {
+  std::shared_ptr<Transport> transport;
+  try {
+    transport = connect_to_job();
+  } catch (...) {
+    return end_unconnected(ending_from_exception());
+  }
+  const std::vector<Ending> endings =
+      exchange(*transport, run_on_this_rank(transport, options, body));
+  const Ending& cause = *std::ranges::min_element(endings, {}, &Ending::kind);
+  if (transport->rank() == coordinator_rank && !cause.message.empty()) {
+    tell_user(cause.message);
+  }
+  // No rank may end the job, by exiting with a failure, before rank 0 has spoken.
+  exchange(*transport, true);
+  return cause.status;
+}
+
+}  // namespace tagflow::detail

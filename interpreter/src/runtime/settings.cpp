@@ -1,0 +1,141 @@
+#include "runtime/settings.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/graph/error.hpp>
+#include <tagflow/graph/sendable.hpp>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "environment.hpp"
+#include "runtime/cores.hpp"
+#include "workers/crew.hpp"
+
+namespace tagflow::detail {
+namespace {
+
+constexpr int most_workers = 4096;
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+using Variables = std::map<std::string, std::string, std::less<>>;
+
+/// What one rank brings to the agreement.
+struct Proposal {
+  Options options;
+  Variables variables;
+  Cores cores;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(options.workers, options.window, options.window_bytes, options.sequential,
+            options.progress, options.graph, options.stack_bytes, variables, cores);
+  }
+};
+
+Variables read_variables() {
+  Variables variables;
+  for (const char* name : {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_SEQUENTIAL",
+                           "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH"}) {
+    if (std::optional<std::string> text = read_variable(name)) {
+      variables.emplace(name, std::move(*text));
+    }
+  }
+  return variables;
+}
+
+int parse_count(std::string_view variable, std::string_view text) {
+  const int count = parse_integer(text).value_or(0);
+  if (count < 1) {
+    throw UsageError(
+        fmt::format("{} must be a whole number from 1 up, not \"{}\"", variable, text));
+  }
+  return count;
+}
+
+Progress parse_progress(std::string_view variable, std::string_view text) {
+  if (const std::optional<Progress> progress = progress_named(text)) {
+    return *progress;
+  }
+  throw UsageError(
+      fmt::format("{} must be off (0), auto (1), bar or lines, not \"{}\"", variable, text));
+}
+
+std::string parse_text(std::string_view /*variable*/, std::string_view text) {
+  return std::string(text);
+}
+
+Options fill_from(const Variables& variables, Options options) {
+  const auto fill = [&variables](auto& option, std::string_view name, auto parse) {
+    const auto variable = variables.find(name);
+    if (!option && variable != variables.end()) {
+      option = parse(name, variable->second);
+    }
+  };
+  fill(options.workers, "TAGFLOW_WORKERS", parse_count);
+  fill(options.window, "TAGFLOW_WINDOW", parse_count);
+  fill(options.sequential, "TAGFLOW_SEQUENTIAL", parse_switch);
+  fill(options.progress, "TAGFLOW_PROGRESS", parse_progress);
+  fill(options.graph, "TAGFLOW_GRAPH", parse_text);
+  return options;
+}
+
+template <class Number>
+void check_range(std::string_view name, std::optional<Number> value, Number least, Number most) {
+  if (value && (*value < least || *value > most)) {
+    throw UsageError(fmt::format("{} must be from {} to {}, not {}", name, least, most, *value));
+  }
+}
+
+void check(const Options& options) {
+  check_range("the number of workers", options.workers, 1, most_workers);
+  check_range("the window", options.window, 1, INT_MAX);
+  check_range("stack_bytes", options.stack_bytes, mebibyte / 16, 1024 * mebibyte);
+}
+
+/// Unbound ranks on one host all see the same cores, and must not each start a worker for all.
+std::vector<int> default_workers(const std::vector<Proposal>& proposals) {
+  std::map<Cores, int> sharers;
+  for (const Proposal& proposal : proposals) {
+    ++sharers[proposal.cores];
+  }
+  std::map<Cores, int> served;
+  std::vector<int> workers;
+  for (const Proposal& proposal : proposals) {
+    const auto cores = static_cast<int>(proposal.cores.numbers.size());
+    const int ranks = sharers[proposal.cores];
+    const int spare_core = served[proposal.cores]++ < cores % ranks ? 1 : 0;
+    workers.push_back(std::max(1, (cores / ranks) + spare_core));
+  }
+  return workers;
+}
+
+}  // namespace
+
+Settings agree_on_settings(Transport& transport, const Options& options) {
+  const std::vector<Proposal> proposals =
+      exchange(transport, Proposal{options, read_variables(), usable_cores()});
+  const Variables& variables = proposals.front().variables;
+  const Options leading = fill_from(variables, proposals.front().options);
+
+  Cluster cluster{.rank = transport.rank(),
+                  .workers = default_workers(proposals),
+                  .sequential = leading.sequential.value_or(false),
+                  .window = static_cast<std::size_t>(leading.window.value_or(INT_MAX)),
+                  .window_bytes_a_rank = leading.window_bytes.value_or(512 * mebibyte)};
+  for (std::size_t rank = 0; rank < proposals.size(); ++rank) {
+    const Options chosen = fill_from(variables, proposals[rank].options);
+    check(chosen);
+    cluster.workers[rank] = cluster.sequential ? 1 : chosen.workers.value_or(cluster.workers[rank]);
+  }
+  cluster.threads = own_workers(cluster) + Crew::most_standbys;
+  return {.cluster = cluster,
+          .progress = leading.progress.value_or(Progress::off),
+          .graph_file = leading.graph,
+          .stack_bytes = options.stack_bytes.value_or(mebibyte)};
+}
+
+}  // namespace tagflow::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tagflow/interpreter/options.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "dataflow/layout.hpp"
+#include "transport/transport.hpp"
+
+namespace tagflow::detail {
+
+/// A runtime's options, with nothing left unset.
+struct Settings {
+  Cluster cluster;
+  Progress progress = Progress::off;
+  std::optional<std::string> graph_file;
+  std::size_t stack_bytes = 0;
+};
+
+/// Collective. Combines every rank's options, rank 0's environment and the defaults. Each rank
+/// checks them all, so a wrong one throws the same UsageError everywhere.
+Settings agree_on_settings(Transport& transport, const Options& options);
+
+}  // namespace tagflow::detail

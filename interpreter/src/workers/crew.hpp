@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+
+#include "workers/standby_duty.hpp"
+#include "workers/worker.hpp"
+
+namespace tagflow::detail {
+
+/// A rank's workers, and the standby threads that replace those blocked in a source or a sink.
+class Crew {
+ public:
+  /// Standbys are started when first needed. Past this many blocked calls, work waits.
+  static constexpr int most_standbys = 16;
+
+  Crew(int workers, const WorkerSetting& setting);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+
+  /// Closes the scheduler and joins the threads. No run may be active.
+  ~Crew();
+
+  /// Puts a standby on duty for each blocked worker, if work is waiting. One thread at a time.
+  void relieve_blocked_workers();
+
+ private:
+  bool is_relieved(const BlockedCall& call) const;
+  void relieve(const BlockedCall& call);
+
+  WorkerSetting setting_;
+  std::deque<StandbyDuty> duties_;
+  std::deque<Worker> threads_;
+};
+
+}  // namespace tagflow::detail

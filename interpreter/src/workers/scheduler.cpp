@@ -1,0 +1,95 @@
+#include "workers/scheduler.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+
+namespace tagflow::detail {
+namespace {
+
+/// The queue grows past this as needed.
+constexpr std::size_t first_inbox_nodes = 64;
+
+}  // namespace
+
+Scheduler::Scheduler(int threads)
+    : pools_(static_cast<std::size_t>(threads)), inbox_(first_inbox_nodes) {}
+
+void Scheduler::push(int thread, Job job) {
+  if (job.instruction.urgency == Urgency::last) {
+    source_calls_.push(std::move(job));
+    return;
+  }
+  const auto own = static_cast<std::size_t>(thread);
+  std::size_t in_use = pools_in_use_;
+  while (own >= in_use && !pools_in_use_.compare_exchange_weak(in_use, own + 1)) {
+  }
+  pools_[own].push(std::move(job));
+}
+
+void Scheduler::post(Job job) {
+  ++posted_;
+  inbox_.push(std::make_unique<Job>(std::move(job)).release());
+  share();
+}
+
+std::optional<Job> Scheduler::take(int thread) {
+  if (posted_ > 0) {
+    inbox_.consume_all([&](Job* posted) {
+      const std::unique_ptr<Job> job(posted);
+      push(thread, std::move(*job));
+      --posted_;
+    });
+  }
+  std::optional<Job> job = find(thread);
+  if (job) {
+    share();
+  }
+  return job;
+}
+
+std::optional<Job> Scheduler::find(int thread) {
+  const std::size_t in_use = pools_in_use_;
+  for (std::size_t step = 0; step < in_use; ++step) {
+    if (auto job = pools_[(static_cast<std::size_t>(thread) + step) % in_use].pop()) {
+      return job;
+    }
+  }
+  return source_calls_.pop();
+}
+
+void Scheduler::share() {
+  // A pusher marks its pool and then reads `sleepers_`; a sleeper does the reverse. All four are
+  // sequentially consistent, so at least one of the two sees the other.
+  if (has_sleepers() && has_work()) {
+    wake_one();
+  }
+}
+
+void Scheduler::wake_one() {
+  const std::scoped_lock lock(mutex_);
+  wake_.notify_one();
+}
+
+bool Scheduler::sleep(Clock::time_point deadline) {
+  std::unique_lock lock(mutex_);
+  ++sleepers_;
+  const bool woken =
+      closed_ || has_work() || wake_.wait_until(lock, deadline) == std::cv_status::no_timeout;
+  --sleepers_;
+  return woken;
+}
+
+bool Scheduler::has_work() const {
+  return posted_ > 0 || !source_calls_.empty() ||
+         !std::ranges::all_of(std::span(pools_).first(pools_in_use_), &Pool::empty);
+}
+
+void Scheduler::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  wake_.notify_all();
+}
+
+}  // namespace tagflow::detail

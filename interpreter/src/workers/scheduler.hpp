@@ -1,0 +1,65 @@
+#pragma once
+
+#include <boost/lockfree/queue.hpp>
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "dataflow/firing_host.hpp"
+#include "workers/pool.hpp"
+
+namespace tagflow::detail {
+
+/// Holds a rank's fireable instructions, in one pool for each thread, and lets idle workers sleep.
+///
+/// A worker's own results wake nobody, since it usually fires the next itself. Whoever leaves work
+/// behind wakes one sleeper, who does the same in turn.
+class Scheduler {
+ public:
+  explicit Scheduler(int threads);
+
+  /// Adds a job to the pool of `thread`, which must go on to call `take` or `share`.
+  void push(int thread, Job job);
+
+  /// Adds a job from a thread that has no pool.
+  void post(Job job);
+
+  /// The best job in the thread's own pool, else one stolen, else a source's next call.
+  std::optional<Job> take(int thread);
+
+  /// Wakes a sleeper if there is work.
+  void share();
+
+  /// Wakes a sleeper, who may be needed to poll.
+  void wake_one();
+
+  /// Returns true when woken, or when there is work, and false on `deadline`.
+  bool sleep(Clock::time_point deadline);
+
+  bool has_work() const;
+  bool has_sleepers() const noexcept { return sleepers_ > 0; }
+
+  void close();
+  bool is_closed() const noexcept { return closed_; }
+
+ private:
+  std::optional<Job> find(int thread);
+
+  std::vector<Pool> pools_;
+  /// The pools that may hold jobs come first: those of standby threads are seldom used.
+  std::atomic<std::size_t> pools_in_use_ = 1;
+  Pool source_calls_;
+  boost::lockfree::queue<Job*> inbox_;
+  /// Never below the inbox's size, which the queue itself cannot tell reliably.
+  std::atomic<int> posted_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::atomic<int> sleepers_ = 0;
+  std::atomic<bool> closed_ = false;
+};
+
+}  // namespace tagflow::detail

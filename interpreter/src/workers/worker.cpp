@@ -1,0 +1,96 @@
+#include "workers/worker.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
+#include "workers/kernel_thread.hpp"
+
+namespace tagflow::detail {
+
+Worker::Worker(int number, const WorkerSetting& setting, StandbyDuty* duty)
+    : number_(number),
+      scheduler_(setting.scheduler),
+      supply_(setting.supply),
+      duty_(duty),
+      carriers_(setting.stack_bytes, [this] { carry(); }),
+      thread_([this] {
+        pthread_setname_np(pthread_self(), duty_ != nullptr ? "tagflow standby" : "tagflow worker");
+        const KernelThread marked;
+        carriers_.run();
+      }) {}
+
+void Worker::sleep_until(Clock::time_point time) {
+  // The thread goes on working, so a source or sink that waits this way is not blocking it.
+  const bool in_call = calls_.current().has_value();
+  calls_.leave();
+  carriers_.sleep_until(time);
+  if (in_call) {
+    calls_.enter();
+  }
+}
+
+std::chrono::nanoseconds Worker::cpu_time() {
+  clockid_t clock{};
+  timespec time{};
+  pthread_getcpuclockid(thread_.native_handle(), &clock);
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+void Worker::carry() {
+  Effects effects;
+  while (!scheduler_.is_closed()) {
+    if (fire_next(effects)) {
+      backoff_.reset();
+    } else {
+      rest();
+    }
+    if (supply_.poll(*this, effects)) {
+      backoff_.reset();
+    }
+    if (carriers_.has_due_kernel()) {
+      scheduler_.share();
+      carriers_.resume_due_kernel();
+    }
+  }
+}
+
+bool Worker::fire_next(Effects& effects) {
+  if (duty_ != nullptr && !duty_->is_on()) {
+    return false;
+  }
+  std::optional<Job> job = scheduler_.take(number_);
+  if (!job) {
+    return false;
+  }
+  if (job->may_block) {
+    calls_.enter();
+  }
+  supply_.fire(std::move(*job), *this, effects);
+  calls_.leave();
+  return true;
+}
+
+void Worker::rest() {
+  if (duty_ != nullptr) {
+    scheduler_.share();
+    duty_->wait_for_next(carriers_.next_due());
+    return;
+  }
+  const Clock::duration pause = backoff_.next_pause();
+  if (pause == Clock::duration::zero()) {
+    return;
+  }
+  Clock::time_point deadline = carriers_.next_due();
+  if (const std::optional<Clock::duration> limit = supply_.limit_sleep(pause)) {
+    deadline = std::min(deadline, Clock::now() + *limit);
+  }
+  if (scheduler_.sleep(deadline)) {
+    backoff_.reset();
+  }
+}
+
+}  // namespace tagflow::detail
