@@ -20,6 +20,9 @@ include(GNUInstallDirs)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(graph)
+add_subdirectory(interpreter)
+add_subdirectory(skeletons)
+add_subdirectory(apps)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

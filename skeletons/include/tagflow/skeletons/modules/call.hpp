@@ -1,0 +1,78 @@
+#pragma once
+
+#include <tagflow/interpreter/runtime.hpp>
+#include <tagflow/skeletons/stream/step.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tagflow {
+namespace detail {
+
+/// A sink that keeps its token's value, which may be shared with parcels until the run is over.
+class ResultKeeper final : public Kernel {
+ public:
+  explicit ResultKeeper(Value& result) : result_(result) {}
+
+  void fire(std::span<Value> inputs, std::vector<Value>& /*outputs*/, Firing& /*firing*/) override {
+    result_ = std::move(inputs.front());
+  }
+
+ private:
+  Value& result_;
+};
+
+/// A graph that has been built already, as a Program.
+struct BuiltGraph {
+  Graph graph;
+};
+
+inline Graph build_graph(BuiltGraph built) {
+  return std::move(built.graph);
+}
+
+template <class Out>
+Out run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
+  Value result;
+  for (Rank rank = 0; rank < runtime.ranks(); ++rank) {
+    graph.add({.name = "result " + std::to_string(rank),
+               .kind = NodeKind::serial,
+               .inputs = {{.type = &value_type_of<Out>, .producer = output.producer}},
+               .kernel = std::make_unique<ResultKeeper>(result),
+               .pin = rank});
+  }
+  runtime.run(BuiltGraph{std::move(graph)});
+  if (!result.has_value()) {
+    throw CancelledError();
+  }
+  return result.take<Out>();
+}
+
+}  // namespace detail
+
+/// Applies `skeleton` to rank 0's `input`, and returns the result on every rank. All ranks must
+/// call it. Throws the run's Error, or CancelledError if a signal came first. On several ranks the
+/// result must be sendable.
+template <class Body, class Input>
+auto call(Runtime& runtime, Body skeleton, Input input) {
+  using detail::Mode;
+  detail::Graph graph;
+  auto once = [item = std::optional<Input>(std::in_place, std::move(input))]() mutable {
+    return std::exchange(item, std::nullopt);
+  };
+  const auto given = source("input", std::move(once))
+                         .template lower<Mode::serial>(graph, detail::Wire<detail::BeforeSource>{});
+  const auto output =
+      detail::as_skeleton(std::move(skeleton)).template lower<Mode::serial>(graph, given);
+  using Out = typename decltype(output)::Item;
+  static_assert(
+      !std::same_as<Out, detail::AfterSink>,
+      "tagflow: a skeleton that is called must give a result, so it cannot end in a sink");
+  return detail::run_for_result(runtime, std::move(graph), output);
+}
+
+}  // namespace tagflow
