@@ -1,7 +1,19 @@
 find_package(doctest REQUIRED)
+find_package(fmt REQUIRED)
+find_package(MPI REQUIRED COMPONENTS CXX)
 
 set(TAGFLOW_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "The folder of public videos and pictures; tests that need it skip without it")
+
+# Tests ask for more ranks than a small machine has cores, and may run as root in a container.
+# Choosing ob1 saves each launch a fifth of a second of looking for fast networks.
+set(TAGFLOW_MPIRUN ${MPIEXEC_EXECUTABLE})
+set(TAGFLOW_TEST_ENVIRONMENT
+    OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_pml=ob1)
 
 add_library(tagflow_test_main STATIC support/main.cpp)
 tagflow_set_compile_options(tagflow_test_main)
@@ -17,4 +29,14 @@ function(tagflow_add_suite name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# tagflow_add_test(<name> [ENVIRONMENT ...] COMMAND ...) has CTest run a command that may use mpirun.
+function(tagflow_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "ENVIRONMENT;COMMAND")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${TAGFLOW_TEST_ENVIRONMENT} ${test_ENVIRONMENT})
+endfunction()
+
 add_subdirectory(graph)
+add_subdirectory(interpreter)
+add_subdirectory(conformance)

@@ -53,7 +53,7 @@ inline std::size_t contents_size(const Buffer& buffer) {
 template <OwningRange Range>
 std::size_t contents_size(const Range& range) {
   using Element = std::ranges::range_value_t<const Range>;
-  if constexpr (std::is_trivially_copyable_v<Element>) {
+  if constexpr (std::is_arithmetic_v<Element>) {
     return std::ranges::size(range) * sizeof(Element);
   } else {
     std::size_t total = 0;

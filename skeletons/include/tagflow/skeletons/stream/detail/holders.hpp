@@ -48,10 +48,20 @@ std::optional<std::uint64_t> length_of(Function& function) {
 }
 
 template <class Function>
+std::optional<std::uint64_t> length_of(std::reference_wrapper<Function>& function) {
+  return length_of(function.get());
+}
+
+template <class Function>
 void finish_if_able(Function& function) {
   if constexpr (requires { function.finish(); }) {
     function.finish();
   }
+}
+
+template <class Function>
+void finish_if_able(std::reference_wrapper<Function>& function) {
+  finish_if_able(function.get());
 }
 
 /// A serial node's function, as the user gave it.
