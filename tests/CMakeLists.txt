@@ -15,6 +15,9 @@ set(TAGFLOW_TEST_ENVIRONMENT
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_pml=ob1)
 
+# The tests' own code is run once and compiled often. The libraries keep their optimisation.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 add_library(tagflow_test_main STATIC support/main.cpp)
 tagflow_set_compile_options(tagflow_test_main)
 target_include_directories(tagflow_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,4 +1,4 @@
 tagflow_add_suite(
   graph
-  SOURCES archive_test.cpp buffer_test.cpp
+  SOURCES archive_test.cpp buffer_test.cpp graph_test.cpp placement_test.cpp value_test.cpp
   LIBRARIES tagflow::graph)

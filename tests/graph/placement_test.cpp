@@ -1,0 +1,79 @@
+#include <doctest/doctest.h>
+#include <tagflow/graph/error.hpp>
+#include <tagflow/graph/placement.hpp>
+
+#include <optional>
+#include <vector>
+
+#include "support/graphs.hpp"
+
+using namespace tagflow::detail;
+using namespace tagflow::testing;
+using Ranks = std::vector<std::optional<tagflow::Rank>>;
+
+namespace {
+
+constexpr std::optional<tagflow::Rank> home;
+
+struct Link {
+  NodeKind kind = NodeKind::serial;
+  bool takes_pointer = false;
+  std::optional<tagflow::Rank> pin{};
+};
+
+Graph chain(const std::vector<Link>& links) {
+  Graph graph;
+  NodeId last = graph.add(counting_source());
+  for (const Link& link : links) {
+    Node node = number_node("step", link.kind, {last});
+    node.pin = link.pin;
+    if (link.takes_pointer) {
+      node.inputs.front().type = &value_type_of<int*>;
+    }
+    last = graph.add(std::move(node));
+  }
+  graph.add(number_sink(last));
+  return graph;
+}
+
+}  // namespace
+
+TEST_CASE("serial stages are spread in blocks, and concurrent ones follow their age") {
+  const Graph graph = chain({{}, {}, {.kind = NodeKind::apply}, {}, {}});
+  CHECK(place(graph, 2, false).ranks == Ranks{0, 0, 0, home, 1, 1, 0});
+  CHECK(place(graph, 4, false).ranks == Ranks{0, 0, 1, home, 2, 3, 0});
+  CHECK(place(graph, 4, true).ranks == Ranks(7, 0));
+}
+
+TEST_CASE("an unsendable type keeps its edges on one rank, with one warning") {
+  const Graph graph = chain({{.kind = NodeKind::apply, .takes_pointer = true},
+                             {.kind = NodeKind::apply},
+                             {.takes_pointer = true},
+                             {.kind = NodeKind::apply}});
+  const Placement placement = place(graph, 2, false);
+  CHECK(placement.ranks == Ranks{0, 0, 0, 0, home, 0});
+  REQUIRE(placement.warnings.size() == 1);
+  CHECK(placement.warnings.front().starts_with("int* cannot cross ranks"));
+  CHECK(place(graph, 1, false).warnings.empty());
+}
+
+TEST_CASE("an unsendable type inside a farm costs nothing") {
+  const Graph graph =
+      chain({{.kind = NodeKind::apply}, {.kind = NodeKind::apply, .takes_pointer = true}});
+  const Placement placement = place(graph, 2, false);
+  CHECK(placement.ranks == Ranks{0, home, home, 0});
+  CHECK(placement.warnings.empty());
+}
+
+TEST_CASE("an unsendable type against a pin is an error") {
+  CHECK_THROWS_WITH_AS(place(chain({{.takes_pointer = true, .pin = 1}}), 2, false),
+                       doctest::Contains("int* cannot cross ranks"), tagflow::Error);
+}
+
+TEST_CASE("a pin to a missing rank is an error, except in a sequential run") {
+  const Graph graph = chain({{.pin = 2}});
+  CHECK(place(graph, 3, false).ranks == Ranks{0, 2, 0});
+  CHECK_THROWS_WITH_AS(place(graph, 2, false), doctest::Contains("pinned to rank 2"),
+                       tagflow::Error);
+  CHECK(place(graph, 2, true).ranks == Ranks{0, 0, 0});
+}

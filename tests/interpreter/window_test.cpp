@@ -1,0 +1,91 @@
+#include "protocol/window.hpp"
+
+#include <doctest/doctest.h>
+
+#include <vector>
+
+using namespace tagflow;
+using namespace tagflow::detail;
+
+namespace {
+
+constexpr NodeId sink = 2;
+
+/// A source, a farm and a sink.
+WindowShape farm_on(std::vector<int> workers) {
+  return {.workers = std::move(workers),
+          .sinks = {sink},
+          .serial_nodes = 2,
+          .exits = 1,
+          .most_ages = 100,
+          .most_bytes = 1'000'000};
+}
+
+std::vector<Rank> fill(Window& window, std::uint64_t bytes = 1) {
+  std::vector<Rank> homes;
+  while (window.has_credit()) {
+    homes.push_back(window.open(bytes));
+  }
+  return homes;
+}
+
+/// Lets every age but those before `first_done` leave its home at once, and none reach the sink.
+Age widest(Window& window, Age first_done) {
+  while (window.has_credit()) {
+    const Age age = window.opened();
+    const Rank home = window.open(1);
+    if (age >= first_done) {
+      window.on(home, Credit{.age = age});
+    }
+  }
+  return window.opened();
+}
+
+}  // namespace
+
+TEST_CASE("ages go to ranks in proportion to their workers, the source's rank first") {
+  Window window(farm_on({1, 2}));
+  CHECK(fill(window) == std::vector<Rank>{0, 1, 1, 0, 1, 1, 0, 1});
+}
+
+TEST_CASE("the next age goes to the rank that returned a credit") {
+  Window window(farm_on({1, 1}));
+  fill(window);
+  CHECK_FALSE(window.others_want_work());
+  window.on(1, Credit{.age = 1});
+  CHECK(window.others_want_work());
+  CHECK(fill(window) == std::vector<Rank>{1});
+}
+
+TEST_CASE("the window stays narrow before a slow sink, and widens behind a slow item") {
+  Window before_slow_sink(farm_on({2}));
+  CHECK(widest(before_slow_sink, 0) == 7);
+  Window behind_slow_item(farm_on({2}));
+  CHECK(widest(behind_slow_item, 1) == 100);
+}
+
+TEST_CASE("the byte budget narrows the window, but never below one age") {
+  Window some(farm_on({8}));
+  CHECK(fill(some, 300'000).size() == 3);
+  Window huge(farm_on({8}));
+  CHECK(fill(huge, 5'000'000).size() == 1);
+  huge.on(0, Consumed{.sink = sink, .ages = 1});
+  CHECK(huge.has_credit());
+}
+
+TEST_CASE("results count against the byte budget, however small the items were") {
+  Window window(farm_on({8}));
+  window.on(window.open(4), Credit{.age = 0, .bytes = 600'000});
+  CHECK_FALSE(window.has_credit());
+}
+
+TEST_CASE("an age retires when the slowest sink has consumed it, whatever the order of the news") {
+  WindowShape shape = farm_on({4});
+  shape.sinks = {2, 3};
+  Window window(shape);
+  fill(window);
+  window.on(0, Consumed{.sink = 2, .ages = 5});
+  window.on(0, Consumed{.sink = 3, .ages = 3});
+  window.on(0, Consumed{.sink = 3, .ages = 2});
+  CHECK(window.retired() == 3);
+}
