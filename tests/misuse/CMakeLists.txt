@@ -1,0 +1,23 @@
+# Each wrong program in misuse.cpp must fail to compile, with the sentence that says why.
+function(expect_refusal case sentence)
+  set(includes $<TARGET_PROPERTY:tagflow_tagflow,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_test(
+    NAME misuse-${case}
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${case} "-I$<JOIN:${includes},;-I>"
+            ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp
+    COMMAND_EXPAND_LISTS)
+  # A second error would bury the first.
+  set_tests_properties(misuse-${case} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${sentence}"
+                                                 FAIL_REGULAR_EXPRESSION "error: .*error: ")
+endfunction()
+
+expect_refusal(STATE_IN_FARM "must be callable as const")
+expect_refusal(STATE_IN_SCM "must be callable as const")
+expect_refusal(DEFERRED_IN_FARM "use per_worker or per_rank")
+expect_refusal(SINK_IN_FARM "a sink cannot be inside a farm")
+expect_refusal(WRONG_TYPE "cannot take what the step before it gives")
+expect_refusal(NO_SOURCE "must begin with a source")
+expect_refusal(NO_SINK "must end with a sink")
+expect_refusal(AFTER_SINK "nothing can follow a sink")
+expect_refusal(SOURCE_WITHOUT_END "returns a std::optional")
+expect_refusal(WRONG_SPLIT "scm's split must be")
