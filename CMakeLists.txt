@@ -6,6 +6,7 @@ project(
   LANGUAGES CXX)
 
 option(TAGFLOW_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(TAGFLOW_REQUIRE_ALL "Fail, instead of skipping a part whose dependencies are missing" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
@@ -14,9 +15,14 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  include(GNUInstallDirs)
+  set(TAGFLOW_INSTALL_CMAKEDIR ${CMAKE_INSTALL_LIBDIR}/cmake/tagflow)
+else()
+  # Inside another project, build only what it links, and add nothing to what it installs.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-include(GNUInstallDirs)
+include(tools/cmake/dependencies.cmake)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(graph)
@@ -24,7 +30,10 @@ add_subdirectory(interpreter)
 add_subdirectory(skeletons)
 add_subdirectory(apps)
 
-if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
-  enable_testing()
-  add_subdirectory(tests)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools/cmake/package)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -1,7 +1,3 @@
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(cereal REQUIRED)
-find_package(fmt REQUIRED)
-
 tagflow_add_library(
   graph
   src/archive.cpp

@@ -1,9 +1,3 @@
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context fiber)
-find_package(fmt REQUIRED)
-find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(Threads REQUIRED)
-
 tagflow_add_library(
   interpreter
   src/dataflow/execution.cpp

@@ -11,7 +11,8 @@ function(tagflow_set_compile_options target)
 endfunction()
 
 # Declares tagflow::<name>, an installed library of the given sources, if it has any, and the public
-# headers in ./include.
+# headers in ./include. Each library is exported on its own, so that tagflow-config.cmake can leave
+# out one whose dependencies a user lacks.
 function(tagflow_add_library name)
   set(target tagflow_${name})
   if(ARGN)
@@ -25,13 +26,36 @@ function(tagflow_add_library name)
   endif()
   add_library(tagflow::${name} ALIAS ${target})
   target_include_directories(
-    ${target} ${scope} $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    ${target} ${scope} $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+
+  if(PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS ${target} EXPORT ${name}-targets
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT ${name}-targets NAMESPACE tagflow:: DESTINATION ${TAGFLOW_INSTALL_CMAKEDIR})
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
 endfunction()
 
 # Declares a program that is built but not installed.
 function(tagflow_add_program name)
   add_executable(${name} ${ARGN})
   tagflow_set_compile_options(${name})
+endfunction()
+
+# Declares a program that is installed.
+function(tagflow_add_app name)
+  tagflow_add_program(${name} ${ARGN})
+  # Once installed, it must still load the MPI that it was linked to, wherever that lies.
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${name})
+endfunction()
+
+# Reports that <part> is left out for lack of <needs>. The caller then returns.
+function(tagflow_skip part needs)
+  if(TAGFLOW_REQUIRE_ALL)
+    message(SEND_ERROR "Cannot build ${part}: it needs ${needs}")
+  else()
+    message(STATUS "Skipping ${part}: it needs ${needs}")
+  endif()
 endfunction()

@@ -1,0 +1,10 @@
+# The files by which find_package and pkg-config find an installed Tagflow.
+
+include(CMakePackageConfigHelpers)
+
+write_basic_package_version_file(tagflow-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES tagflow-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tagflow-config-version.cmake
+              ../ffmpeg.cmake
+        DESTINATION ${TAGFLOW_INSTALL_CMAKEDIR})
+
+include(pkg_config.cmake)
