@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# The Debian 12 packages that tools/demo and tools/check need, and how they are installed.
+
+# shellcheck disable=SC2034  # The scripts that source this file read the lists.
+{
+  build_packages=(
+    g++ cmake ninja-build pkg-config
+    libboost-context-dev libboost-fiber-dev libcereal-dev libfmt-dev libopenmpi-dev openmpi-bin
+    libavcodec-dev libavformat-dev libswscale-dev libcli11-dev libhwy-dev libjpeg62-turbo-dev
+  )
+  test_packages=(ccache doctest-dev ffmpeg graphviz nlohmann-json3-dev python3)
+  full_check_packages=(clang-format-19 clang-tidy-19 clang-tools-19 git shellcheck)
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ ^installed ]]
+}
+
+# Ends the script, saying why it cannot install the packages that follow.
+refuse_to_install() {
+  local reason=$1
+  shift
+  echo "${0##*/}: $reason. Install these packages, then run it again with --no-install: $*" >&2
+  exit 1
+}
+
+# Lists and installs those of the given packages that this machine lacks.
+install_missing() {
+  command -v apt-get >/dev/null || refuse_to_install "there is no apt-get" "$@"
+
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get)
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      refuse_to_install "you are not root, and there is no sudo" "${missing[@]}"
+    apt_get=(sudo "${apt_get[@]}")
+  fi
+  echo "Installing: ${missing[*]}"
+  "${apt_get[@]}" update
+  "${apt_get[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
