@@ -1,0 +1,24 @@
+# Each test builds a program outside the checkout, as a user would, and runs it.
+
+# tagflow_add_package_test(<name>) has CTest run <name>_test.sh with this build's tools and flags.
+function(tagflow_add_package_test name)
+  string(REPLACE "_" "-" test package-${name})
+  add_test(NAME ${test} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh ${PROJECT_BINARY_DIR}
+                                ${CMAKE_INSTALL_LIBDIR} ${TAGFLOW_MPIRUN})
+  set_tests_properties(${test} PROPERTIES TIMEOUT 600)
+  set_property(
+    TEST ${test}
+    PROPERTY ENVIRONMENT
+             ${TAGFLOW_TEST_ENVIRONMENT}
+             "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
+             "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+             "CXX=${CMAKE_CXX_COMPILER}"
+             "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+endfunction()
+
+tagflow_add_package_test(find_package)
+tagflow_add_package_test(pkg_config)
+
+# This one compiles the core again.
+tagflow_add_package_test(fetch_content)
+set_tests_properties(package-fetch-content PROPERTIES LABELS slow)
