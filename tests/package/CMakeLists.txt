@@ -22,3 +22,12 @@ tagflow_add_package_test(pkg_config)
 # This one compiles the core again.
 tagflow_add_package_test(fetch_content)
 set_tests_properties(package-fetch-content PROPERTIES LABELS slow)
+
+if(TARGET tagflow::media)
+  tagflow_add_package_test(media)
+
+  # The test compiles its program itself. This target only gives clang-tidy the flags.
+  add_library(tagflow_copy_video OBJECT EXCLUDE_FROM_ALL copy_video.cpp)
+  tagflow_set_compile_options(tagflow_copy_video)
+  target_link_libraries(tagflow_copy_video PRIVATE tagflow::media)
+endif()
