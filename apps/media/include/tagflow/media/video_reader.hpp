@@ -1,0 +1,45 @@
+#pragma once
+
+#include <tagflow/media/frame.hpp>
+#include <tagflow/media/video_format.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+namespace tagflow::media {
+
+/// Reads the frames of a video in any container and codec that FFmpeg's libraries know.
+///
+/// Any thread may use it, but only one at a time; it starts none of its own. Every failure is a
+/// std::runtime_error that names the file.
+class VideoReader {
+ public:
+  /// Opens a local file or a FIFO, or standard input if `path` is `-`. The name is never taken for
+  /// a URL or a pattern, and no other file is opened. On a pipe, waits until the format is known.
+  explicit VideoReader(const std::filesystem::path& path);
+
+  VideoReader(VideoReader&& other) noexcept;
+  VideoReader& operator=(VideoReader&& other) noexcept;
+  ~VideoReader();
+
+  /// The format of every frame. Samples keep the range that they have in the file.
+  const VideoFormat& format() const noexcept;
+
+  /// The number of frames, if the file's header or size tells it. Meant for showing progress: only
+  /// `read` knows where the video ends.
+  std::optional<std::uint64_t> length() const noexcept;
+
+  /// Returns the next frame, or nothing at the end. A request to `stop` ends the video there, even
+  /// while this call waits on a pipe. Throws where the file is cut short or damaged, or changes its
+  /// frames' size, and that too ends the video.
+  std::optional<Frame> read(const std::stop_token& stop = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tagflow::media

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <tagflow/media/frame.hpp>
+#include <tagflow/media/jpeg_frame.hpp>
+#include <tagflow/media/video_format.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+namespace tagflow::media {
+
+/// What a VideoWriter is given: each Frame as it is, or each already compressed to a JpegFrame.
+enum class FrameKind : std::uint8_t { raw, jpeg };
+
+/// Writes frames of one kind and one size to a video, whose container the name's extension chooses.
+///
+/// | Name                 | JpegFrame   | Frame            |
+/// |----------------------|-------------|------------------|
+/// | .avi, .mov, .mjpeg   | Motion-JPEG | Motion-JPEG      |
+/// | .mkv                 | Motion-JPEG | FFV1, lossless   |
+/// | .y4m                 | refused     | uncompressed     |
+/// | - (standard output)  | as .mjpeg   | as .y4m          |
+///
+/// The same frames always give the same bytes. Any thread may use it, but only one at a time. Every
+/// failure is a std::runtime_error that names the file. A closed pipe is such a failure in a
+/// program that ignores SIGPIPE.
+class VideoWriter {
+ public:
+  /// Throws unless `path` names a container for frames of this kind. Touches no file.
+  static void check_name(const std::filesystem::path& path, FrameKind kind);
+
+  /// Creates or empties the file. Its frame rate, pixel aspect and matrix are those of `format`.
+  /// With no frames, it becomes a valid empty video. On a FIFO, waits for a reader.
+  VideoWriter(const std::filesystem::path& path, const VideoFormat& format);
+
+  /// The same, with the format of the first frame. With no frames, the file has no bytes.
+  explicit VideoWriter(const std::filesystem::path& path);
+
+  VideoWriter(VideoWriter&& other) noexcept;
+  VideoWriter& operator=(VideoWriter&& other) noexcept;
+
+  /// Completes the file as far as it can if `finish` was not called, but reports nothing.
+  ~VideoWriter();
+
+  /// Appends a frame, which must have the video's size, layout and range.
+  void write(const Frame& frame);
+
+  /// Appends a picture as it is. It must have the video's size and layout.
+  void write(const JpegFrame& frame);
+
+  /// Completes and closes the file. Until this has returned, a full disk may have gone unnoticed.
+  /// Nothing can be written afterwards, and a second call does nothing.
+  void finish();
+
+  /// The bytes handed to the system so far. After `finish`, the size of the file.
+  std::uint64_t bytes_written() const noexcept;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tagflow::media

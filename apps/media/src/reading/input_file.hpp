@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <utility>
+
+#include "ffmpeg/objects.hpp"
+#include "file_descriptor.hpp"
+
+namespace tagflow::media::detail {
+
+/// A local file or pipe, as FFmpeg reads it. FFmpeg never learns its name.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+
+  AVIOContext& io() const noexcept { return *io_; }
+
+  /// Known for a regular file only.
+  std::optional<std::int64_t> size() const noexcept { return size_; }
+
+  /// How many bytes FFmpeg has consumed.
+  std::int64_t position() const noexcept { return avio_tell(io_.get()); }
+
+  /// From now on, a read that waits on a pipe fails as soon as `stop` is requested.
+  void interrupt_on(std::stop_token stop) noexcept { stop_ = std::move(stop); }
+
+  /// Throws if a read has failed, which many demuxers report as the end of the file.
+  void check() const;
+
+ private:
+  // These return a count or zero, or else FFmpeg's error code.
+  int read(std::span<std::uint8_t> bytes) noexcept;
+  int wait_for_bytes() noexcept;
+
+  FileDescriptor file_;
+  std::optional<std::int64_t> size_;
+  /// An eventfd that a request to stop makes readable.
+  FileDescriptor stop_event_;
+  std::stop_token stop_;
+  Owned<AVIOContext> io_;
+};
+
+}  // namespace tagflow::media::detail

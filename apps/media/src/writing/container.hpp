@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tagflow/media/video_writer.hpp>
+
+#include <filesystem>
+
+#include "ffmpeg/objects.hpp"
+
+namespace tagflow::media::detail {
+
+/// A kind of file that can be written.
+struct Container {
+  const char* extension;
+  /// libavformat's name for it.
+  const char* muxer;
+  /// What raw frames are encoded with.
+  AVCodecID codec;
+  bool holds_jpeg;
+  bool needs_seeking;
+};
+
+/// The container that `path` names for frames of this kind. Throws if there is none.
+const Container& choose_container(const std::filesystem::path& path, FrameKind kind);
+
+}  // namespace tagflow::media::detail

@@ -1,0 +1,89 @@
+#include "writing/encoder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+
+#include "ffmpeg/format_mapping.hpp"
+#include "ffmpeg/log_capture.hpp"
+
+namespace tagflow::media::detail {
+namespace {
+
+/// What `ffmpeg -q:v 2` asks for. Lossless codecs ignore it.
+constexpr int lossy_quality = 2 * FF_QP2LAMBDA;
+constexpr std::uint8_t no_colour = 128;
+
+VideoFormat nearest_coded_format(AVCodecID codec, VideoFormat format) {
+  if (codec == AV_CODEC_ID_MJPEG) {
+    format.range = ColourRange::full;
+    if (format.layout == ChromaLayout::grey) {
+      format.layout = ChromaLayout::yuv420;
+    }
+  }
+  return format;
+}
+
+/// Copies `frame`, because FFmpeg may read past a row's end. `layout` is the frame's, unless the
+/// frame is grey.
+Owned<AVFrame> copy_to_picture(const Frame& frame, ChromaLayout layout) {
+  VideoFormat format = frame.format();
+  format.layout = layout;
+  Owned<AVFrame> picture = allocate_picture(format);
+  for (int plane = 0; plane < format.plane_count(); ++plane) {
+    const PlaneView target(picture->data[plane], format.plane_width(plane),
+                           format.plane_height(plane),
+                           static_cast<std::size_t>(picture->linesize[plane]));
+    if (plane >= frame.format().plane_count()) {
+      target.fill(no_colour);
+      continue;
+    }
+    const PlaneView source = frame.plane(plane);
+    for (int y = 0; y < source.height(); ++y) {
+      std::ranges::copy(source.row(y), target.row(y).begin());
+    }
+  }
+  return picture;
+}
+
+}  // namespace
+
+Encoder::Encoder(AVCodecID codec, const VideoFormat& format)
+    : coded_format_(nearest_coded_format(codec, format)), converter_(coded_format_) {
+  const AVCodec* implementation = avcodec_find_encoder(codec);
+  if (implementation == nullptr) {
+    throw std::runtime_error(
+        fmt::format("this build of FFmpeg has no encoder for {}", avcodec_get_name(codec)));
+  }
+  const LogCapture log;
+  encoder_ = own(avcodec_alloc_context3(implementation));
+  log.check(
+      avcodec_parameters_to_context(encoder_.get(), describe_stream(coded_format_, codec).get()));
+  encoder_->time_base = av_inv_q(to_ffmpeg(format.frame_rate));
+  encoder_->gop_size = 1;
+  encoder_->thread_count = 1;
+  encoder_->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_QSCALE;
+  encoder_->global_quality = lossy_quality;
+  log.check(avcodec_open2(encoder_.get(), implementation, nullptr));
+}
+
+Owned<AVCodecParameters> Encoder::parameters() const {
+  const LogCapture log;
+  Owned<AVCodecParameters> parameters = own(avcodec_parameters_alloc());
+  log.check(avcodec_parameters_from_context(parameters.get(), encoder_.get()));
+  return parameters;
+}
+
+std::span<const std::uint8_t> Encoder::encode(const Frame& frame) {
+  const LogCapture log;
+  const Owned<AVFrame> picture = converter_.convert(copy_to_picture(frame, coded_format_.layout));
+  picture->pts = frames_encoded_++;
+  picture->quality = lossy_quality;
+  log.check(avcodec_send_frame(encoder_.get(), picture.get()));
+  log.check(avcodec_receive_packet(encoder_.get(), packet_.get()));
+  return {packet_->data, static_cast<std::size_t>(packet_->size)};
+}
+
+}  // namespace tagflow::media::detail

@@ -1,0 +1,190 @@
+#include <tagflow/media/video_writer.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <concepts>
+#include <exception>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "ffmpeg/format_mapping.hpp"
+#include "writing/container.hpp"
+#include "writing/encoder.hpp"
+#include "writing/muxer.hpp"
+#include "writing/output_file.hpp"
+
+namespace tagflow::media {
+namespace {
+
+/// Calls `action`, and says which file any failure is about.
+void naming_file(const std::filesystem::path& path, const std::invocable auto& action) {
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    const std::string name =
+        detail::is_standard_stream(path) ? "standard output" : '"' + path.string() + '"';
+    throw std::runtime_error(fmt::format("cannot write {}: {}", name, error.what()));
+  }
+}
+
+void check_format(const VideoFormat& format) {
+  const auto [frames, seconds] = format.frame_rate;
+  const auto [across, down] = format.pixel_aspect;
+  if (std::min({format.width, format.height, frames, seconds, across, down}) < 1) {
+    throw std::runtime_error(
+        fmt::format("the size {}x{}, frame rate {}/{} and pixel aspect {}:{} must all be positive",
+                    format.width, format.height, frames, seconds, across, down));
+  }
+}
+
+void check_frame_fits(const VideoFormat& frame, const VideoFormat& video, FrameKind kind) {
+  if (frame.width != video.width || frame.height != video.height) {
+    throw std::runtime_error(fmt::format("a frame of {}x{} does not fit a video of {}x{}",
+                                         frame.width, frame.height, video.width, video.height));
+  }
+  if (frame.layout != video.layout) {
+    throw std::runtime_error("a frame's chroma layout differs from the video's");
+  }
+  if (kind == FrameKind::raw && frame.range != video.range) {
+    throw std::runtime_error("a frame's colour range differs from the video's");
+  }
+}
+
+}  // namespace
+
+/// The header waits for the first frame, whose kind decides the codec.
+class VideoWriter::State {
+ public:
+  State(const std::filesystem::path& path, const std::optional<VideoFormat>& format)
+      : path_(path), format_(format), container_(container_for(FrameKind::raw)), output_(path) {
+    if (container_.needs_seeking && !output_.seekable()) {
+      throw std::runtime_error(fmt::format(
+          "a {} file cannot go into a pipe; use .mkv or .mjpeg instead", container_.extension));
+    }
+  }
+
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  ~State() {
+    try {
+      finish();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): only `finish` can report.
+    }
+  }
+
+  const std::filesystem::path& path() const noexcept { return path_; }
+  std::uint64_t bytes_written() const noexcept { return output_.size(); }
+
+  void write(const Frame& frame) {
+    admit(frame.format(), FrameKind::raw);
+    muxer_->write(encoder_->encode(frame));
+  }
+
+  void write(const JpegFrame& frame) {
+    admit(frame.format, FrameKind::jpeg);
+    muxer_->write(frame.bytes.view<std::uint8_t>());
+  }
+
+  void finish() {
+    if (std::exchange(finished_, true)) {
+      return;
+    }
+    if (muxer_ == nullptr && format_) {
+      // An empty Motion-JPEG stream has no bytes, which suits standard output whatever was meant.
+      const bool jpeg = container_.holds_jpeg || detail::is_standard_stream(path_);
+      start(*format_, jpeg ? FrameKind::jpeg : FrameKind::raw);
+    }
+    if (muxer_ != nullptr) {
+      muxer_->finish();
+    }
+    output_.close();
+  }
+
+ private:
+  const detail::Container& container_for(FrameKind kind) const {
+    return detail::choose_container(path_, kind);
+  }
+
+  /// Starts the stream if this frame is the first. Throws unless the frame belongs in it.
+  void admit(const VideoFormat& frame, FrameKind kind) {
+    if (finished_) {
+      throw std::runtime_error("it has been finished, and takes no more frames");
+    }
+    if (muxer_ != nullptr && kind != (encoder_ == nullptr ? FrameKind::jpeg : FrameKind::raw)) {
+      throw std::runtime_error("raw frames and JPEG frames cannot be mixed in one video");
+    }
+    const VideoFormat video = format_.value_or(frame);
+    check_frame_fits(frame, video, kind);
+    if (muxer_ == nullptr) {
+      check_format(video);
+      start(video, kind);
+    }
+  }
+
+  void start(VideoFormat format, FrameKind kind) {
+    const detail::Container& container = container_for(kind);
+    std::unique_ptr<detail::Encoder> encoder;
+    detail::Owned<AVCodecParameters> parameters;
+    if (kind == FrameKind::raw) {
+      encoder = std::make_unique<detail::Encoder>(container.codec, format);
+      parameters = encoder->parameters();
+    } else {
+      format.range = ColourRange::full;
+      parameters = detail::describe_stream(format, AV_CODEC_ID_MJPEG);
+    }
+    muxer_ = std::make_unique<detail::Muxer>(output_, container, *parameters, format.frame_rate);
+    encoder_ = std::move(encoder);
+    format_ = format;
+  }
+
+  std::filesystem::path path_;
+  std::optional<VideoFormat> format_;
+  /// The container for raw frames. Found before the file is opened, so a wrong name harms nothing.
+  const detail::Container& container_;
+  detail::OutputFile output_;
+  /// Null unless the frames are raw.
+  std::unique_ptr<detail::Encoder> encoder_;
+  std::unique_ptr<detail::Muxer> muxer_;
+  bool finished_ = false;
+};
+
+void VideoWriter::check_name(const std::filesystem::path& path, FrameKind kind) {
+  naming_file(path, [&] { detail::choose_container(path, kind); });
+}
+
+VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format) {
+  naming_file(path, [&] {
+    check_format(format);
+    state_ = std::make_unique<State>(path, format);
+  });
+}
+
+VideoWriter::VideoWriter(const std::filesystem::path& path) {
+  naming_file(path, [&] { state_ = std::make_unique<State>(path, std::nullopt); });
+}
+
+VideoWriter::VideoWriter(VideoWriter&& other) noexcept = default;
+VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
+VideoWriter::~VideoWriter() = default;
+
+void VideoWriter::write(const Frame& frame) {
+  naming_file(state_->path(), [&] { state_->write(frame); });
+}
+
+void VideoWriter::write(const JpegFrame& frame) {
+  naming_file(state_->path(), [&] { state_->write(frame); });
+}
+
+void VideoWriter::finish() {
+  naming_file(state_->path(), [&] { state_->finish(); });
+}
+
+std::uint64_t VideoWriter::bytes_written() const noexcept {
+  return state_->bytes_written();
+}
+
+}  // namespace tagflow::media

@@ -1,0 +1,12 @@
+if(NOT TARGET tagflow::media)
+  return()
+endif()
+
+include(../support/test_data.cmake)
+find_package(Threads REQUIRED)
+
+tagflow_add_suite(
+  media
+  SOURCES frame_test.cpp reader_failure_test.cpp reader_test.cpp writer_test.cpp
+  LIBRARIES tagflow::media Threads::Threads)
+tagflow_add_public_data_test(media)
