@@ -1,2 +1,3 @@
 add_subdirectory(examples)
 add_subdirectory(media)
+add_subdirectory(mjpeg)

@@ -1,0 +1,24 @@
+find_package(fmt REQUIRED)
+find_package(JPEG QUIET)
+find_package(hwy QUIET)
+if(NOT TARGET tagflow::media OR NOT JPEG_FOUND OR NOT hwy_FOUND)
+  message(STATUS "Skipping tagflow-mjpeg: it needs tagflow::media, libjpeg-turbo and Highway")
+  return()
+endif()
+
+# The sequential functions, which the program, its tests and its benchmark share.
+add_library(
+  tagflow_mjpeg_kernels STATIC
+  band_reader.cpp
+  coefficient_feed.cpp
+  compressor.cpp
+  flat_quantiser.cpp
+  jpeg_encoder.cpp
+  jpeg_geometry.cpp
+  jpeg_parameters.cpp
+  libjpeg_context.cpp
+  range_expansion.cpp)
+tagflow_set_compile_options(tagflow_mjpeg_kernels)
+target_include_directories(tagflow_mjpeg_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(tagflow_mjpeg_kernels PUBLIC tagflow::media
+                      PRIVATE JPEG::JPEG hwy::hwy fmt::fmt)
