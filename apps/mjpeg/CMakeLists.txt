@@ -17,7 +17,8 @@ add_library(
   jpeg_geometry.cpp
   jpeg_parameters.cpp
   libjpeg_context.cpp
-  range_expansion.cpp)
+  range_expansion.cpp
+  strips.cpp)
 tagflow_set_compile_options(tagflow_mjpeg_kernels)
 target_include_directories(tagflow_mjpeg_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(tagflow_mjpeg_kernels PUBLIC tagflow::media
