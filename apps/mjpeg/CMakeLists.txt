@@ -17,6 +17,7 @@ add_library(
   jpeg_geometry.cpp
   jpeg_parameters.cpp
   libjpeg_context.cpp
+  pattern.cpp
   range_expansion.cpp
   strips.cpp)
 tagflow_set_compile_options(tagflow_mjpeg_kernels)
