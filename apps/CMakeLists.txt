@@ -1,3 +1,4 @@
-add_subdirectory(examples)
 add_subdirectory(media)
+add_subdirectory(flags)
 add_subdirectory(mjpeg)
+add_subdirectory(examples)

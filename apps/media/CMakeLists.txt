@@ -1,11 +1,5 @@
-find_package(fmt REQUIRED)
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(FFMPEG QUIET IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale)
-endif()
-if(NOT FFMPEG_FOUND)
-  message(STATUS "Skipping tagflow::media: it needs pkg-config, and libavformat, libavcodec and "
-                 "libswscale of FFmpeg 5.1 or later")
+if(NOT TARGET PkgConfig::TAGFLOW_FFMPEG)
+  tagflow_skip(tagflow::media "${TAGFLOW_FFMPEG_NEEDS}")
   return()
 endif()
 
@@ -27,4 +21,4 @@ tagflow_add_library(
   src/writing/output_file.cpp
   src/writing/video_writer.cpp)
 target_include_directories(tagflow_media PRIVATE src)
-target_link_libraries(tagflow_media PUBLIC tagflow::graph PRIVATE PkgConfig::FFMPEG fmt::fmt)
+target_link_libraries(tagflow_media PUBLIC tagflow::tagflow PRIVATE PkgConfig::TAGFLOW_FFMPEG fmt::fmt)

@@ -1,8 +1,7 @@
-find_package(fmt REQUIRED)
 find_package(JPEG QUIET)
 find_package(hwy QUIET)
-if(NOT TARGET tagflow::media OR NOT JPEG_FOUND OR NOT hwy_FOUND)
-  message(STATUS "Skipping tagflow-mjpeg: it needs tagflow::media, libjpeg-turbo and Highway")
+if(NOT TARGET tagflow::media OR NOT TARGET tagflow_flags OR NOT JPEG_FOUND OR NOT hwy_FOUND)
+  tagflow_skip(tagflow-mjpeg "tagflow::media, CLI11, libjpeg-turbo and Highway")
   return()
 endif()
 
@@ -24,3 +23,6 @@ tagflow_set_compile_options(tagflow_mjpeg_kernels)
 target_include_directories(tagflow_mjpeg_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(tagflow_mjpeg_kernels PUBLIC tagflow::media
                       PRIVATE JPEG::JPEG hwy::hwy fmt::fmt)
+
+tagflow_add_app(tagflow-mjpeg arguments.cpp main.cpp summary.cpp)
+target_link_libraries(tagflow-mjpeg PRIVATE tagflow_flags tagflow_mjpeg_kernels fmt::fmt)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tagflow/graph/firing.hpp>
 #include <tagflow/media/frame.hpp>
 #include <tagflow/media/video_format.hpp>
 
@@ -36,6 +37,9 @@ class VideoReader {
   /// while this call waits on a pipe. Throws where the file is cut short or damaged, or changes its
   /// frames' size, and that too ends the video.
   std::optional<Frame> read(const std::stop_token& stop = {});
+
+  /// Makes a reader the function of a source, which a stop of the run interrupts.
+  std::optional<Frame> operator()(Firing& firing) { return read(firing.stop_token()); }
 
  private:
   struct State;

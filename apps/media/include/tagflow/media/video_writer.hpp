@@ -49,6 +49,10 @@ class VideoWriter {
   /// Appends a picture as it is. It must have the video's size and layout.
   void write(const JpegFrame& frame);
 
+  /// These make a writer the function of a sink.
+  void operator()(const Frame& frame) { write(frame); }
+  void operator()(const JpegFrame& frame) { write(frame); }
+
   /// Completes and closes the file. Until this has returned, a full disk may have gone unnoticed.
   /// Nothing can be written afterwards, and a second call does nothing.
   void finish();

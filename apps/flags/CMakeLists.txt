@@ -1,0 +1,11 @@
+find_package(CLI11 QUIET)
+if(NOT CLI11_FOUND)
+  tagflow_skip("the programs' command line" CLI11)
+  return()
+endif()
+
+add_library(tagflow_flags STATIC run_app.cpp)
+tagflow_set_compile_options(tagflow_flags)
+target_compile_definitions(tagflow_flags PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
+target_include_directories(tagflow_flags PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow)

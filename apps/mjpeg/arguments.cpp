@@ -1,0 +1,78 @@
+#include "mjpeg/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <tagflow/media/video_writer.hpp>
+
+#include <exception>
+#include <string>
+#include <system_error>
+#include <utility>
+
+namespace tagflow::mjpeg {
+namespace {
+
+/// Makes whatever `check` throws a complaint about the argument `name`.
+template <class Check>
+void validate(const std::string& name, Check check) {
+  try {
+    check();
+  } catch (const std::exception& error) {
+    throw CLI::ValidationError(name, error.what());
+  }
+}
+
+void settle_files(Arguments& arguments) {
+  if (arguments.pattern && !arguments.output.empty()) {
+    throw CLI::ValidationError("--pattern stands for IN, so give only OUT");
+  }
+  if (arguments.pattern) {
+    // The only name given was taken for the first.
+    arguments.output = std::exchange(arguments.input, {});
+  } else if (arguments.input.empty()) {
+    throw CLI::RequiredError("IN");
+  }
+  if (arguments.output.empty()) {
+    throw CLI::RequiredError("OUT");
+  }
+  validate("OUT",
+           [&] { media::VideoWriter::check_name(arguments.output, media::FrameKind::jpeg); });
+}
+
+}  // namespace
+
+void declare_arguments(CLI::App& command, Arguments& arguments) {
+  const auto set_tuning = [&arguments](const std::string& name) {
+    arguments.encoder.tuning = name == "psnr" ? Tuning::psnr : Tuning::visual;
+  };
+  const auto set_pattern = [&arguments](const std::string& text) {
+    validate("--pattern", [&] { arguments.pattern = Pattern::parse(text); });
+  };
+  command.add_option("IN", arguments.input, "A video, or - for standard input")->type_name("FILE");
+  command
+      .add_option("OUT", arguments.output, ".avi, .mkv, .mov or .mjpeg, or - for standard output")
+      ->type_name("FILE");
+  command.add_option("--quality", arguments.encoder.quality, "On libjpeg's scale")
+      ->check(CLI::Range(1, 100))
+      ->capture_default_str();
+  command.add_option_function<std::string>("--tune", set_tuning, "What to spend bytes on [visual]")
+      ->check(CLI::IsMember({"visual", "psnr"}));
+  command.add_option("--strips", arguments.strips, "Also encode strips of each frame in parallel")
+      ->check(CLI::Range(0, 65535));
+  command
+      .add_option_function<std::string>("--pattern", set_pattern,
+                                        "A built-in moving picture for IN")
+      ->type_name("WxH:FRAMES");
+  command.callback([&arguments] { settle_files(arguments); });
+}
+
+void refuse_to_overwrite_input(const Arguments& arguments) {
+  const std::filesystem::path input = arguments.input == "-" ? "/dev/stdin" : arguments.input;
+  const std::filesystem::path output = arguments.output == "-" ? "/dev/stdout" : arguments.output;
+  std::error_code either_is_missing;
+  if (std::filesystem::equivalent(input, output, either_is_missing)) {
+    throw UsageError("\"" + arguments.output.string() +
+                     "\" is the same file as the input; choose another name for the output");
+  }
+}
+
+}  // namespace tagflow::mjpeg

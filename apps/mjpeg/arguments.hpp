@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "flags/run_app.hpp"
+#include "mjpeg/encoder_settings.hpp"
+#include "mjpeg/pattern.hpp"
+
+namespace tagflow::mjpeg {
+
+struct Arguments {
+  /// Empty if there is a pattern.
+  std::filesystem::path input;
+  std::optional<Pattern> pattern;
+  std::filesystem::path output;
+  EncoderSettings encoder;
+  /// Zero to encode each frame whole.
+  int strips = 0;
+};
+
+/// Has `command` fill in `arguments` when it parses.
+void declare_arguments(CLI::App& command, Arguments& arguments);
+
+/// Throws UsageError if writing the output would destroy the input, under whatever names. Call it
+/// on the rank that opens them.
+void refuse_to_overwrite_input(const Arguments& arguments);
+
+}  // namespace tagflow::mjpeg

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tagflow/media/frame.hpp>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "bench/process.hpp"
+#include "bench/setting.hpp"
+
+namespace tagflow::bench {
+
+/// A public video, as a full-range Y4M file in the scratch folder.
+struct Clip {
+  std::string name;
+  std::filesystem::path path;
+  std::vector<media::Frame> frames;
+};
+
+/// Has ffmpeg decode `file`, which lies in the data folder.
+Clip make_clip(const std::string& name, const std::filesystem::path& file, const Setting& setting);
+
+/// Writes a Y4M file of `length` frames, repeating the clip as needed, and flushes it to disk so
+/// that the system does not do so during a run.
+void write_looped(const Clip& clip, std::size_t length, const std::filesystem::path& path);
+
+Command ffmpeg_mjpeg(const std::filesystem::path& input, const std::filesystem::path& output);
+Command tagflow_mjpeg(const std::filesystem::path& input, const std::filesystem::path& output);
+
+}  // namespace tagflow::bench

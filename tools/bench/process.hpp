@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace tagflow::bench {
+
+/// A program and its arguments. No shell sees them.
+using Command = std::vector<std::string>;
+
+Command operator+(Command first, const Command& rest);
+
+/// Runs `command` and returns the seconds that the whole process took. Its output goes to `log`.
+/// Throws std::runtime_error, quoting the log, if it fails.
+double run_timed(const Command& command, const std::filesystem::path& log);
+
+/// The running program's own file.
+std::filesystem::path own_program();
+
+}  // namespace tagflow::bench
