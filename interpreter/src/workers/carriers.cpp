@@ -3,6 +3,8 @@
 #include <boost/fiber/context.hpp>
 #include <boost/fiber/fiber.hpp>
 
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <memory>
 #include <thread>
@@ -23,6 +25,23 @@ bool is_handling_exception() {
   return std::uncaught_exceptions() > 0 || std::current_exception() != nullptr;
 }
 
+/// `exit` first destroys its thread's own objects. Boost's scheduler is one, and would wait for
+/// ever for the carrier that made the call. This one is made later, and so is destroyed first.
+class ExitTrap {
+ public:
+  ExitTrap() { context::active(); }
+  ExitTrap(const ExitTrap&) = delete;
+  ExitTrap& operator=(const ExitTrap&) = delete;
+
+  ~ExitTrap() {
+    if (!context::active()->is_context(boost::fibers::type::main_context)) {
+      std::fputs("tagflow: a kernel called exit; to end a run, throw an exception\n", stderr);
+      std::fflush(nullptr);
+      std::_Exit(EXIT_FAILURE);
+    }
+  }
+};
+
 }  // namespace
 
 Carriers::Carriers(std::size_t stack_bytes, std::function<void()> loop)
@@ -34,6 +53,7 @@ Carriers::Carriers(std::size_t stack_bytes, std::function<void()> loop)
 Carriers::~Carriers() = default;
 
 void Carriers::run() {
+  thread_local const ExitTrap trap;
   recruit();
   // NOLINTNEXTLINE(modernize-loop-convert): fibers are added during the loop.
   for (std::size_t next = 0; next < fibers_.size(); ++next) {
