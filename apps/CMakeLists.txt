@@ -1,4 +1,6 @@
 add_subdirectory(media)
 add_subdirectory(flags)
 add_subdirectory(mjpeg)
-add_subdirectory(examples)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+endif()

@@ -1,6 +1,4 @@
 find_package(doctest REQUIRED)
-find_package(fmt REQUIRED)
-find_package(MPI REQUIRED COMPONENTS CXX)
 
 set(TAGFLOW_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "The folder of public videos and pictures; tests that need it skip without it")
@@ -23,21 +21,28 @@ tagflow_set_compile_options(tagflow_test_main)
 target_include_directories(tagflow_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tagflow_test_main PUBLIC doctest::doctest)
 
+# tagflow_add_test(<name> [ENVIRONMENT ...] COMMAND ...) has CTest run a command, which may use MPI.
+function(tagflow_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "ENVIRONMENT;COMMAND")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${TAGFLOW_TEST_ENVIRONMENT} ${test_ENVIRONMENT})
+endfunction()
+
 # tagflow_add_suite(<name> SOURCES ... LIBRARIES ...) builds test-<name> and has CTest run it.
 function(tagflow_add_suite name)
   cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;LIBRARIES")
   tagflow_add_program(test-${name} ${suite_SOURCES})
   target_link_libraries(test-${name} PRIVATE tagflow_test_main ${suite_LIBRARIES})
-  add_test(NAME ${name} COMMAND test-${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  tagflow_add_test(${name} COMMAND test-${name} "--test-suite-exclude=public data")
 endfunction()
 
-# tagflow_add_test(<name> [ENVIRONMENT ...] COMMAND ...) has CTest run a command that may use mpirun.
-function(tagflow_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "ENVIRONMENT;COMMAND")
-  add_test(NAME ${name} COMMAND ${test_COMMAND})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
-  set_property(TEST ${name} PROPERTY ENVIRONMENT ${TAGFLOW_TEST_ENVIRONMENT} ${test_ENVIRONMENT})
+# Runs the cases of the suite <name> that need public files, as the test <name>-public-data.
+# Without the folder no case runs, and CTest shows the test as skipped.
+function(tagflow_add_public_data_test name)
+  tagflow_add_test(${name}-public-data ENVIRONMENT "TAGFLOW_TEST_DATA=${TAGFLOW_TEST_DATA}"
+                   COMMAND test-${name} "--test-suite=public data")
+  set_tests_properties(${name}-public-data PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 
 add_subdirectory(graph)
@@ -46,3 +51,5 @@ add_subdirectory(conformance)
 add_subdirectory(misuse)
 add_subdirectory(media)
 add_subdirectory(mjpeg)
+add_subdirectory(programs)
+add_subdirectory(package)

@@ -1,6 +1,4 @@
 # These test the interpreter's parts, and so see its private headers.
-find_package(Boost 1.74 CONFIG REQUIRED)
-
 tagflow_add_suite(
   interpreter
   SOURCES any_order_test.cpp envelope_test.cpp progress_test.cpp scheduler_test.cpp window_test.cpp

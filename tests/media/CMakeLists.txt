@@ -2,9 +2,6 @@ if(NOT TARGET tagflow::media)
   return()
 endif()
 
-include(../support/test_data.cmake)
-find_package(Threads REQUIRED)
-
 tagflow_add_suite(
   media
   SOURCES frame_test.cpp reader_failure_test.cpp reader_test.cpp writer_test.cpp

@@ -2,7 +2,6 @@ if(NOT TARGET tagflow_mjpeg_kernels)
   return()
 endif()
 
-include(../support/test_data.cmake)
 find_package(JPEG REQUIRED)
 find_package(hwy REQUIRED)
 

@@ -3,17 +3,14 @@
 # tagflow_add_package_test(<name>) has CTest run <name>_test.sh with this build's tools and flags.
 function(tagflow_add_package_test name)
   string(REPLACE "_" "-" test package-${name})
-  add_test(NAME ${test} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh ${PROJECT_BINARY_DIR}
-                                ${CMAKE_INSTALL_LIBDIR} ${TAGFLOW_MPIRUN})
-  set_tests_properties(${test} PROPERTIES TIMEOUT 600)
-  set_property(
-    TEST ${test}
-    PROPERTY ENVIRONMENT
-             ${TAGFLOW_TEST_ENVIRONMENT}
-             "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
-             "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
-             "CXX=${CMAKE_CXX_COMPILER}"
-             "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+  tagflow_add_test(
+    ${test}
+    ENVIRONMENT "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
+                "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+                "CXX=${CMAKE_CXX_COMPILER}"
+                "CXXFLAGS=${CMAKE_CXX_FLAGS}"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh ${PROJECT_BINARY_DIR}
+            ${CMAKE_INSTALL_LIBDIR} ${TAGFLOW_MPIRUN})
 endfunction()
 
 tagflow_add_package_test(find_package)
