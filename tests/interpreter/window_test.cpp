@@ -57,6 +57,13 @@ TEST_CASE("the next age goes to the rank that returned a credit") {
   CHECK(fill(window) == std::vector<Rank>{1});
 }
 
+TEST_CASE("once under way, the source's rank queues up ages only after the others have") {
+  Window window(farm_on({1, 1}));
+  window.on(window.open(1), Credit{.age = 0});
+  window.on(0, Consumed{.sink = sink, .ages = 1});
+  CHECK(fill(window) == std::vector<Rank>{0, 1, 1, 1, 0, 0});
+}
+
 TEST_CASE("the window stays narrow before a slow sink, and widens behind a slow item") {
   Window before_slow_sink(farm_on({2}));
   CHECK(widest(before_slow_sink, 0) == 7);

@@ -1,6 +1,7 @@
 #include "protocol/window.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace tagflow::detail {
@@ -67,10 +68,16 @@ bool Window::can_be_home(std::size_t rank) const {
   return owed_by_rank_[rank] + shape_.exits <= home_credits(shape_.workers[rank]) * shape_.exits;
 }
 
+double Window::load(std::size_t rank) const {
+  const double credits_a_worker = static_cast<double>(owed_by_rank_[rank]) / shape_.workers[rank];
+  // The source's own rank can have an age at any time, so one that waits there only holds up those
+  // behind it. The first ages are dealt evenly all the same, since they may be all there are.
+  const bool is_last_resort =
+      std::cmp_equal(rank, shape_.rank) && retired_ > 0 && credits_a_worker >= shape_.exits;
+  return is_last_resort ? std::numeric_limits<double>::infinity() : credits_a_worker;
+}
+
 std::optional<Rank> Window::best_home() const {
-  const auto load = [this](std::size_t rank) {
-    return static_cast<double>(owed_by_rank_[rank]) / shape_.workers[rank];
-  };
   // The search starts at the source's rank, which wins a tie: its ages cross no wire.
   std::optional<std::size_t> best;
   for (std::size_t step = 0; step < owed_by_rank_.size(); ++step) {

@@ -61,6 +61,7 @@ class Window {
  private:
   std::uint64_t in_flight() const noexcept { return opened_ - retired_; }
   bool can_be_home(std::size_t rank) const;
+  double load(std::size_t rank) const;
   std::optional<Rank> best_home() const;
 
   WindowShape shape_;
