@@ -21,6 +21,14 @@ void prepare_row(std::span<const std::uint8_t> samples, media::ColourRange range
   std::ranges::fill(padded.subspan(samples.size()), edge);
 }
 
+/// libjpeg reads a band in columns of eight rows, which the processor does not see coming.
+void prefetch(std::span<const std::uint8_t> samples) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t x = 0; x < samples.size(); x += cache_line) {
+    __builtin_prefetch(&samples[x], /*rw=*/0, /*locality=*/2);
+  }
+}
+
 }  // namespace
 
 std::span<const std::uint8_t*> BandReader::read(const media::Frame& frame, int plane, int mcu_row) {
@@ -36,9 +44,13 @@ std::span<const std::uint8_t*> BandReader::read(const media::Frame& frame, int p
   }
   const media::PlaneView scratch(scratch_.data(), width, height, stride);
 
+  const auto row_of = [&](int band_number, int y) {
+    return source.row(std::min((band_number * height) + y, source.height() - 1));
+  };
   const std::span band = std::span(rows_).first(static_cast<std::size_t>(height));
   for (int y = 0; y < height; ++y) {
-    const std::span samples = source.row(std::min((mcu_row * height) + y, source.height() - 1));
+    const std::span samples = row_of(mcu_row, y);
+    prefetch(row_of(mcu_row + 1, y));
     if (!in_place) {
       prepare_row(samples, format.range, plane, scratch.row(y));
     }
