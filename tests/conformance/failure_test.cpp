@@ -110,6 +110,20 @@ TEST_CASE("a sink that fails to finish fails the run") {
   CHECK_FALSE(error.tag().has_value());
 }
 
+TEST_CASE("a sink that finishes with a Firing can tell a whole stream from a broken one") {
+  struct Verdict {
+    void operator()(int /*n*/) const {}
+    void finish(Firing& firing) { whole = !firing.stop_token().stop_requested(); }
+    std::optional<bool> whole;
+  } verdict;
+  runtime().run(pipeline(from(count_to(9)), farm(throw_on(-1)), std::ref(verdict)));
+  CHECK(verdict.whole == on_rank_0(std::optional(true)));
+  for (int fatal = 0; fatal < 9; ++fatal) {
+    failure_of(pipeline(from(count_to(9)), farm(throw_on(fatal)), std::ref(verdict)));
+    CHECK(verdict.whole == on_rank_0(std::optional(false)));
+  }
+}
+
 TEST_CASE("a sink that is given by std::ref is finished too") {
   std::vector<int> seen;
   Recorder recorder(seen, false);

@@ -115,6 +115,22 @@ TEST_CASE("damage inside a frame is an error, and is not painted over") {
   CHECK(outcome.error == Contains("a frame is damaged"));
 }
 
+TEST_CASE("H.264 that was cut out of a longer clip is whole, and damage in it is still found") {
+  const TemporaryFolder folder;
+  make_video(folder / "long.mp4", 100,
+             "-s 320x240 -c:v libx264 -x264-params open-gop=1:keyint=25:bframes=3:b-adapt=0");
+  ffmpeg("-ss 1.3 -i " + shell_word(folder / "long.mp4") + " -c copy " +
+         shell_word(folder / "cut.mp4"));
+  const Outcome outcome = try_to_read(folder / "cut.mp4");
+  CHECK(outcome.error == "");
+  CHECK(std::to_string(outcome.frames) == ffprobe(folder / "cut.mp4", "nb_read_frames"));
+
+  make_video(folder / "in.h264", 10, "-s 320x240 -c:v libx264 -g 1 -qp 10 -coder vlc");
+  std::string contents = read_file(folder / "in.h264");
+  contents.replace(contents.size() * 11 / 20, 200, 200, '\xFF');
+  CHECK(try_to_read_bytes(contents).error == Contains("a frame is damaged"));
+}
+
 TEST_CASE("a change of size in mid-stream is named") {
   const TemporaryFolder folder;
   make_video(folder / "small.mjpeg", 3, "");

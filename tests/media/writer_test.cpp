@@ -148,6 +148,31 @@ TEST_CASE("a writer that is dropped without finishing leaves a video that plays"
   CHECK(ffprobe(folder / "out.mov", "nb_read_frames") == "1");
 }
 
+TEST_CASE("an old file lasts until the first frame, and then nothing of it is left") {
+  const TemporaryFolder folder;
+  const std::string old(bytes_of_pictures().size() * 2, 'x');
+  write_file(folder / "out.mjpeg", old);
+  {
+    const VideoWriter dropped(folder / "out.mjpeg", ntsc);
+  }
+  CHECK((read_file(folder / "out.mjpeg") == old));
+  write_video(folder / "out.mjpeg", pictures());
+  CHECK((read_file(folder / "out.mjpeg") == bytes_of_pictures()));
+  write_video(folder / "out.mjpeg", std::vector<Frame>());
+  CHECK(read_file(folder / "out.mjpeg").empty());
+}
+
+TEST_CASE("a file cannot be written, under any name, while it is being read") {
+  const TemporaryFolder folder;
+  make_video(folder / "in.y4m", 2, "");
+  std::filesystem::create_hard_link(folder / "in.y4m", folder / "same.y4m");
+  {
+    const VideoReader reader(folder / "in.y4m");
+    CHECK_THROWS_WITH(VideoWriter(folder / "same.y4m"), Contains("it is being read"));
+  }
+  CHECK_NOTHROW(VideoWriter(folder / "same.y4m"));
+}
+
 TEST_CASE("a FIFO takes every container but QuickTime") {
   const TemporaryFolder folder;
   for (const std::string name : {"out.avi", "out.mkv", "out.mjpeg"}) {

@@ -34,6 +34,24 @@ TEST_CASE_FIXTURE(WithFiles,
   CHECK(shell.read("old.avi") == "precious");
 }
 
+TEST_CASE_FIXTURE(WithFiles,
+                  "a failure before the first frame leaves an existing output as it was") {
+  shell.must("head -c 100 in.y4m > cut.y4m");
+  shell.must("(echo YUV4MPEG2 W70000 H2 Cmono; echo FRAME; head -c 140000 /dev/zero) > wide.y4m");
+  for (const int ranks : {0, 2}) {
+    shell.check_fails(mjpeg(ranks, "cut.y4m old.avi"), 1, "cut short");
+    shell.check_fails(mjpeg(ranks, "wide.y4m old.avi"), 1, "65500");
+  }
+  CHECK(shell.read("old.avi") == "precious");
+}
+
+TEST_CASE_FIXTURE(WithFiles, "closed standard streams do not put messages into the output") {
+  shell.must(mjpeg(0, "in.y4m expected.mjpeg"));
+  shell.must("tagflow-mjpeg --progress lines in.y4m out.mjpeg >&- 2>&-");
+  CHECK((shell.read("out.mjpeg") == shell.read("expected.mjpeg")));
+  shell.check_fails(mjpeg(0, "in.y4m - >&-"), 1, "cannot write standard output");
+}
+
 TEST_CASE_FIXTURE(WithFiles, "an output that cannot be written stops even an endless input") {
   shell.must("ln -s /dev/full full.avi");
   const std::string endless = "--pattern 320x240:9000000000 ";

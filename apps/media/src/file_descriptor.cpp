@@ -4,7 +4,6 @@ extern "C" {
 #include <libavformat/avio.h>
 #include <libavutil/error.h>
 }
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -29,10 +28,15 @@ FileDescriptor::~FileDescriptor() {
   }
 }
 
+struct stat FileDescriptor::status() const noexcept {
+  struct stat result{};
+  ::fstat(number_, &result);
+  return result;
+}
+
 std::int64_t FileDescriptor::seek(std::int64_t offset, int whence) const noexcept {
   if (whence == AVSEEK_SIZE) {
-    struct stat status{};
-    return ::fstat(number_, &status) == 0 ? status.st_size : AVERROR(errno);
+    return status().st_size;
   }
   const off_t position = ::lseek(number_, offset, whence);
   return position >= 0 ? position : AVERROR(errno);

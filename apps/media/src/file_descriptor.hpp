@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <filesystem>
 
@@ -18,6 +20,7 @@ class FileDescriptor {
   ~FileDescriptor();
 
   int number() const noexcept { return number_; }
+  struct stat status() const noexcept;
 
   /// Seeks as an AVIOContext's callback must: returns the new position, or FFmpeg's error code.
   std::int64_t seek(std::int64_t offset, int whence) const noexcept;

@@ -76,10 +76,17 @@ bool KernelCaller::fire(NodeId node, const Position& position, std::span<Value> 
   return fired;
 }
 
-void KernelCaller::finish(NodeId node, Age ages, Effects& effects) {
-  if (opened_[node] != 0) {
-    attempt(node, Step::finish, {.age = ages}, effects, [](Kernel& kernel) { kernel.finish(); });
+void KernelCaller::finish(NodeId node, Age ages, FiringHost& host, Effects& effects) {
+  if (opened_[node] == 0) {
+    return;
   }
+  // The Stop may still be on its way, and the kernel must not take its stream for a whole one.
+  if (ledger_.discards_any()) {
+    ledger_.request_stop();
+  }
+  const Position position{.age = ages};
+  InstructionFiring firing(position, layout_.rank(), ledger_, host);
+  attempt(node, Step::finish, position, effects, [&](Kernel& kernel) { kernel.finish(firing); });
 }
 
 }  // namespace tagflow::detail

@@ -27,7 +27,7 @@ class KernelCaller {
             Effects& effects);
 
   /// Does nothing for a node that failed to open.
-  void finish(NodeId node, Age ages, Effects& effects);
+  void finish(NodeId node, Age ages, FiringHost& host, Effects& effects);
 
  private:
   template <class Call>

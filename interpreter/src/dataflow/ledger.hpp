@@ -37,6 +37,7 @@ class Ledger {
   bool is_wanted(Age age) const noexcept {
     return age < discard_from_.load(std::memory_order_relaxed);
   }
+  bool discards_any() const noexcept { return discard_from_ != no_age; }
 
   void request_stop() { stop_.request_stop(); }
   std::stop_token stop_token() const noexcept { return stop_.get_token(); }

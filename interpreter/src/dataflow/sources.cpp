@@ -78,7 +78,7 @@ void Sources::take_turn(NodeId source, StreamHead::Turn turn, FiringHost& host, 
   }
   Value item = take_output(effects);
   if (!item.has_value()) {
-    end_stream(source, turn.age, effects);
+    end_stream(source, turn.age, host, effects);
     return;
   }
   StreamHead::Published published =
@@ -88,9 +88,9 @@ void Sources::take_turn(NodeId source, StreamHead::Turn turn, FiringHost& host, 
   add_fireable(std::move(published.next), effects);
 }
 
-void Sources::end_stream(NodeId source, Age ages, Effects& effects) {
+void Sources::end_stream(NodeId source, Age ages, FiringHost& host, Effects& effects) {
   ledger_.count_stream(ages, ledger_.stop_token().stop_requested());
-  kernels_.finish(source, ages, effects);
+  kernels_.finish(source, ages, host, effects);
   router_.emit_end(source, ages, effects);
 }
 

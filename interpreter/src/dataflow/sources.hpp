@@ -31,7 +31,7 @@ class Sources {
  private:
   void count_opened(Effects& effects);
   void take_turn(NodeId source, StreamHead::Turn turn, FiringHost& host, Effects& effects);
-  void end_stream(NodeId source, Age ages, Effects& effects);
+  void end_stream(NodeId source, Age ages, FiringHost& host, Effects& effects);
 
   const Layout& layout_;
   KernelCaller& kernels_;

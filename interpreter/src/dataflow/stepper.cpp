@@ -9,7 +9,7 @@ namespace tagflow::detail {
 
 void Stepper::fire(Instruction instruction, FiringHost& host, Effects& effects) {
   if (instruction.step == Step::finish) {
-    finish(instruction.node, instruction.position.age, effects);
+    finish(instruction.node, instruction.position.age, host, effects);
     return;
   }
   if (instruction.step == Step::open) {
@@ -86,8 +86,8 @@ void Stepper::gather(Instruction& instruction, FiringHost& host, Effects& effect
   router_.emit(instruction.node, context->parent, take_output(effects), effects);
 }
 
-void Stepper::finish(NodeId serial, Age ages, Effects& effects) {
-  kernels_.finish(serial, ages, effects);
+void Stepper::finish(NodeId serial, Age ages, FiringHost& host, Effects& effects) {
+  kernels_.finish(serial, ages, host, effects);
   if (is_sink(layout_.graph()[serial])) {
     effects.letters.push_back({coordinator_rank, SinkFinished{}});
   } else {

@@ -23,7 +23,7 @@ class Stepper {
   void consume(Instruction& instruction, FiringHost& host, Effects& effects);
   void scatter(Instruction& instruction, FiringHost& host, Effects& effects);
   void gather(Instruction& instruction, FiringHost& host, Effects& effects);
-  void finish(NodeId serial, Age ages, Effects& effects);
+  void finish(NodeId serial, Age ages, FiringHost& host, Effects& effects);
 
   const Layout& layout_;
   KernelCaller& kernels_;

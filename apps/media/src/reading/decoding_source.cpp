@@ -27,8 +27,10 @@ Owned<AVCodecContext> open_decoder(const AVCodecParameters& parameters) {
   log.check(avcodec_parameters_to_context(decoder.get(), &parameters));
   decoder->thread_count = 1;
   decoder->flags |= AV_CODEC_FLAG_BITEXACT;
-  // Fail on damage, rather than paint over it.
-  decoder->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+  // Fail on damage, rather than paint over it. The H.264 decoder marks what it has painted over,
+  // and would also fail on an intact clip that was cut out of a longer one.
+  const bool marks_damage = parameters.codec_id == AV_CODEC_ID_H264;
+  decoder->err_recognition = AV_EF_CRCCHECK | (marks_damage ? 0 : AV_EF_EXPLODE);
   log.check(avcodec_open2(decoder.get(), codec, nullptr));
   return decoder;
 }

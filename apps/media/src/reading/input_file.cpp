@@ -30,8 +30,7 @@ int open_for_reading(const std::filesystem::path& path) {
 
 InputFile::InputFile(const std::filesystem::path& path)
     : file_(open_for_reading(path)), stop_event_(::eventfd(0, EFD_CLOEXEC)) {
-  struct stat status{};
-  ::fstat(file_.number(), &status);
+  const struct stat status = file_.status();
   if (S_ISDIR(status.st_mode)) {
     throw std::runtime_error("it is a folder; name a video file");
   }

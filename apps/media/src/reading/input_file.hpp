@@ -9,6 +9,7 @@
 
 #include "ffmpeg/objects.hpp"
 #include "file_descriptor.hpp"
+#include "read_mark.hpp"
 
 namespace tagflow::media::detail {
 
@@ -37,6 +38,7 @@ class InputFile {
   int wait_for_bytes() noexcept;
 
   FileDescriptor file_;
+  ReadMark mark_{file_};
   std::optional<std::int64_t> size_;
   /// An eventfd that a request to stop makes readable.
   FileDescriptor stop_event_;

@@ -6,8 +6,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <stdexcept>
+#include <system_error>
 
 #include "ffmpeg/log_capture.hpp"
+#include "read_mark.hpp"
 
 namespace tagflow::media::detail {
 namespace {
@@ -16,14 +19,16 @@ namespace {
 constexpr int io_buffer_size = 256 << 10;
 
 int open_for_writing(const std::filesystem::path& path) {
-  return is_standard_stream(path)
-             ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-             : ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  return is_standard_stream(path) ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 }
 
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path) : file_(open_for_writing(path)) {
+  if (ReadMark::is_on(file_)) {
+    throw std::runtime_error("it is being read; choose another name for the output");
+  }
   // Generic, because the bytes are const from FFmpeg 7 on.
   const auto on_write = [](void* self, auto* bytes, int count) {
     return static_cast<OutputFile*>(self)->write({bytes, static_cast<std::size_t>(count)});
@@ -34,6 +39,12 @@ OutputFile::OutputFile(const std::filesystem::path& path) : file_(open_for_writi
   const bool can_seek = !is_standard_stream(path) && file_.seek(0, SEEK_CUR) == 0;
   io_ = make_io(io_buffer_size, /*write_flag=*/1, this, nullptr, on_write,
                 can_seek ? +on_seek : nullptr);
+}
+
+void OutputFile::erase_old_contents() {
+  if (seekable() && S_ISREG(file_.status().st_mode) && ::ftruncate(file_.number(), 0) != 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
 }
 
 void OutputFile::check() const {

@@ -12,8 +12,11 @@ namespace tagflow::media::detail {
 /// A local file or pipe, as FFmpeg writes it. FFmpeg never learns its name.
 class OutputFile {
  public:
-  /// Creates or empties the file.
+  /// Creates the file if there is none. Throws if this process is reading it.
   explicit OutputFile(const std::filesystem::path& path);
+
+  /// Call it before the first write. Standard output is left as it is.
+  void erase_old_contents();
 
   AVIOContext& io() const noexcept { return *io_; }
   bool seekable() const noexcept { return io_->seekable != 0; }

@@ -71,7 +71,7 @@ class VideoWriter::State {
 
   ~State() {
     try {
-      finish();
+      finish_early();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): only `finish` can report.
     }
   }
@@ -100,8 +100,16 @@ class VideoWriter::State {
     }
     if (muxer_ != nullptr) {
       muxer_->finish();
+    } else {
+      output_.erase_old_contents();
     }
     output_.close();
+  }
+
+  /// With no frame written, the file stays as it was found.
+  void finish_early() {
+    finished_ = finished_ || muxer_ == nullptr;
+    finish();
   }
 
  private:
@@ -136,6 +144,7 @@ class VideoWriter::State {
       format.range = ColourRange::full;
       parameters = detail::describe_stream(format, AV_CODEC_ID_MJPEG);
     }
+    output_.erase_old_contents();
     muxer_ = std::make_unique<detail::Muxer>(output_, container, *parameters, format.frame_rate);
     encoder_ = std::move(encoder);
     format_ = format;
@@ -181,6 +190,13 @@ void VideoWriter::write(const JpegFrame& frame) {
 
 void VideoWriter::finish() {
   naming_file(state_->path(), [&] { state_->finish(); });
+}
+
+void VideoWriter::finish(Firing& firing) {
+  if (firing.stop_token().stop_requested()) {
+    naming_file(state_->path(), [&] { state_->finish_early(); });
+  }
+  finish();
 }
 
 std::uint64_t VideoWriter::bytes_written() const noexcept {

@@ -33,8 +33,9 @@ class Kernel {
   /// Only a serial or exclusive node is never fired twice at once.
   virtual void fire(std::span<Value> inputs, std::vector<Value>& outputs, Firing& firing) = 0;
 
-  /// Called once on an opened serial node when its stream has ended, also after a failure.
-  virtual void finish() {}
+  /// Called once on an opened serial node when its stream has ended, also after a failure. The
+  /// firing's age is the stream's length.
+  virtual void finish(Firing& /*firing*/) {}
 };
 
 }  // namespace tagflow::detail

@@ -21,4 +21,10 @@ inline Skeleton auto write_video(std::filesystem::path path) {
   return sink("write", deferred([path = std::move(path)] { return VideoWriter(path); }));
 }
 
+/// The same, in `format` rather than the first frame's.
+inline Skeleton auto write_video(std::filesystem::path path, const VideoFormat& format) {
+  return sink("write",
+              deferred([path = std::move(path), format] { return VideoWriter(path, format); }));
+}
+
 }  // namespace tagflow::media

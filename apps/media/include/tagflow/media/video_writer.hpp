@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tagflow/graph/firing.hpp>
 #include <tagflow/media/frame.hpp>
 #include <tagflow/media/jpeg_frame.hpp>
 #include <tagflow/media/video_format.hpp>
@@ -30,8 +31,9 @@ class VideoWriter {
   /// Throws unless `path` names a container for frames of this kind. Touches no file.
   static void check_name(const std::filesystem::path& path, FrameKind kind);
 
-  /// Creates or empties the file. Its frame rate, pixel aspect and matrix are those of `format`.
-  /// With no frames, it becomes a valid empty video. On a FIFO, waits for a reader.
+  /// Opens the file, whose old contents stay until the first frame or `finish`. Its frame rate,
+  /// pixel aspect and matrix are those of `format`. With no frames, it becomes a valid empty video.
+  /// Refuses a file that a VideoReader has open. On a FIFO, waits for a reader.
   VideoWriter(const std::filesystem::path& path, const VideoFormat& format);
 
   /// The same, with the format of the first frame. With no frames, the file has no bytes.
@@ -40,7 +42,7 @@ class VideoWriter {
   VideoWriter(VideoWriter&& other) noexcept;
   VideoWriter& operator=(VideoWriter&& other) noexcept;
 
-  /// Completes the file as far as it can if `finish` was not called, but reports nothing.
+  /// If frames were written but `finish` was not called, completes the file and reports nothing.
   ~VideoWriter();
 
   /// Appends a frame, which must have the video's size, layout and range.
@@ -56,6 +58,9 @@ class VideoWriter {
   /// Completes and closes the file. Until this has returned, a full disk may have gone unnoticed.
   /// Nothing can be written afterwards, and a second call does nothing.
   void finish();
+
+  /// For a sink: a run that fails or is cancelled before its first frame leaves the old contents.
+  void finish(Firing& firing);
 
   /// The bytes handed to the system so far. After `finish`, the size of the file.
   std::uint64_t bytes_written() const noexcept;

@@ -1,8 +1,9 @@
 #pragma once
 
 // The skeletons of one function each. That function may take a Firing& as its last parameter, and
-// may be replaced by a factory (factory.hpp). A serial one may have a member `finish()`, which is
-// called when its stream has ended, also after a failure, and may throw.
+// may be replaced by a factory (factory.hpp). A serial one may have a member `finish()` or
+// `finish(Firing&)`, which is called when its stream has ended, also after a failure, and may
+// throw.
 
 #include <tagflow/skeletons/stream/detail/holders.hpp>
 #include <tagflow/skeletons/stream/detail/step_conventions.hpp>

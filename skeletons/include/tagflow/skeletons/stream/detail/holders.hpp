@@ -53,15 +53,17 @@ std::optional<std::uint64_t> length_of(std::reference_wrapper<Function>& functio
 }
 
 template <class Function>
-void finish_if_able(Function& function) {
-  if constexpr (requires { function.finish(); }) {
+void finish_if_able(Function& function, Firing& firing) {
+  if constexpr (requires { function.finish(firing); }) {
+    function.finish(firing);
+  } else if constexpr (requires { function.finish(); }) {
     function.finish();
   }
 }
 
 template <class Function>
-void finish_if_able(std::reference_wrapper<Function>& function) {
-  finish_if_able(function.get());
+void finish_if_able(std::reference_wrapper<Function>& function, Firing& firing) {
+  finish_if_able(function.get(), firing);
 }
 
 /// A serial node's function, as the user gave it.
@@ -74,7 +76,7 @@ class SerialHolder : public Kernel {
   explicit SerialHolder(Given function) : function_(std::move(function)) {}
 
   std::optional<std::uint64_t> length() override { return length_of(function_); }
-  void finish() override { finish_if_able(function_); }
+  void finish(Firing& firing) override { finish_if_able(function_, firing); }
 
   template <class Action>
   void use(Firing& /*firing*/, Action action) {
@@ -97,9 +99,9 @@ class DeferredHolder : public Kernel {
   void open() override { product_ = manufacture(factory_); }
   std::optional<std::uint64_t> length() override { return length_of(function_in(*product_)); }
 
-  void finish() override {
+  void finish(Firing& firing) override {
     const auto finished = std::move(product_);
-    finish_if_able(function_in(*finished));
+    finish_if_able(function_in(*finished), firing);
   }
 
   template <class Action>
