@@ -30,7 +30,7 @@ tagflow_add_library(
   src/runtime/runtime.cpp
   src/runtime/settings.cpp
   src/runtime/signal_watch.cpp
-  src/runtime/standard_error.cpp
+  src/runtime/standard_streams.cpp
   src/transport/envelope.cpp
   src/transport/launcher.cpp
   src/transport/mpi_library.cpp

@@ -41,6 +41,20 @@ TEST_CASE("a signal on any rank cancels the run, and the sink finishes") {
   }
 }
 
+TEST_CASE("a signal that arrives twice at once counts as one") {
+  const Shell shell;
+  shell.check_fails("test-subject signal-twice", 143, "stopped by SIGTERM");
+  CHECK(shell.read(".output").ends_with("\nfinished\n"));
+}
+
+TEST_CASE("a run that is started after a signal gives no result, on any rank") {
+  for (const int ranks : {0, 3}) {
+    const Shell shell;
+    shell.check_fails(on_ranks(ranks) + "test-subject run-after-signal", 143, "stopped by SIGTERM");
+    CHECK_FALSE(contains(shell.read(".output"), "went on"));
+  }
+}
+
 TEST_CASE("a wrong variable is a usage error that names it") {
   for (const std::string name : {"WORKERS", "WINDOW", "SEQUENTIAL", "PROGRESS", "MPI"}) {
     Shell().check_fails("TAGFLOW_" + name + "=2x test-subject count", 2, "TAGFLOW_" + name);

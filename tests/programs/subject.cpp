@@ -59,6 +59,21 @@ int signal_self(Runtime& runtime) {
   return 0;
 }
 
+int signal_twice(Runtime& runtime) {
+  const auto work = [](int n) {
+    return n == 5 ? n + std::raise(SIGTERM) + std::raise(SIGTERM) : n;
+  };
+  count_through(runtime, 1'000'000'000, work);
+  return 0;
+}
+
+int run_after_signal(Runtime& runtime) {
+  signal_self(runtime);
+  count(runtime);
+  std::puts("went on");
+  return 0;
+}
+
 int exit_in_kernel(Runtime& runtime) {
   count_through(runtime, 1000, [](int n) {
     if (n == 501) {
@@ -87,6 +102,8 @@ int main(int argc, char** argv) {
         {"fail-on-last-rank", fail_on_last_rank},
         {"return-three", return_three},
         {"signal-self", signal_self},
+        {"signal-twice", signal_twice},
+        {"run-after-signal", run_after_signal},
         {"exit-in-kernel", exit_in_kernel},
         {"use-opaque-type", use_opaque_type}};
     return behaviours.at(argv[1])(runtime);

@@ -20,6 +20,10 @@ Failure rank_left(Rank rank) {
   return failure;
 }
 
+Failure interruption() {
+  return {.phase = Failure::Phase::interrupted};
+}
+
 void keep_first(std::optional<Failure>& first, const Failure& candidate) {
   const auto order = [](const Failure& failure) {
     return std::tie(failure.phase, failure.age, failure.node, failure.origin.tag,
@@ -31,6 +35,9 @@ void keep_first(std::optional<Failure>& first, const Failure& candidate) {
 }
 
 std::exception_ptr to_exception(const Failure& failure) {
+  if (failure.phase == Failure::Phase::interrupted) {
+    return std::make_exception_ptr(CancelledError());
+  }
   if (failure.phase == Failure::Phase::rank_left) {
     return std::make_exception_ptr(RankLeftError(failure.message, failure.origin));
   }

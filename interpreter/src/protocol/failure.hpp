@@ -12,7 +12,7 @@ namespace tagflow::detail {
 
 /// An Error in a form that crosses ranks, with what is needed to tell which came first.
 struct Failure {
-  enum class Phase : std::uint8_t { refused, rank_left, opening, running };
+  enum class Phase : std::uint8_t { refused, interrupted, rank_left, opening, running };
 
   Phase phase = Phase::refused;
   Age age = 0;
@@ -35,6 +35,9 @@ class RankLeftError : public Error {
 /// A run that could not begin, through no node's fault.
 Failure refusal(const std::string& reason);
 Failure rank_left(Rank rank);
+
+/// A run that was started after a signal had asked the program to end.
+Failure interruption();
 
 /// Keeps the earlier of the two by age, node and index: the one that a sequential run reports.
 void keep_first(std::optional<Failure>& first, const Failure& candidate);

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "runtime/signal_watch.hpp"
-#include "runtime/standard_error.hpp"
+#include "runtime/standard_streams.hpp"
 
 namespace tagflow::detail {
 namespace {
@@ -48,16 +48,17 @@ std::shared_ptr<RunTicket> Engine::start(Graph graph) {
   const bool leads = cluster().rank == coordinator_rank;
 
   const std::scoped_lock lock(start_mutex_);
-  const std::optional<Failure> refused = leads ? announce(layout) : std::nullopt;
+  std::optional<Failure> refused = leads ? announce(layout) : std::nullopt;
+  if (SignalWatch::caught() != 0) {
+    // An empty result could be taken for a real one, and a loop of runs might never end.
+    refused = interruption();
+  }
   const auto run = std::make_shared<ActiveRun>(dispatcher_.runs().started(), std::move(layout),
                                                dispatcher_.network(),
                                                leads ? settings_.progress : Progress::off);
   std::erase_if(unfinished_, [](const auto& ticket) { return ticket->is_done(); });
   unfinished_.push_back(std::make_shared<RunTicket>(dispatcher_, run));
   dispatcher_.start(run, refused);
-  if (SignalWatch::caught() != 0) {
-    dispatcher_.cancel(run);
-  }
   dispatcher_.poll_from_outside();
   dispatcher_.scheduler().wake_one();
   monitor_.wake();

@@ -9,7 +9,7 @@
 
 #include "runtime/engine.hpp"
 #include "runtime/signal_watch.hpp"
-#include "runtime/standard_error.hpp"
+#include "runtime/standard_streams.hpp"
 #include "transport/launcher.hpp"
 
 namespace tagflow::detail {
@@ -22,7 +22,7 @@ constexpr int signal_status_base = 128;
 /// How one rank's `main` ended.
 struct Ending {
   /// In the order in which they explain the job's end.
-  enum class Kind : std::uint8_t { error, returned_failure, signal, rank_left, success };
+  enum class Kind : std::uint8_t { error, returned_failure, signal, consequence, success };
 
   Kind kind = Kind::success;
   int status = 0;
@@ -39,7 +39,9 @@ Ending ending_from_exception() {
   try {
     throw;
   } catch (const RankLeftError& error) {
-    return {Ending::Kind::rank_left, failed_status, error.what()};
+    return {Ending::Kind::consequence, failed_status, error.what()};
+  } catch (const CancelledError& error) {
+    return {Ending::Kind::consequence, failed_status, error.what()};
   } catch (const UsageError& error) {
     return {Ending::Kind::error, usage_status, error.what()};
   } catch (...) {
@@ -94,6 +96,7 @@ int end_unconnected(const Ending& ending) {
 
 int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
                   const std::function<int(Runtime&)>& body) {
+  reserve_standard_streams();
   std::shared_ptr<Transport> transport;
   try {
     transport = connect_to_job();
@@ -106,7 +109,8 @@ int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
   if (transport->rank() == coordinator_rank && !cause.message.empty()) {
     tell_user(cause.message);
   }
-  // No rank may end the job, by exiting with a failure, before rank 0 has spoken.
+  // No rank may end the job, by exiting with a failure, before all have had their say.
+  flush_standard_streams();
   exchange(*transport, true);
   return cause.status;
 }

@@ -135,7 +135,7 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
   return {.cluster = cluster,
           .progress = leading.progress.value_or(Progress::off),
           .graph_file = leading.graph,
-          .stack_bytes = options.stack_bytes.value_or(mebibyte)};
+          .stack_bytes = options.stack_bytes.value_or(8 * mebibyte)};
 }
 
 }  // namespace tagflow::detail

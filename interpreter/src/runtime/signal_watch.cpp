@@ -1,21 +1,35 @@
 #include "runtime/signal_watch.hpp"
 
 #include <atomic>
+#include <chrono>
 
 #include "transport/network.hpp"
 
 namespace tagflow::detail {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 std::atomic<const Network*> watched_network = nullptr;
 std::atomic<int> caught_signal = 0;
+std::atomic<Clock::time_point> caught_at;
+
+/// `timeout` signals a process and then its whole group, so one request may arrive twice.
+bool is_echo() {
+  return caught_signal != 0 && Clock::now() - caught_at.load() < std::chrono::milliseconds(250);
+}
 
 void note_signal(int number) {
+  if (is_echo()) {
+    return;
+  }
   const Network* network = watched_network;
-  if (network == nullptr || !network->is_leased() || caught_signal.exchange(number) != 0) {
+  if (network == nullptr || !network->is_leased() || caught_signal != 0) {
     std::signal(number, SIG_DFL);
     std::raise(number);
   }
+  caught_at = Clock::now();
+  caught_signal = number;
 }
 
 }  // namespace

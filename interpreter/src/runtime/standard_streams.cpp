@@ -1,15 +1,31 @@
-#include "runtime/standard_error.hpp"
+#include "runtime/standard_streams.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <filesystem>
+#include <iostream>
 #include <string>
 
 #include "transport/launcher.hpp"
 
 namespace tagflow::detail {
+
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) {
+      // It gets the lowest free number, and is open in the direction that is of no use.
+      ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+  }
+}
+
+void flush_standard_streams() {
+  std::cout.flush();
+  std::fflush(nullptr);
+}
 
 void write_to_standard_error(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);

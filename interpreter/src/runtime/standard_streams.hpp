@@ -4,6 +4,12 @@
 
 namespace tagflow::detail {
 
+/// Fills the place of any standard stream that is closed, which the next file to be opened would
+/// take, and then receive our messages. Using such a stream still fails.
+void reserve_standard_streams();
+
+void flush_standard_streams();
+
 /// Writes to standard error in one piece. A failure is ignored: there is nowhere left to report it.
 void write_to_standard_error(std::string_view text);
 

@@ -27,6 +27,8 @@ class GuardedStack {
       munmap(lowest, mapped_bytes_);
       throw std::bad_alloc();
     }
+    // A huge page would make each waiting kernel hold 2 MiB.
+    madvise(lowest, mapped_bytes_, MADV_NOHUGEPAGE);
     boost::context::stack_context stack;
     stack.size = mapped_bytes_;
     stack.sp = static_cast<std::byte*>(lowest) + mapped_bytes_;

@@ -59,10 +59,10 @@ class UsageError : public Error {
   explicit UsageError(const std::string& message) : Error(message) {}
 };
 
-/// A cancellation left a `call` without its result.
+/// A `call` was cancelled before it had a result, or a run was started after a signal.
 class CancelledError : public Error {
  public:
-  CancelledError() : Error("the call was cancelled before it had a result") {}
+  CancelledError() : Error("the run was cancelled before it had a result") {}
 };
 
 }  // namespace tagflow

@@ -45,7 +45,7 @@ struct Options {
   /// A file that each run's graph is written to, for Graphviz (TAGFLOW_GRAPH).
   std::optional<std::string> graph{};
 
-  /// The stack that a kernel runs on. 1 MiB by default.
+  /// The stack that a kernel runs on. 8 MiB by default, like `main`'s.
   std::optional<std::size_t> stack_bytes{};
 };
 

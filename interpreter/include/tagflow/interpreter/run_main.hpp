@@ -24,8 +24,9 @@ concept MainBody =
 /// Makes a runtime, calls `body` with it on every rank, and returns the status for `main`.
 ///
 /// An exception that leaves `body` on any rank is printed once, and gives every rank status 1, or
-/// 2 for a UsageError. During a run, SIGINT or SIGTERM cancels it and any later one, and the
-/// status is 128 plus the signal's number; a second signal ends the process.
+/// 2 for a UsageError. During a run, SIGINT or SIGTERM cancels it, any later run throws
+/// CancelledError, and the status is 128 plus the signal's number. A second signal ends the
+/// process.
 template <MainBody Body>
 int run_main(int argc, char** argv, const Options& options, Body body) {
   return detail::run_main_body(argc, argv, options, [&body](Runtime& runtime) {
