@@ -81,8 +81,8 @@ BufferBlock* acquire_block(std::size_t size) {
     throw std::bad_alloc();
   }
   // Four sizes to each power of two, so that nearly equal requests share blocks.
-  const std::size_t step = std::bit_floor(size) / 4;
-  const std::size_t capacity = (size + step - 1) / step * step;
+  const std::size_t below_step = (std::bit_floor(size) / 4) - 1;
+  const std::size_t capacity = (size + below_step) & ~below_step;
   if (BufferBlock* block = idle_blocks().take(capacity)) {
     block->references.store(1, std::memory_order_relaxed);
     return block;

@@ -75,7 +75,7 @@ class Placer {
     std::optional<Rank>& kept = rank_of_group_[leader_of(first)];
     const std::optional<Rank> joining = rank_of_group_[leader_of(second)];
     if (kept && joining && kept != joining) {
-      throw Error(fmt::format("node \"{}\" must be on rank {} and node \"{}\" on rank {}, but {}",
+      throw Error(fmt::format(R"(node "{}" must be on rank {} and node "{}" on rank {}, but {})",
                               graph_[first].name, *kept, graph_[second].name, *joining, why));
     }
     kept = kept ? kept : joining;

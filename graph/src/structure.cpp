@@ -148,7 +148,7 @@ class Validator {
       }
     }
     std::ranges::sort(previous);
-    previous.erase(std::unique(previous.begin(), previous.end()), previous.end());
+    previous.erase(std::ranges::unique(previous).begin(), previous.end());
     if (graph_[id].kind == NodeKind::serial) {
       for (const NodeId serial : previous) {
         links_[serial].next_serials.push_back(id);

@@ -10,7 +10,7 @@ struct Setting {
   std::filesystem::path data = "../shared/data";
   /// An empty folder, which is removed afterwards.
   std::filesystem::path scratch;
-  int rounds = 7;
+  int rounds = 11;
   /// How long the fastest contender's runs should last.
   double seconds = 2.5;
 };
