@@ -46,7 +46,7 @@ void transcode(Runtime& runtime, const Arguments& arguments) {
   const auto open_output = [&] { return std::ref(writer.emplace(arguments.output, format)); };
   const auto write = sink("write", deferred(open_output));
 
-  const auto run_from = [&](Skeleton auto frames) {
+  const auto run_from = [&](const Skeleton auto& frames) {
     const EncoderSettings& settings = arguments.encoder;
     if (arguments.strips == 0) {
       return runtime.run(pipeline(frames, farm(encode_whole(settings)), write));

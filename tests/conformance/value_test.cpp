@@ -57,6 +57,7 @@ TEST_CASE("move-only values pass through every skeleton") {
   using Pointer = std::unique_ptr<int>;
   const auto unpack = [](const Basket& basket, int /*parts*/) {
     std::vector<Pointer> copies;
+    copies.reserve(basket.items.size());
     for (const Pointer& item : basket.items) {
       copies.push_back(std::make_unique<int>(*item));
     }

@@ -71,5 +71,5 @@ TEST_CASE("a large buffer is aligned, and reused for a nearly equal size") {
 }
 
 TEST_CASE("an impossible size fails as an allocation") {
-  CHECK_THROWS_AS(Buffer(std::numeric_limits<std::size_t>::max()), std::bad_alloc);
+  CHECK_THROWS_AS(Buffer{std::numeric_limits<std::size_t>::max()}, std::bad_alloc);
 }

@@ -29,7 +29,7 @@ struct Experiment {
 Graph build(Experiment& experiment, Rank last_rank) {
   Graph graph;
   const auto add = [&](const char* name, NodeKind kind, const std::vector<NodeId>& producers,
-                       std::function<Numbers(const Numbers&)> function) {
+                       const std::function<Numbers(const Numbers&)>& function) {
     const auto kernel = [&experiment, name, function](const Numbers& inputs, Firing& firing) {
       if (experiment.faults.contains({name, firing.age()})) {
         throw std::runtime_error("planted");
@@ -38,11 +38,12 @@ Graph build(Experiment& experiment, Rank last_rank) {
     };
     return graph.add(number_node(name, kind, producers, kernel));
   };
-  const NodeId count = add("count", NodeKind::serial, {}, [&experiment, next = 0L](auto) mutable {
-    const auto retired = std::min(std::ssize(experiment.results), std::ssize(experiment.sums));
-    experiment.most_in_flight = std::max(experiment.most_in_flight, next + 1 - retired);
-    return next < length ? Numbers{next++} : Numbers{};
-  });
+  const NodeId count =
+      add("count", NodeKind::serial, {}, [&experiment, next = 0L](const Numbers& /*in*/) mutable {
+        const auto retired = std::min(std::ssize(experiment.results), std::ssize(experiment.sums));
+        experiment.most_in_flight = std::max(experiment.most_in_flight, next + 1 - retired);
+        return next < length ? Numbers{next++} : Numbers{};
+      });
   const NodeId split = add("split", NodeKind::scatter, {count}, [](const Numbers& in) {
     return Numbers(static_cast<std::size_t>(in[0] % 4), in[0]);
   });

@@ -8,8 +8,8 @@
 #include "dataflow/firing_host.hpp"
 
 namespace boost::fibers {
-class context;
-class fiber;
+class context;  // NOLINT(readability-identifier-naming): Boost's own name.
+class fiber;    // NOLINT(readability-identifier-naming)
 }  // namespace boost::fibers
 
 namespace tagflow::detail {

@@ -35,7 +35,7 @@ Owned<AVCodecContext> open_decoder(const AVCodecParameters& parameters) {
   return decoder;
 }
 
-std::runtime_error damage(std::string_view cause) {
+std::runtime_error damaged_frame(std::string_view cause) {
   return std::runtime_error(fmt::format("a frame is damaged ({})", cause));
 }
 
@@ -94,10 +94,10 @@ Owned<AVFrame> DecodingSource::next_picture() {
     return nullptr;
   }
   if (status < 0) {
-    throw damage(log.explain(status));
+    throw damaged_frame(log.explain(status));
   }
   if (picture->decode_error_flags != 0 || (picture->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
-    throw damage("a part of it is missing");
+    throw damaged_frame("a part of it is missing");
   }
   return picture;
 }
@@ -107,7 +107,7 @@ void DecodingSource::feed_decoder() {
   try {
     if (const int status = avcodec_send_packet(decoder_.get(), demuxer_.next_packet());
         status < 0) {
-      throw damage(log.explain(status));
+      throw damaged_frame(log.explain(status));
     }
   } catch (const std::runtime_error&) {
     failure_ = std::current_exception();
