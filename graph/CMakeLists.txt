@@ -6,10 +6,16 @@ tagflow_add_library(
   src/dot.cpp
   src/fingerprint.cpp
   src/graph.cpp
+  src/loan_ends.cpp
+  src/pins.cpp
   src/placement.cpp
-  src/structure.cpp
   src/tag.cpp
+  src/validation/edges.cpp
+  src/validation/scopes.cpp
+  src/validation/streams.cpp
+  src/validation/structure.cpp
   src/value_type.cpp)
+target_include_directories(tagflow_graph PRIVATE src)
 target_link_libraries(tagflow_graph PUBLIC cereal::cereal PRIVATE Boost::headers fmt::fmt)
 
 # A fused multiply-add rounds differently, so a result could depend on how a loop was compiled.

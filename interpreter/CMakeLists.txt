@@ -1,43 +1,66 @@
 tagflow_add_library(
   interpreter
+  src/dataflow/borrowing.cpp
   src/dataflow/execution.cpp
+  src/dataflow/fold.cpp
+  src/dataflow/heads.cpp
   src/dataflow/kernel_caller.cpp
+  src/dataflow/lane.cpp
+  src/dataflow/lanes.cpp
   src/dataflow/layout.cpp
   src/dataflow/ledger.cpp
+  src/dataflow/lending.cpp
   src/dataflow/matcher.cpp
+  src/dataflow/packer.cpp
   src/dataflow/position.cpp
+  src/dataflow/report.cpp
   src/dataflow/router.cpp
+  src/dataflow/running_kernels.cpp
   src/dataflow/serial_queue.cpp
-  src/dataflow/sources.cpp
   src/dataflow/stepper.cpp
+  src/dataflow/stops.cpp
   src/dataflow/stream_head.cpp
   src/environment.cpp
   src/protocol/coordinator.cpp
   src/protocol/failure.cpp
+  src/protocol/header.cpp
+  src/protocol/homes.cpp
+  src/protocol/lifelines.cpp
+  src/protocol/stall_detector.cpp
+  src/protocol/verdict.cpp
   src/protocol/window.cpp
+  src/read.cpp
   src/runtime/active_run.cpp
   src/runtime/cores.cpp
   src/runtime/dispatcher.cpp
-  src/runtime/engine.cpp
+  src/runtime/live_engine.cpp
+  src/runtime/live_ticket.cpp
   src/runtime/monitor.cpp
   src/runtime/options.cpp
+  src/runtime/places.cpp
   src/runtime/progress_display.cpp
   src/runtime/progress_text.cpp
-  src/runtime/report.cpp
   src/runtime/run_main.cpp
   src/runtime/run_table.cpp
-  src/runtime/run_ticket.cpp
   src/runtime/runtime.cpp
   src/runtime/settings.cpp
+  src/runtime/shared_values.cpp
   src/runtime/signal_watch.cpp
   src/runtime/standard_streams.cpp
+  src/simulator/simulated_engine.cpp
+  src/simulator/simulation.cpp
+  src/simulator/virtual_carrier.cpp
+  src/simulator/virtual_network.cpp
+  src/simulator/virtual_rank.cpp
   src/transport/envelope.cpp
   src/transport/launcher.cpp
   src/transport/mpi_library.cpp
   src/transport/mpi_transport.cpp
   src/transport/network.cpp
+  src/workers/call_threads.cpp
   src/workers/carriers.cpp
   src/workers/crew.cpp
+  src/workers/pool.cpp
   src/workers/scheduler.cpp
   src/workers/worker.cpp)
 target_include_directories(tagflow_interpreter PRIVATE src)
@@ -45,3 +68,8 @@ target_link_libraries(
   tagflow_interpreter
   PUBLIC tagflow::graph MPI::MPI_CXX Threads::Threads
   PRIVATE Boost::context Boost::fiber fmt::fmt)
+
+# The private headers, for the tests and tools that reach the simulator or the interpreter's parts.
+add_library(tagflow_internals INTERFACE)
+target_include_directories(tagflow_internals INTERFACE src)
+target_link_libraries(tagflow_internals INTERFACE tagflow::interpreter Boost::headers)

@@ -1,2 +1,15 @@
-tagflow_add_program(example-squares squares.cpp)
-target_link_libraries(example-squares PRIVATE tagflow::tagflow)
+foreach(example binarize new_skeleton squares)
+  tagflow_add_program(example-${example} ${example}.cpp)
+  target_link_libraries(example-${example} PRIVATE tagflow::tagflow)
+endforeach()
+
+# Debian ships OpenCV's CMake package only with all of its modules, and this needs just one.
+find_path(TAGFLOW_OPENCV_HEADERS opencv2/core.hpp PATH_SUFFIXES opencv4)
+find_library(TAGFLOW_OPENCV_CORE opencv_core)
+if(NOT TAGFLOW_OPENCV_HEADERS OR NOT TAGFLOW_OPENCV_CORE)
+  tagflow_skip(example-opencv_mat "OpenCV's core module")
+  return()
+endif()
+tagflow_add_program(example-opencv_mat opencv_mat.cpp)
+target_include_directories(example-opencv_mat SYSTEM PRIVATE ${TAGFLOW_OPENCV_HEADERS})
+target_link_libraries(example-opencv_mat PRIVATE tagflow::tagflow ${TAGFLOW_OPENCV_CORE})

@@ -31,6 +31,8 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
       ->envname("TAGFLOW_PROGRESS");
   command.add_option("--graph", options.graph, "Write the dataflow graph, for Graphviz")
       ->type_name("FILE");
+  command.add_option("--place", options.place, "Pin nodes to ranks or hosts")
+      ->type_name("NODE=PLACE,...");
 }
 
 /// Prints the help or the version that was asked for, or else fails with the parser's complaint.

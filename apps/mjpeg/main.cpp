@@ -17,8 +17,8 @@ namespace {
 
 /// Opens the input, and notes its format for the output, which is opened later.
 Skeleton auto read_input(const std::filesystem::path& path, media::VideoFormat& format) {
-  return source("read", deferred([&path, &format] {
-                  media::VideoReader reader(path);
+  return source("read", deferred([&path, &format](Firing& firing) {
+                  media::VideoReader reader(path, firing.stop_token());
                   format = reader.format();
                   return reader;
                 }));

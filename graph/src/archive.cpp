@@ -3,11 +3,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "hash.hpp"
+
 namespace tagflow::detail {
 namespace {
 
 [[noreturn]] void refuse_parcel() {
   throw cereal::Exception("the message is shorter than its contents claim");
+}
+
+constexpr unsigned count_bits = 48;
+
+/// Puts a check into a count's unused high bits, so that other bytes are not taken for a count.
+std::uint64_t sealed(std::uint64_t count) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  return count | (((count + 1) * golden_ratio) >> count_bits << count_bits);
 }
 
 }  // namespace
@@ -18,7 +28,8 @@ void ParcelWriter::write_bytes(const void* bytes, std::size_t size) {
 }
 
 void ParcelWriter::write_count(std::uint64_t count) {
-  write_bytes(&count, sizeof count);
+  const std::uint64_t word = sealed(count);
+  write_bytes(&word, sizeof word);
   shortest_body_ = std::max(shortest_body_, parcel_.body.size() + count);
 }
 
@@ -32,8 +43,16 @@ void ParcelWriter::write_buffer(const Buffer& buffer) {
   }
 }
 
+void ParcelWriter::write_checksum() {
+  (*this)(hash(parcel_.body));
+}
+
 Parcel ParcelWriter::finish() {
   // The reader expects a byte for each counted element, which empty elements do not write.
+  constexpr std::size_t most_padding = std::size_t{1} << 20;
+  if (shortest_body_ > parcel_.body.size() + most_padding) {
+    throw cereal::Exception("it gives a length that is far more than its contents");
+  }
   parcel_.body.resize(std::max(parcel_.body.size(), shortest_body_));
   return std::move(parcel_);
 }
@@ -43,11 +62,16 @@ void ParcelReader::read_bytes(void* bytes, std::size_t size) {
 }
 
 std::uint64_t ParcelReader::read_count() {
-  std::uint64_t count = 0;
-  read_bytes(&count, sizeof count);
+  std::uint64_t word = 0;
+  read_bytes(&word, sizeof word);
+  const std::uint64_t count = word & ((std::uint64_t{1} << count_bits) - 1);
+  if (word != sealed(count)) {
+    throw cereal::Exception("the message holds no length where one is expected");
+  }
   if (count > body_.size()) {
     refuse_parcel();
   }
+  shortest_body_ = std::max(shortest_body_, bytes_read() + count);
   return count;
 }
 
@@ -63,6 +87,21 @@ Buffer ParcelReader::read_buffer() {
   Buffer attachment = attachments_.front();
   attachments_ = attachments_.subspan(1);
   return attachment;
+}
+
+void ParcelReader::verify_checksum() {
+  const std::uint64_t expected = hash(whole_body_.first(bytes_read()));
+  std::uint64_t found = 0;
+  read_bytes(&found, sizeof found);
+  if (found != expected) {
+    throw cereal::Exception("the message's checksum is wrong");
+  }
+}
+
+void ParcelReader::verify_end() const {
+  if (!attachments_.empty() || (!body_.empty() && whole_body_.size() != shortest_body_)) {
+    throw cereal::Exception("the message is longer than its contents");
+  }
 }
 
 std::span<const std::byte> ParcelReader::take(std::size_t size) {

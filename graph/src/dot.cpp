@@ -27,22 +27,30 @@ std::string escape(std::string_view text) {
 }
 
 std::string describe_node(NodeId id, const Node& node, std::optional<Rank> rank) {
-  constexpr std::array shapes{"ellipse", "box", "trapezium", "invtrapezium"};
+  constexpr std::array shapes{"ellipse", "box",    "trapezium", "invtrapezium",
+                              "diamond", "circle", "circle",    "doublecircle"};
   const std::string where = rank ? fmt::format("rank {}", *rank) : "any rank";
   return fmt::format("  n{} [shape={}, label=\"{}\\n{}, {}\"];\n", id,
                      shapes.at(static_cast<std::size_t>(node.kind)), escape(node.name),
                      to_string(node.kind), where);
 }
 
+std::string describe_edge(NodeId from, NodeId to, std::string_view label, bool goes_back) {
+  return fmt::format("  n{} -> n{} [label=\" {}\"{}];\n", from, to, escape(label),
+                     goes_back ? ", style=dashed, constraint=false" : "");
+}
+
 }  // namespace
 
-std::string to_dot(const Graph& graph, const Placement& placement) {
+std::string to_dot(const Graph& graph, const Structure& structure, const Placement& placement) {
   std::string text = "digraph tagflow {\n";
   for (const NodeId node : graph.ids()) {
     text += describe_node(node, graph[node], placement.ranks[node]);
     for (const Input& input : graph[node].inputs) {
-      text += fmt::format("  n{} -> n{} [label=\" {}\"];\n", input.producer, node,
-                          escape(name_of(*input.type)));
+      text += describe_edge(input.producer.node, node, name_of(*input.type), input.lags);
+    }
+    if (graph[node].kind == NodeKind::retag || graph[node].kind == NodeKind::recursion) {
+      text += describe_edge(node, structure.nodes[node].partner, "", true);
     }
   }
   return text + "}\n";

@@ -8,7 +8,8 @@
 namespace tagflow::detail {
 
 std::string_view to_string(NodeKind kind) {
-  constexpr std::array names{"apply", "serial", "scatter", "gather"};
+  constexpr std::array names{"apply",  "serial", "scatter", "gather",
+                             "choice", "merge",  "retag",   "recursion"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -24,8 +25,19 @@ NodeId Graph::add(Node node) {
   return size() - 1;
 }
 
-void Graph::connect(NodeId producer, Port port) {
+void Graph::connect(Outlet producer, Port port) {
   nodes_.at(port.node).inputs.at(port.input).producer = producer;
+}
+
+void Graph::pin(NodeId node, Place place) {
+  nodes_.at(node).pin = std::move(place);
+}
+
+NodeId head_of(const Graph& graph, Outlet outlet) {
+  while (!is_head(graph[outlet.node])) {
+    outlet = graph[outlet.node].inputs.front().producer;
+  }
+  return outlet.node;
 }
 
 }  // namespace tagflow::detail

@@ -8,48 +8,67 @@
 #include <numeric>
 #include <utility>
 
+#include "pins.hpp"
+
 namespace tagflow::detail {
 namespace {
 
 /// Merges nodes into groups that must share a rank, then gives each group its rank.
 class Placer {
  public:
-  Placer(const Graph& graph, int ranks, bool sequential)
+  Placer(const Graph& graph, const Structure& structure, std::span<const std::string> hosts,
+         bool sequential)
       : graph_(graph),
-        ranks_(ranks),
+        structure_(structure),
+        hosts_(hosts),
         sequential_(sequential),
-        leaders_(graph.size()),
-        rank_of_group_(graph.size()) {
+        leaders_(graph.size()) {
     std::iota(leaders_.begin(), leaders_.end(), NodeId{0});
   }
 
   Placement run() && {
     for (const NodeId node : graph_.ids()) {
-      rank_of_group_[node] = required_rank(graph_[node]);
+      groups_.push_back(group_of_one(graph_[node]));
     }
-    for (const NodeId node : graph_.ids()) {
-      for (const Input& input : graph_[node].inputs) {
-        tie_if_needed(input, node);
-      }
-    }
+    for_each_input([this](const Input& input, NodeId node) { tie_if_needed(input, node); });
+    for_each_input([this](const Input& input, NodeId node) { gather_cycle(input, node); });
     spread_serial_groups();
+    for (const NodeId node : structure_.order) {
+      follow_producer_if_light(node);
+    }
     for (const NodeId node : graph_.ids()) {
-      const std::optional<Rank> rank = rank_of_group_[leader_of(node)];
-      placement_.ranks.push_back(sequential_ ? rank.value_or(0) : rank);
+      const Group& group = group_of(node);
+      placement_.ranks.push_back(sequential_ ? group.rank.value_or(0) : group.rank);
+      placement_.pinned.push_back(group.pinned);
     }
     return std::move(placement_);
   }
 
  private:
-  std::optional<Rank> required_rank(const Node& node) const {
-    if (node.pin && *node.pin >= 0 && *node.pin < ranks_) {
-      return node.pin;
+  struct Group {
+    std::optional<Rank> rank;
+    bool pinned = false;
+  };
+
+  Group group_of_one(const Node& node) const {
+    if (node.pin) {
+      if (const std::optional<Rank> rank = find_rank(*node.pin, hosts_)) {
+        return {.rank = rank, .pinned = true};
+      }
+      if (!sequential_) {
+        refuse_pin(node.name, *node.pin, hosts_);
+      }
     }
-    if (node.pin && !sequential_) {
-      throw Error(fmt::format("node \"{}\" is pinned to rank {}, but the ranks are 0 to {}",
-                              node.name, *node.pin, ranks_ - 1));
+    return {.rank = is_source(node) || is_sink(node) ? std::optional(0) : std::nullopt};
+  }
+
+  template <class Action>
+  void for_each_input(Action action) const {
+    for (const NodeId node : graph_.ids()) {
+      for (const Input& input : graph_[node].inputs) {
+        action(input, node);
+      }
     }
-    return is_source(node) || is_sink(node) ? std::optional(0) : std::nullopt;
   }
 
   NodeId leader_of(NodeId node) {
@@ -60,68 +79,100 @@ class Placer {
     return node;
   }
 
-  void tie_if_needed(const Input& input, NodeId consumer) {
-    const bool concurrent = graph_[input.producer].kind != NodeKind::serial &&
-                            graph_[consumer].kind != NodeKind::serial;
-    if (concurrent) {
-      tie(input.producer, consumer, "they share a context");
-    } else if (input.type->save == nullptr) {
-      tie(input.producer, consumer, fmt::format("{} cannot cross ranks", name_of(*input.type)));
-      warn_once(input, consumer);
+  Group& group_of(NodeId node) { return groups_[leader_of(node)]; }
+
+  /// Returns false, and changes nothing, if the two have different ranks already.
+  bool try_to_tie(NodeId first, NodeId second) {
+    Group& kept = group_of(first);
+    const Group joining = group_of(second);
+    if (kept.rank && joining.rank && kept.rank != joining.rank) {
+      return false;
     }
+    kept = {.rank = kept.rank ? kept.rank : joining.rank, .pinned = kept.pinned || joining.pinned};
+    leaders_[leader_of(second)] = leader_of(first);
+    return true;
   }
 
   void tie(NodeId first, NodeId second, const std::string& why) {
-    std::optional<Rank>& kept = rank_of_group_[leader_of(first)];
-    const std::optional<Rank> joining = rank_of_group_[leader_of(second)];
-    if (kept && joining && kept != joining) {
+    if (!try_to_tie(first, second)) {
       throw Error(fmt::format(R"(node "{}" must be on rank {} and node "{}" on rank {}, but {})",
-                              graph_[first].name, *kept, graph_[second].name, *joining, why));
+                              graph_[first].name, group_of(first).rank.value_or(0),
+                              graph_[second].name, group_of(second).rank.value_or(0), why));
     }
-    kept = kept ? kept : joining;
-    leaders_[leader_of(second)] = leader_of(first);
+  }
+
+  void tie_if_needed(const Input& input, NodeId consumer) {
+    const NodeId producer = input.producer.node;
+    if (structure_.nodes[consumer].scope) {
+      tie(producer, consumer, "they are parts of one scm, loop, branch, or data or task farm");
+    } else if (!is_sendable(*input.type)) {
+      tie(producer, consumer, fmt::format("{} cannot cross ranks", name_of(*input.type)));
+      if (graph_[producer].kind == NodeKind::serial || graph_[consumer].kind == NodeKind::serial) {
+        warn_once(input, consumer);
+      }
+    }
   }
 
   void warn_once(const Input& input, NodeId consumer) {
-    if (ranks_ == 1 || sequential_ || std::ranges::count(warned_, input.type) > 0) {
+    if (hosts_.size() == 1 || sequential_ || std::ranges::count(warned_, input.type) > 0) {
       return;
     }
     warned_.push_back(input.type);
-    placement_.warnings.push_back(
-        fmt::format("{} cannot cross ranks, so \"{}\" and \"{}\" stay on one rank; to spread them, "
-                    "give the type a default constructor and a cereal serialize function",
-                    name_of(*input.type), graph_[input.producer].name, graph_[consumer].name));
+    placement_.warnings.push_back(fmt::format(
+        "{} cannot cross ranks, so \"{}\" and \"{}\" stay on one rank; to spread them, give the "
+        "type a default constructor and a cereal serialize function",
+        name_of(*input.type), graph_[input.producer.node].name, graph_[consumer].name));
+  }
+
+  /// A cycle holds one age at a time, so another rank would only add the wire's delay to each.
+  void gather_cycle(const Input& input, NodeId start) {
+    if (!input.lags) {
+      return;
+    }
+    // A front end adds a cycle's nodes one after another.
+    for (NodeId node = start; node <= input.producer.node; ++node) {
+      try_to_tie(start, node);
+    }
   }
 
   /// Neighbours get the same rank where they can, so that a chain crosses each border once.
   void spread_serial_groups() {
-    std::vector<NodeId> groups;
+    std::vector<NodeId> unplaced;
     for (const NodeId node : graph_.ids()) {
-      const NodeId leader = leader_of(node);
-      if (graph_[node].kind == NodeKind::serial && !rank_of_group_[leader]) {
-        rank_of_group_[leader] = 0;
-        groups.push_back(leader);
+      if (graph_[node].kind == NodeKind::serial && !graph_[node].light && !group_of(node).rank) {
+        group_of(node).rank = 0;
+        unplaced.push_back(node);
       }
     }
-    const auto usable_ranks = static_cast<std::size_t>(sequential_ ? 1 : ranks_);
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-      rank_of_group_[groups[i]] = static_cast<Rank>(i * usable_ranks / groups.size());
+    const std::size_t usable_ranks = sequential_ ? 1 : hosts_.size();
+    for (std::size_t i = 0; i < unplaced.size(); ++i) {
+      group_of(unplaced[i]).rank = static_cast<Rank>(i * usable_ranks / unplaced.size());
+    }
+  }
+
+  void follow_producer_if_light(NodeId node) {
+    for (NodeId before = node; graph_[node].light && !group_of(node).rank;) {
+      before = graph_[before].inputs.front().producer.node;
+      group_of(node).rank = group_of(before).rank;
     }
   }
 
   const Graph& graph_;
-  int ranks_;
+  const Structure& structure_;
+  std::span<const std::string> hosts_;
   bool sequential_;
   std::vector<NodeId> leaders_;
-  std::vector<std::optional<Rank>> rank_of_group_;
+  /// By leader.
+  std::vector<Group> groups_;
   std::vector<const ValueType*> warned_;
   Placement placement_;
 };
 
 }  // namespace
 
-Placement place(const Graph& graph, int ranks, bool sequential) {
-  return Placer(graph, ranks, sequential).run();
+Placement place(const Graph& graph, const Structure& structure, std::span<const std::string> hosts,
+                bool sequential) {
+  return Placer(graph, structure, hosts, sequential).run();
 }
 
 }  // namespace tagflow::detail

@@ -5,31 +5,40 @@ tagflow_add_program(
   call_test.cpp
   factory_test.cpp
   failure_test.cpp
+  nesting.cpp
+  nesting_test.cpp
+  repertoire_test.cpp
   run_test.cpp
+  sabotage_test.cpp
   skeleton_test.cpp
+  stream_test.cpp
   value_test.cpp
   waiting_test.cpp)
 target_include_directories(test-conformance PRIVATE ..)
-target_link_libraries(test-conformance PRIVATE doctest::doctest tagflow::tagflow)
+target_link_libraries(test-conformance PRIVATE doctest::doctest tagflow::tagflow tagflow_internals)
 
-set(suite $<TARGET_FILE:test-conformance>)
-tagflow_add_test(conformance-sequential ENVIRONMENT TAGFLOW_SEQUENTIAL=1 COMMAND ${suite})
-tagflow_add_test(conformance-window-1 ENVIRONMENT TAGFLOW_WINDOW=1 COMMAND ${suite})
-foreach(workers 1 2 4)
-  tagflow_add_test(conformance-${workers}-workers ENVIRONMENT TAGFLOW_WORKERS=${workers}
-                   COMMAND ${suite})
+# conform(<name> [<variable>=<value>...] [COMMAND <launcher>...]) runs the suite with the default
+# window, and with a window of 1.
+function(conform name)
+  cmake_parse_arguments(PARSE_ARGV 1 way "" "" COMMAND)
+  set(command COMMAND ${way_COMMAND} $<TARGET_FILE:test-conformance>)
+  tagflow_add_test(conformance-${name} ENVIRONMENT ${way_UNPARSED_ARGUMENTS} ${command})
+  tagflow_add_test(conformance-${name}-window-1 ENVIRONMENT ${way_UNPARSED_ARGUMENTS}
+                   TAGFLOW_WINDOW=1 ${command})
+endfunction()
+
+conform(sequential TAGFLOW_SEQUENTIAL=1)
+conform(simulated TAGFLOW_TEST_SIMULATE=1)
+foreach(workers 1 2 8)
+  conform(${workers}-workers TAGFLOW_WORKERS=${workers})
 endforeach()
-foreach(ranks 1 2 3 4)
-  tagflow_add_test(conformance-${ranks}-ranks COMMAND ${TAGFLOW_MPIRUN} -np ${ranks} ${suite})
+foreach(ranks 2 3 4)
+  conform(${ranks}-ranks COMMAND ${TAGFLOW_MPIRUN} -np ${ranks})
 endforeach()
-tagflow_add_test(conformance-2-ranks-3-workers ENVIRONMENT TAGFLOW_WORKERS=3
-                 COMMAND ${TAGFLOW_MPIRUN} -np 2 --bind-to none ${suite})
-tagflow_add_test(conformance-2-ranks-sequential ENVIRONMENT TAGFLOW_SEQUENTIAL=1
-                 COMMAND ${TAGFLOW_MPIRUN} -np 2 ${suite})
-tagflow_add_test(conformance-3-ranks-window-1 ENVIRONMENT TAGFLOW_WINDOW=1
-                 COMMAND ${TAGFLOW_MPIRUN} -np 3 ${suite})
-tagflow_add_test(conformance-2-ranks-tcp ENVIRONMENT OMPI_MCA_btl=self,tcp
-                 OMPI_MCA_btl_tcp_if_include=lo COMMAND ${TAGFLOW_MPIRUN} -np 2 ${suite})
+conform(2-ranks-3-workers TAGFLOW_WORKERS=3 COMMAND ${TAGFLOW_MPIRUN} -np 2 --bind-to none)
+conform(2-ranks-sequential TAGFLOW_SEQUENTIAL=1 COMMAND ${TAGFLOW_MPIRUN} -np 2)
+conform(2-ranks-tcp OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo COMMAND ${TAGFLOW_MPIRUN}
+        -np 2)
 
 tagflow_add_program(test-host-program host_program_test.cpp)
 target_link_libraries(test-host-program PRIVATE doctest::doctest tagflow::tagflow)

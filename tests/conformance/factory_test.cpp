@@ -44,7 +44,8 @@ bool fired_here(const Report& report, std::string_view node) {
 
 }  // namespace
 
-TEST_CASE("a deferred node is built only on the rank that fires it, and sources come first") {
+TEST_CASE("a deferred node is built only on the rank that fires it, and sources come first" *
+          doctest::test_suite("live")) {
   std::string order;
   Usage usage;
   const auto open_input = [&order] {
@@ -88,7 +89,8 @@ TEST_CASE("a stage that cannot be built stops an endless source, and nothing rea
   CHECK(results.empty());
 }
 
-TEST_CASE("a per_worker object is built on first use, and then reused") {
+TEST_CASE("a per_worker object is built on first use, and then reused" *
+          doctest::test_suite("live")) {
   Usage usage;
   const auto work = stage("work", per_worker([&usage] { return Workbench(usage, 0us); }));
   runtime().run(pipeline(from(count_to(0)), farm(work), [](int /*n*/) {}));
@@ -111,7 +113,8 @@ TEST_CASE("a per_worker object is not lent out again while its instruction waits
   CHECK(results == on_rank_0(count_to(40)));
 }
 
-TEST_CASE("a per_rank object is built once, and its instructions take turns") {
+TEST_CASE("a per_rank object is built once, and its instructions take turns" *
+          doctest::test_suite("live")) {
   Usage usage;
   std::vector<int> results;
   const auto work = stage("work", per_rank([&usage] { return Workbench(usage, 200us); }));

@@ -10,16 +10,6 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Passes numbers on, but throws on `fatal`.
-auto throw_on(int fatal) {
-  return [fatal](int number) {
-    if (number == fatal) {
-      throw std::runtime_error("bad item " + std::to_string(number));
-    }
-    return number;
-  };
-}
-
 class Recorder {
  public:
   Recorder(std::vector<int>& seen, bool fails_to_finish) : seen_(seen), fails_(fails_to_finish) {}
@@ -145,7 +135,7 @@ TEST_CASE("a kernel that starts a run gets an error, not a deadlock") {
             .starts_with("a kernel cannot start"));
 }
 
-TEST_CASE("ranks that start different programs all get an error") {
+TEST_CASE("ranks that start different programs all get an error" * doctest::test_suite("live")) {
   if (runtime().ranks() == 1) {
     return;
   }
@@ -155,7 +145,8 @@ TEST_CASE("ranks that start different programs all get an error") {
   CHECK(error.reason().starts_with("rank 1 started a different program"));
 }
 
-TEST_CASE("a runtime that is destroyed early fails the others' next runs") {
+TEST_CASE("a runtime that is destroyed early fails the others' next runs" *
+          doctest::test_suite("live")) {
   for (Rank leaver = 0; leaver < runtime().ranks(); ++leaver) {
     Runtime second;
     CHECK(call(second, throw_on(-1), 5) == 5);

@@ -9,7 +9,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <functional>
 #include <numeric>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -20,6 +23,12 @@ Runtime& runtime();
 
 inline bool is_sequential() {
   return std::getenv("TAGFLOW_SEQUENTIAL") != nullptr;
+}
+
+/// Then all ranks are in this process, and it is their rank 0. Cases that need real threads or
+/// processes are in the test suite "live", which the simulator leaves out.
+inline bool is_simulated() {
+  return std::getenv("TAGFLOW_TEST_SIMULATE") != nullptr;
 }
 
 /// Whether more than one age can be in flight.
@@ -62,7 +71,33 @@ Error failure_of(Whole program) {
   return Error("the run did not fail");
 }
 
-/// A sendable, move-only number that counts how many of its kind are alive on this rank.
+/// What a sink gets, on rank 0, when `body` is given `items`.
+template <class Out, class In, class Body>
+std::vector<Out> results_of(std::vector<In> items, Body body) {
+  std::vector<Out> results;
+  runtime().run(pipeline(from(std::move(items)), std::move(body), collect(results)));
+  return results;
+}
+
+inline void ignore(int /*number*/) {}
+
+/// Passes numbers on, but throws on `fatal`.
+inline auto throw_on(int fatal) {
+  return [fatal](int number) {
+    if (number == fatal) {
+      throw std::runtime_error("bad item " + std::to_string(number));
+    }
+    return number;
+  };
+}
+
+/// Rank 0's `value`, on every rank.
+template <class T>
+T from_rank_0(T value) {
+  return call(runtime(), std::identity(), std::move(value));
+}
+
+/// A sendable, move-only number that counts how many of its kind are alive in this process.
 class Counted {
  public:
   static inline std::atomic<int> alive = 0;

@@ -14,8 +14,6 @@ int same(int number) {
   return number;
 }
 
-void ignore(int /*number*/) {}
-
 /// The most ages that were ever between a fast source and a slow sink.
 int most_in_flight(const Options& options, std::size_t item_bytes) {
   Runtime limited(options);
@@ -35,7 +33,8 @@ int most_in_flight(const Options& options, std::size_t item_bytes) {
 
 }  // namespace
 
-TEST_CASE("the report counts each node's instructions on the rank that fired them") {
+TEST_CASE("the report counts each node's instructions on the rank that fired them" *
+          doctest::test_suite("live")) {
   std::atomic<std::uint64_t> fired_here = 0;
   const auto count = [&fired_here](int number) {
     ++fired_here;
@@ -61,23 +60,25 @@ TEST_CASE("the report counts each node's instructions on the rank that fired the
 
 TEST_CASE("a farm uses every rank") {
   const auto wait = [](int number, Firing& firing) {
-    firing.sleep_for(20ms);
+    firing.sleep_for(5ms);
     return number;
   };
   if (overlaps_ages()) {
-    const Report report = runtime().run(pipeline(from(count_to(40)), farm(wait), ignore));
+    const Report report = runtime().run(pipeline(from(count_to(600)), farm(wait), ignore));
     CHECK(std::ranges::count(instructions(report, "stage"), 0) == 0);
   }
 }
 
-TEST_CASE("a source runs no further ahead of a slow sink than the window and its bytes allow") {
+TEST_CASE("a source runs no further ahead of a slow sink than the window and its bytes allow" *
+          doctest::test_suite("live")) {
   CHECK(most_in_flight({.window = 1}, 10) <= 1);
   CHECK(most_in_flight({.window = 3}, 10) <= 3);
   CHECK(most_in_flight({.workers = 4, .window_bytes = 1000}, 1000) <= runtime().ranks());
   CHECK(most_in_flight({.workers = 1}, 10) <= 2 + (3 * runtime().ranks()));
 }
 
-TEST_CASE("any one rank can cancel a run, whose ages in flight then finish") {
+TEST_CASE("any one rank can cancel a run, whose ages in flight then finish" *
+          doctest::test_suite("live")) {
   for (Rank canceller = 0; canceller < runtime().ranks(); ++canceller) {
     std::uint64_t made = 0;
     std::vector<int> results;
@@ -135,8 +136,30 @@ TEST_CASE("a sequential run fires everything on rank 0's calling thread") {
   CHECK(threads == on_rank_0(std::set{std::this_thread::get_id()}));
 }
 
-TEST_CASE("a wrong option on one rank is refused on all") {
+TEST_CASE("a wrong option on one rank is refused on all" * doctest::test_suite("live")) {
   const int workers = runtime().rank() == runtime().ranks() - 1 ? 0 : 1;
   CHECK_THROWS_WITH_AS(Runtime({.workers = workers}),
                        "the number of workers must be from 1 to 4096, not 0", UsageError);
+}
+
+TEST_CASE("a thousand runs follow each other") {
+  int total = 0;
+  for (int round = 0; round < 1000; ++round) {
+    runtime().run(pipeline(from(count_to(3)), farm(same), fold(total, std::plus())));
+  }
+  CHECK(total == on_rank_0(3000));
+}
+
+TEST_CASE("a hundred runtimes come and go, two at a time" * doctest::test_suite("live")) {
+  int first_total = 0;
+  int second_total = 0;
+  for (int round = 0; round < 50; ++round) {
+    Runtime first;
+    Runtime second;
+    Run run = first.start(pipeline(from(count_to(5)), farm(same), fold(first_total, std::plus())));
+    second.run(pipeline(from(count_to(4)), farm(same), fold(second_total, std::plus())));
+    run.wait();
+  }
+  CHECK(first_total == on_rank_0(500));
+  CHECK(second_total == on_rank_0(300));
 }

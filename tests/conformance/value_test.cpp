@@ -82,9 +82,10 @@ TEST_CASE("within a rank, a value's contents are never copied") {
     return pair.first == reinterpret_cast<std::uintptr_t>(pair.second.data());
   };
   std::vector<bool> results;
-  runtime().run(pipeline(
-      from(count_to(20)),
-      farm(pipeline(make, [](auto pair) { return pair; }, is_in_place)), collect(results)));
+  runtime().run(pipeline(from(count_to(20)),
+                         on_rank(0, farm(pipeline(
+                                        make, [](auto pair) { return pair; }, is_in_place))),
+                         collect(results)));
   CHECK(results == on_rank_0(std::vector(20, true)));
 }
 

@@ -1,7 +1,10 @@
 // No case here measures time. Each waits for something that only the promised overlap can bring
 // about, and gives up after a delay that no working run comes near.
 
+#include <unistd.h>
+
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <stdexcept>
 #include <thread>
@@ -57,7 +60,7 @@ TEST_CASE("kernels that sleep leave their worker to others") {
     }
     return started == 100 ? 1 : 0;
   };
-  CHECK(call(one_worker, scm(100, parts_numbered, meet_the_others, sum), 0) == 100);
+  CHECK(call(one_worker, on_rank(0, scm(100, parts_numbered, meet_the_others, sum)), 0) == 100);
 }
 
 TEST_CASE("more kernels can sleep than there are carriers") {
@@ -118,7 +121,8 @@ TEST_CASE("an item reaches the sink while its source is blocked waiting for the 
   CHECK(one_worker.run(pipeline(reply_to_delivery, farm(same), deliver)).ages == 3);
 }
 
-TEST_CASE("a cancellation wakes a source that waits on its stop token") {
+TEST_CASE("a cancellation wakes a source that waits on its stop token" *
+          doctest::test_suite("live")) {
   Gate never_opened;
   Gate waiting;
   bool was_stopped = false;
@@ -136,6 +140,88 @@ TEST_CASE("a cancellation wakes a source that waits on its stop token") {
   });
   CHECK(run.wait().cancelled);
   CHECK(was_stopped == on_rank_0(true));
+}
+
+TEST_CASE("calls that are handed off block neither the worker nor each other") {
+  Runtime one_worker({.workers = 1, .window = 1, .sequential = false});
+  std::atomic<int> started = 0;
+  Gate all_started;
+  const auto meet_the_others = [&](int /*part*/, Firing& firing) {
+    return firing.hand_off([&] {
+      if (++started == 20) {
+        all_started.open();
+      }
+      return all_started.wait() ? 1 : 0;
+    });
+  };
+  CHECK(call(one_worker, on_rank(0, scm(20, parts_numbered, meet_the_others, sum)), 0) == 20);
+}
+
+TEST_CASE("a kernel that waits for a future leaves its worker to the one that fulfils it") {
+  Runtime one_worker({.workers = 1, .sequential = false});
+  std::promise<int> promise;
+  const std::shared_future<int> future = promise.get_future();
+  const auto wait_or_fulfil = [&](int part, Firing& firing) {
+    if (part == 3) {
+      promise.set_value(10);
+    }
+    return firing.wait(future);
+  };
+  CHECK(call(one_worker, on_rank(0, scm(4, parts_numbered, wait_or_fulfil, sum)), 0) == 40);
+}
+
+TEST_CASE("what a call that was handed off throws fails its kernel") {
+  const auto delegate = [](int number, Firing& firing) {
+    return firing.hand_off([number] { return throw_on(3)(number); });
+  };
+  CHECK(failure_of(pipeline(endless_count(), farm(delegate), ignore)).reason() == "bad item 3");
+}
+
+TEST_CASE("a farm of kernels that wait holds many more items than it has workers") {
+  Runtime one_worker({.workers = 1, .window = 100, .sequential = false});
+  std::atomic<int> started = 0;
+  const auto meet_the_others = [&started](int /*item*/, Firing& firing) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (++started; started < 50 && std::chrono::steady_clock::now() < deadline;) {
+      firing.sleep_for(1ms);
+    }
+    return started == 50 ? 1 : 0;
+  };
+  if (one_worker.ranks() == 1) {
+    int total = 0;
+    one_worker.run(pipeline(from(count_to(50)), farm(meet_the_others), fold(total, std::plus())));
+    CHECK(total == 50);
+  }
+}
+
+TEST_CASE("a read gives what has come, and a stop ends its wait for more") {
+  std::array<int, 2> ends{};
+  REQUIRE(::pipe(ends.data()) == 0);
+  REQUIRE(::write(ends[1], "ab", 2) == 2);
+  const auto read_letter = [&ends](Firing& firing) {
+    std::array<char, 1> letter{};
+    const auto count =
+        read_some(ends[0], std::as_writable_bytes(std::span(letter)), firing.stop_token());
+    return count ? std::optional(letter.front()) : std::nullopt;
+  };
+  std::string text;
+  Runtime threaded({.window = 4, .sequential = false});
+  const auto refuse_b = [&text](char letter) {
+    text += letter == 'b' ? throw std::runtime_error("b") : letter;
+  };
+  CHECK_THROWS_AS(threaded.run(pipeline(read_letter, refuse_b)), Error);
+  CHECK(text == on_rank_0(std::string("a")));
+  ::close(ends[0]);
+  ::close(ends[1]);
+}
+
+TEST_CASE("a kernel has room for 512 KiB of locals") {
+  const auto fill_stack = [](int value) {
+    std::array<volatile char, std::size_t{512} << 10> locals{};
+    locals.front() = static_cast<char>(value);
+    return locals.front() + locals.back();
+  };
+  CHECK(call(runtime(), farm(fill_stack), 7) == 7);
 }
 
 TEST_CASE("a kernel can use most of the stack that it was promised") {

@@ -63,10 +63,23 @@ TEST_CASE("a count that the parcel cannot hold is refused before it is allocated
   CHECK_THROWS_AS(unpack<Buffer>(parcel), cereal::Exception);
 }
 
+TEST_CASE("a count that the writer does not live up to is refused before it is padded out") {
+  CHECK_THROWS_AS(pack(cereal::make_size_tag(cereal::size_type{1} << 32U)), cereal::Exception);
+}
+
 TEST_CASE("a parcel cut at any byte is refused") {
   Parcel parcel = pack(make_picture(20));
   while (!parcel.body.empty()) {
     parcel.body.pop_back();
     CHECK_THROWS_AS(unpack<Picture>(parcel), cereal::Exception);
+  }
+}
+
+TEST_CASE("a count with any one bit wrong is refused, even one that the parcel could hold") {
+  const Parcel whole = pack(std::vector<char>(5), std::vector<char>(5000));
+  for (std::size_t bit = 0; bit < 64; ++bit) {
+    Parcel damaged = whole;
+    damaged.body[bit / 8] ^= std::byte{1} << (bit % 8);
+    CHECK_THROWS_AS(unpack<std::vector<char>>(damaged), cereal::Exception);
   }
 }

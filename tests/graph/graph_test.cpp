@@ -29,10 +29,10 @@ void check_refused(const Graph& graph, const char* message) {
 }  // namespace
 
 TEST_CASE("an unconnected input is named, until it is connected") {
-  Graph graph = chain_through(number_node("add", NodeKind::apply, {0, Input::unconnected}));
+  Graph graph = chain_through(number_node("add", NodeKind::apply, {0, no_node}));
   check_refused(graph, R"(node "add" has nothing connected to input 1)");
-  graph.connect(0, {.node = 1, .input = 1});
-  CHECK(validate(graph)[0].consumers.size() == 2);
+  graph.connect({0}, {.node = 1, .input = 1});
+  CHECK(validate(graph).nodes[0].consumers[0].size() == 2);
 }
 
 TEST_CASE("an unconnected output is named") {
@@ -57,15 +57,15 @@ TEST_CASE("an edge must have the same type at both ends") {
 TEST_CASE("scatters and gathers must pair up, with no serial node between them") {
   check_refused(chain_through(number_node("merge", NodeKind::gather, {0})), "no scatter made");
   check_refused(chain_through(number_node("split", NodeKind::scatter, {0})),
-                R"(node "sink" is serial, but lies between a scatter and its gather)");
+                R"(node "sink" is serial, but lies inside a context)");
 
   Graph graph;
   const NodeId split =
       graph.add(number_node("split", NodeKind::scatter, {graph.add(counting_source())}));
   graph.add(number_sink(graph.add(number_node("merge", NodeKind::gather, {split}))));
-  CHECK(validate(graph)[split].gather == 2);
+  CHECK(validate(graph).nodes[split].partner == 2);
   graph.add(number_sink(graph.add(number_node("merge", NodeKind::gather, {split}))));
-  check_refused(graph, "needs exactly one gather, but has 2");
+  check_refused(graph, "is closed by two nodes");
 }
 
 TEST_CASE("a join of two streams is refused") {
@@ -74,6 +74,23 @@ TEST_CASE("a join of two streams is refused") {
   const NodeId right = graph.add(counting_source());
   graph.add(number_sink(graph.add(number_node("add", NodeKind::apply, {left, right}))));
   check_refused(graph, "whose tags never match");
+}
+
+TEST_CASE("the sides of a choice meet only at its merge, and a cycle needs a choice") {
+  const auto with_sides_into = [](NodeKind kind) {
+    Graph graph;
+    Node choice = number_node("choose", NodeKind::choice, {graph.add(counting_source())});
+    choice.outputs.push_back(choice.outputs.front());
+    const NodeId fork = graph.add(std::move(choice));
+    const NodeId join = graph.add(number_node("join", kind, {fork, fork}));
+    graph.connect({fork, 1}, {join, 1});
+    graph.add(number_sink(join));
+    return graph;
+  };
+  CHECK(validate(with_sides_into(NodeKind::merge)).nodes[1].partner == 2);
+  check_refused(with_sides_into(NodeKind::apply), "joins inputs from different contexts");
+  check_refused(chain_through(number_node("join", NodeKind::merge, {0, 0})), "the two sides");
+  check_refused(chain_through(number_node("again", NodeKind::retag, {0})), "would never end");
 }
 
 TEST_CASE("no two nodes get the same name") {
@@ -104,7 +121,9 @@ TEST_CASE("the fingerprint tells graphs apart by name, kind, edge, type and pin"
 
 TEST_CASE("DOT shows nodes, ranks and edge types, and a name stays text") {
   const Graph graph = chain_through(number_node("a\"]; b\\N&lt;\n", NodeKind::apply, {0}));
-  CHECK(to_dot(graph, place(graph, 2, false)) == R"(digraph tagflow {
+  const Structure structure = validate(graph);
+  const std::vector<std::string> hosts(2);
+  CHECK(to_dot(graph, structure, place(graph, structure, hosts, false)) == R"(digraph tagflow {
   n0 [shape=box, label="count\nserial, rank 0"];
   n1 [shape=ellipse, label="a\"]; b\\N&amp;lt; \napply, any rank"];
   n0 -> n1 [label=" long"];

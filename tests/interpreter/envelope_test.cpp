@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <random>
 
+#include "protocol/header.hpp"
+
 using namespace tagflow;
 using namespace tagflow::detail;
 
@@ -35,6 +37,26 @@ TEST_CASE("any parcel is rebuilt from its envelope and its pieces") {
     }
     CHECK(received.body == sent.body);
     CHECK(received.attachments == sent.attachments);
+  }
+}
+
+TEST_CASE("any wrong byte in an envelope's sizes is found before memory is taken for them") {
+  const std::vector<std::byte> whole =
+      make_envelope({.body = std::vector<std::byte>(5000), .attachments = {Buffer(3000)}});
+  for (std::size_t position = 0; position < whole.size(); ++position) {
+    std::vector<std::byte> damaged = whole;
+    damaged[position] ^= std::byte{0x41};
+    CHECK_THROWS_AS(open_envelope(damaged), cereal::Exception);
+  }
+}
+
+TEST_CASE("any wrong byte in a header is found") {
+  const Parcel whole = pack_header({.run = 3, .message = Loan{.tag = {.age = 7, .path = {{1}}}}});
+  for (std::size_t position = 0; position < whole.body.size(); ++position) {
+    Parcel damaged = whole;
+    damaged.body[position] ^= std::byte{0x41};
+    ParcelReader reader(damaged);
+    CHECK_THROWS(read_header(reader));
   }
 }
 

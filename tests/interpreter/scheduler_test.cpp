@@ -43,3 +43,14 @@ TEST_CASE("a worker steals before it calls a source, unless another rank is shor
   scheduler.push(0, job(0, {.age = 9}, Urgency::first));
   CHECK(take_all(scheduler, 0) == std::vector<NodeId>{0, 1, 2, 3});
 }
+
+TEST_CASE("another rank gets the later half of the shallowest jobs that may go") {
+  Scheduler scheduler(1);
+  scheduler.push(0, job(0, {.index = 9, .depth = 2}));
+  for (NodeId label = 1; label <= 5; ++label) {
+    scheduler.push(0, job(label, {.index = label, .depth = 1}));
+  }
+  const auto surplus = scheduler.take_surplus([](Job& one) { return one.instruction.node != 5; });
+  CHECK(surplus.size() == 2);
+  CHECK(take_all(scheduler, 0) == std::vector<NodeId>{0, 1, 2, 5});
+}

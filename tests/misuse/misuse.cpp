@@ -12,6 +12,7 @@ void misuse(tagflow::Runtime& runtime) {
   const auto running_sum = [sum = 0](int n) mutable { return sum += n; };
   const auto split = [](int n, int /*parts*/) { return std::vector{n}; };
   const auto merge = [](std::vector<int> parts) { return parts.front(); };
+  const auto listed = [](int n) { return std::vector{n}; };
   const auto ignore = [](int /*n*/) {};
 
 #if defined(STATE_IN_FARM)
@@ -34,5 +35,38 @@ void misuse(tagflow::Runtime& runtime) {
   runtime.run(pipeline(source([] { return 1; }), ignore));
 #elif defined(WRONG_SPLIT)
   runtime.run(pipeline(numbers, scm(2, same, same, merge), ignore));
+#elif defined(FILTER_IN_SCM)
+  runtime.run(pipeline(numbers, scm(2, split, farm(filter(same)), merge), ignore));
+#elif defined(FLAT_MAP_IN_BRANCH)
+  runtime.run(pipeline(numbers, branch(same, flat_map(listed), same), ignore));
+#elif defined(FLAT_MAP_WITHOUT_RANGE)
+  runtime.run(pipeline(numbers, flat_map(same), ignore));
+#elif defined(SLIDING_IN_FARM)
+  runtime.run(pipeline(numbers, farm(sliding(2)), merge, ignore));
+#elif defined(ITERMEM_IN_FARM)
+  runtime.run(pipeline(numbers, farm(itermem(0, std::identity())), ignore));
+#elif defined(ITERMEM_WITHOUT_PAIR)
+  runtime.run(pipeline(numbers, itermem(0, &std::pair<int, int>::first), ignore));
+#elif defined(UNEQUAL_SIDES)
+  runtime.run(pipeline(numbers, branch(same, same, listed), ignore));
+#elif defined(WRONG_CONDITION)
+  runtime.run(pipeline(numbers, filter(listed), ignore));
+#elif defined(LOOP_CHANGES_TYPE)
+  runtime.run(pipeline(numbers, loop_while(same, listed), ignore));
+#elif defined(STATE_IN_LOOP)
+  runtime.run(pipeline(numbers, loop_while(same, running_sum), ignore));
+#elif defined(DATA_FARM_WITHOUT_VECTOR)
+  runtime.run(pipeline(numbers, data_farm(same, 0, std::plus()), ignore));
+#elif defined(WRONG_ACCUMULATE)
+  runtime.run(pipeline(numbers, listed, data_farm(same, 0, same), ignore));
+#elif defined(WRONG_DIVIDE)
+  runtime.run(pipeline(numbers, task_farm(same, same, same, merge), ignore));
+#elif defined(WRONG_COMBINE)
+  runtime.run(pipeline(numbers, task_farm(same, same, listed, same), ignore));
+#elif defined(TAKING_SHARED_ITEMS)
+  const auto boxes = GraphBuilder().add(numbers) | [](int n) { return std::make_unique<int>(n); };
+  boxes | [](std::unique_ptr<int> box) { return *box; } | ignore;
+#elif defined(UNSENDABLE_SHARED)
+  shared(&runtime);
 #endif
 }

@@ -3,14 +3,25 @@ if(NOT TARGET tagflow-mjpeg)
   return()
 endif()
 
-tagflow_add_program(test-subject subject.cpp)
-target_link_libraries(test-subject PRIVATE tagflow::tagflow)
+foreach(program hoarder subject)
+  tagflow_add_program(test-${program} ${program}.cpp)
+  target_link_libraries(test-${program} PRIVATE tagflow::tagflow)
+endforeach()
 
 tagflow_add_suite(
   programs
-  SOURCES mjpeg_failure_test.cpp mjpeg_output_test.cpp run_main_test.cpp
+  SOURCES memory_test.cpp mjpeg_failure_test.cpp mjpeg_output_test.cpp run_main_test.cpp
   LIBRARIES tagflow::media fmt::fmt)
-add_dependencies(test-programs test-subject tagflow-mjpeg tagflow-bench)
+add_dependencies(test-programs test-hoarder test-subject tagflow-mjpeg tagflow-bench)
+set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
-                                                 TAGFLOW_PROGRAMS="$<TARGET_FILE_DIR:tagflow-mjpeg>")
+                                                 TAGFLOW_PROGRAMS="${programs}")
 tagflow_add_public_data_test(programs)
+
+# These need 12 GB of memory.
+tagflow_add_test(programs-large-values COMMAND test-programs --test-suite=slow)
+set_tests_properties(programs-large-values PROPERTIES LABELS slow)
+
+tagflow_add_test(three-hosts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hosts_test.sh ${TAGFLOW_MPIRUN}
+                                     ${programs})
+set_tests_properties(three-hosts PROPERTIES SKIP_RETURN_CODE 77)

@@ -116,3 +116,11 @@ TEST_CASE_FIXTURE(WithFiles, "a signal ends the wait for a silent pipe, and leav
   CHECK(finished.messages[0].starts_with("tagflow-mjpeg: " + frames + " frame"));
   CHECK(finished.messages[1] == "tagflow: stopped by SIGTERM");
 }
+
+TEST_CASE_FIXTURE(WithFiles, "a signal ends the wait for a pipe that has given nothing yet") {
+  // The graph is written once the run has started.
+  shell.check_fails("mkfifo pipe; " + mjpeg(0, "--graph started pipe old.avi & ") +
+                        "until [ -e started ]; do sleep 0.01; done; sleep 0.2; kill $!; wait $!",
+                    143, "stopped by SIGTERM");
+  CHECK(shell.read("old.avi") == "precious");
+}

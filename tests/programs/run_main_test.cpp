@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <csignal>
+
 #include "programs/shell.hpp"
 
 using namespace tagflow::testing;
@@ -8,7 +10,7 @@ TEST_CASE("a program that succeeds prints its results and nothing else") {
   for (const int ranks : {0, 3}) {
     const Finished finished = Shell().must(on_ranks(ranks) + "test-subject count");
     CHECK(finished.output == "0\n1\n2\nfinished\n");
-    CHECK(finished.errors.empty());
+    CHECK(finished.messages.empty());
   }
 }
 
@@ -55,8 +57,46 @@ TEST_CASE("a run that is started after a signal gives no result, on any rank") {
   }
 }
 
+TEST_CASE("a kernel that ignores a signal for seconds is named, and waited for") {
+  const Finished finished = Shell().run(on_ranks(2) + "test-subject ignore-signal");
+  CHECK(finished.status == 143);
+  CHECK(finished.output == "0\nfinished\n");
+  REQUIRE(finished.messages.size() == 2);
+  CHECK(finished.messages[0].starts_with("tagflow: waiting for node \"work\" at age 0 on rank 0"));
+}
+
+TEST_CASE("a rank that is killed ends the job") {
+  CHECK(Shell().run(on_ranks(3) + "test-subject kill-last-rank").status == 128 + SIGKILL);
+}
+
+TEST_CASE("a kernel that overflows its stack is stopped by the guard") {
+  // It needs 9 MB, of which the last would lie in whatever is mapped below the stack.
+  CHECK(Shell().run("ulimit -c 0; test-subject overflow-stack").status == 128 + SIGSEGV);
+  Shell().must("ulimit -s 16000; TAGFLOW_SEQUENTIAL=1 test-subject overflow-stack");
+}
+
+TEST_CASE("TAGFLOW_PLACE moves a node to a rank or a host, and a missing one is an error") {
+  const Shell shell;
+  const std::string show = " " + on_ranks(3) + "test-subject show-place";
+  CHECK(shell.must("TAGFLOW_PLACE=work=2" + show).output == "2\nfinished\n");
+  CHECK(shell.must("TAGFLOW_PLACE=work=$(uname -n)" + show).output == "0\nfinished\n");
+  shell.check_fails("TAGFLOW_PLACE=work=3" + show, 1, "pinned to rank 3");
+  shell.check_fails("TAGFLOW_PLACE=work=elsewhere" + show, 1, "pinned to host \"elsewhere\"");
+  shell.check_fails("TAGFLOW_PLACE=wrok=1" + show, 0, "warning: TAGFLOW_PLACE names \"wrok\"");
+  shell.must("TAGFLOW_SEQUENTIAL=1 TAGFLOW_PLACE=work=elsewhere" + show);
+}
+
+TEST_CASE("a binding that leaves cores unused gets one hint, whose advice ends it") {
+  const Shell shell;
+  const std::string bound = on_ranks(1) + "--bind-to hwthread test-subject use-opaque-type";
+  const bool has_one_core = shell.must("env -u OMP_NUM_THREADS nproc").output == "1\n";
+  CHECK(shell.must(bound).hints.size() == (has_one_core ? 0 : 1));
+  CHECK(shell.must("TAGFLOW_WORKERS=1 " + bound).hints.empty());
+  CHECK(shell.must(on_ranks(1) + "--bind-to none test-subject count").hints.empty());
+}
+
 TEST_CASE("a wrong variable is a usage error that names it") {
-  for (const std::string name : {"WORKERS", "WINDOW", "SEQUENTIAL", "PROGRESS", "MPI"}) {
+  for (const std::string name : {"WORKERS", "WINDOW", "SEQUENTIAL", "PROGRESS", "PLACE", "MPI"}) {
     Shell().check_fails("TAGFLOW_" + name + "=2x test-subject count", 2, "TAGFLOW_" + name);
   }
   Shell().check_fails("TAGFLOW_WINDOW=0 " + on_ranks(3) + "test-subject count", 2, "from 1 up");

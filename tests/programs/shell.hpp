@@ -20,6 +20,8 @@ struct Finished {
   std::string errors;
   /// The lines of `errors` that are ours, and not the launcher's.
   std::vector<std::string> messages;
+  /// Apart from those, since they depend on this machine's cores.
+  std::vector<std::string> hints;
 };
 
 /// A user's bash, in an empty folder, with the project's programs on its path.
@@ -31,10 +33,12 @@ class Shell {
         "cd {} && PATH={}:$PATH timeout 100 bash -o pipefail -c {} </dev/null >.output 2>.errors",
         shell_word(folder_.path()), shell_word(TAGFLOW_PROGRAMS), shell_word(command));
     const int status = std::system(line.c_str());
-    Finished finished{WEXITSTATUS(status), read(".output"), read(".errors"), {}};
+    Finished finished{WEXITSTATUS(status), read(".output"), read(".errors"), {}, {}};
     std::istringstream errors(finished.errors);
     for (std::string message; std::getline(errors, message);) {
-      if (message.starts_with("tagflow")) {
+      if (message.starts_with("tagflow: hint")) {
+        finished.hints.push_back(message);
+      } else if (message.starts_with("tagflow")) {
         finished.messages.push_back(message);
       }
     }

@@ -2,6 +2,7 @@
 
 #include <tagflow/tagflow.hpp>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -10,6 +11,7 @@
 #include <ranges>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 using namespace tagflow;
 
@@ -84,6 +86,39 @@ int exit_in_kernel(Runtime& runtime) {
   return 0;
 }
 
+int kill_last_rank(Runtime& runtime) {
+  const bool is_last = runtime.rank() == runtime.ranks() - 1;
+  count_through(runtime, 1'000'000'000,
+                [is_last](int n) { return is_last ? std::raise(SIGKILL) : n; });
+  return 0;
+}
+
+/// Takes less than the guard's size at each level, but more than a page.
+int descend(int depth) {  // NOLINT(misc-no-recursion)
+  std::array<volatile char, 30'000> locals{};
+  return depth == 0 ? 0 : descend(depth - 1) + locals.front();
+}
+
+int overflow_stack(Runtime& runtime) {
+  count_through(runtime, 1, [](int /*n*/) { return descend(300); });
+  return 0;
+}
+
+int ignore_signal(Runtime& runtime) {
+  count_through(runtime, 1, [](int n) {
+    std::raise(SIGTERM);
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+    return n;
+  });
+  return 0;
+}
+
+int show_place(Runtime& runtime) {
+  const auto rank_of = [](int /*n*/, Firing& firing) { return firing.rank(); };
+  runtime.run(pipeline(from(std::vector{0}), on_rank(0, stage("work", rank_of)), Printer()));
+  return 0;
+}
+
 int use_opaque_type(Runtime& runtime) {
   for (int round = 0; round < 2; ++round) {
     runtime.run(pipeline(from(std::vector<Opaque>(2)), farm(&Opaque::number), Printer()));
@@ -105,6 +140,10 @@ int main(int argc, char** argv) {
         {"signal-twice", signal_twice},
         {"run-after-signal", run_after_signal},
         {"exit-in-kernel", exit_in_kernel},
+        {"kill-last-rank", kill_last_rank},
+        {"overflow-stack", overflow_stack},
+        {"ignore-signal", ignore_signal},
+        {"show-place", show_place},
         {"use-opaque-type", use_opaque_type}};
     return behaviours.at(argv[1])(runtime);
   });

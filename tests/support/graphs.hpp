@@ -7,7 +7,6 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,8 +20,7 @@ class NumberKernel final : public detail::Kernel {
  public:
   explicit NumberKernel(NumberFunction function) : function_(std::move(function)) {}
 
-  void fire(std::span<detail::Value> inputs, std::vector<detail::Value>& outputs,
-            Firing& firing) override {
+  void fire(detail::Inputs inputs, detail::Outputs& outputs, Firing& firing) override {
     Numbers numbers;
     for (const detail::Value& input : inputs) {
       numbers.push_back(input.read<long>());
@@ -43,10 +41,10 @@ inline detail::Node number_node(std::string name, detail::NodeKind kind,
                                 NumberFunction function = {}) {
   detail::Node node{.name = std::move(name),
                     .kind = kind,
-                    .output = &detail::value_type_of<long>,
+                    .outputs = {&detail::value_type_of<long>},
                     .kernel = std::make_unique<NumberKernel>(std::move(function))};
   for (const detail::NodeId producer : producers) {
-    node.inputs.push_back({.type = &detail::value_type_of<long>, .producer = producer});
+    node.inputs.push_back({.type = &detail::value_type_of<long>, .producer = {producer}});
   }
   return node;
 }
@@ -69,7 +67,7 @@ inline detail::Node number_sink(detail::NodeId producer, Numbers* received = nul
                                     }
                                     return Numbers{};
                                   });
-  node.output = nullptr;
+  node.outputs.clear();
   return node;
 }
 

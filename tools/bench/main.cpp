@@ -10,6 +10,7 @@
 #include <system_error>
 #include <vector>
 
+#include "bench/balance/benches.hpp"
 #include "bench/mjpeg/benches.hpp"
 #include "bench/mjpeg/peers.hpp"
 #include "bench/setting.hpp"
@@ -45,11 +46,13 @@ void run_benchmarks(const Benchmarks& benchmarks, const std::vector<std::string>
 }
 
 int parse_and_run(int argc, char** argv) {
-  const Benchmarks benchmarks{{"mjpeg", bench_mjpeg}};
+  const Benchmarks benchmarks{
+      {"balance", bench_balance}, {"mjpeg", bench_mjpeg}, {"scale", bench_scale}};
   // Whole processes are timed, so this program starts itself to run a hand-written peer.
   const std::map<std::string, Peer> peers{{"threads", encode_on_threads}, {"mpi", encode_on_ranks}};
   std::vector<std::string> chosen;
   std::vector<std::string> peer;
+  bool is_on_ranks = false;
   Setting setting;
 
   CLI::App command("Measures Tagflow against its peers. Run it on an idle machine.",
@@ -65,13 +68,16 @@ int parse_and_run(int argc, char** argv) {
   command.add_option("--seconds", setting.seconds, "The length of the fastest contender's runs")
       ->check(CLI::Range(0.01, 60.0));
   command.add_option("--peer", peer)->expected(3)->group("");
+  command.add_flag("--balance-on-ranks", is_on_ranks)->group("");
   try {
     command.parse(argc, argv);
   } catch (const CLI::ParseError& reason) {
     return command.exit(reason) == 0 ? 0 : 2;
   }
 
-  if (peer.empty()) {
+  if (is_on_ranks) {
+    measure_balance(setting);
+  } else if (peer.empty()) {
     run_benchmarks(benchmarks, chosen, setting);
   } else {
     peers.at(peer[0])(peer[1], peer[2]);

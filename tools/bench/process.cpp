@@ -58,6 +58,11 @@ double run_timed(const Command& command, const std::filesystem::path& log) {
   return elapsed.count();
 }
 
+Command on_two_ranks() {
+  // ob1 skips a search for fast networks, whose fixed cost would flatter the slower contender.
+  return {"mpirun", "--allow-run-as-root", "--mca", "pml", "ob1", "-np", "2"};
+}
+
 std::filesystem::path own_program() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }

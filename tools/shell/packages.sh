@@ -8,7 +8,7 @@
     libboost-context-dev libboost-fiber-dev libcereal-dev libfmt-dev libopenmpi-dev openmpi-bin
     libavcodec-dev libavformat-dev libswscale-dev libcli11-dev libhwy-dev libjpeg62-turbo-dev
   )
-  test_packages=(bsdutils ccache doctest-dev ffmpeg git graphviz time)
+  test_packages=(bsdutils ccache doctest-dev ffmpeg git graphviz iproute2 libopencv-core-dev time)
   full_check_packages=(clang-format-19 clang-tidy-19 clang-tools-19 python3 shellcheck)
 }
 

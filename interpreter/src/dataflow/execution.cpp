@@ -10,65 +10,124 @@ namespace {
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
+/// The stall detector must not see its own messages as work.
+bool is_counted(const Message& message) {
+  return !std::holds_alternative<Probe>(message) && !std::holds_alternative<Count>(message);
+}
+
 }  // namespace
 
-Execution::Execution(std::uint64_t run, Layout layout)
-    : run_(run),
-      layout_(std::move(layout)),
-      ledger_(layout_),
-      kernels_(layout_, ledger_),
+Execution::Execution(std::uint64_t run, Layout layout, TimeSource now)
+    : layout_(std::move(layout)),
+      now_(std::move(now)),
+      stops_(layout_),
+      ledger_(layout_, stops_),
+      running_(layout_, stops_),
+      kernels_(layout_, stops_, ledger_, running_),
       matcher_(layout_),
-      router_(run, layout_, matcher_, ledger_),
-      sources_(layout_, kernels_, router_, ledger_),
+      packer_(run, layout_, ledger_),
+      borrowing_(layout_, now_, packer_, matcher_),
+      router_(layout_, packer_, matcher_, borrowing_),
+      lending_(layout_, now_, packer_, matcher_, router_),
+      heads_(layout_, stops_, ledger_, kernels_, matcher_, router_),
       stepper_(layout_, kernels_, matcher_, router_),
-      coordinator_(layout_.ranks(), layout_.sinks(), fingerprint(layout_.graph())) {}
+      coordinator_(layout_.graph(), layout_.structure(), layout_.ranks(), layout_.fingerprint()) {}
 
 void Execution::start(const std::optional<Failure>& refusal, Effects& effects) {
   if (refusal) {
-    ledger_.refuse(*refusal);
+    stops_.learn(*refusal);
   }
-  sources_.open(effects);
-  settle(effects);
+  heads_.open_sources(effects);
+  settle(0, effects);
 }
 
 void Execution::fire(Instruction instruction, FiringHost& host, Effects& effects) {
-  if (is_source(layout_.graph()[instruction.node])) {
-    sources_.fire(instruction, host, effects);
+  if (is_head(layout_.graph()[instruction.node])) {
+    heads_.fire(instruction, host, effects);
   } else {
+    borrowing_.note_start(instruction.position);
     stepper_.fire(std::move(instruction), host, effects);
   }
-  settle(effects);
+  settle(1, effects);
 }
 
 void Execution::receive(Rank sender, const Message& message, ParcelReader& reader,
                         Effects& effects) {
   if (const auto* token = std::get_if<TokenHeader>(&message)) {
     router_.receive(*token, reader, effects);
+  } else if (const auto* loan = std::get_if<Loan>(&message)) {
+    borrowing_.receive(sender, *loan, reader, effects);
+  } else if (const auto* repayment = std::get_if<Repayment>(&message)) {
+    lending_.receive(*repayment, reader, effects);
   } else {
     handle(sender, message, effects);
   }
-  settle(effects);
+  settle(is_counted(message) ? 1 : 0, effects);
 }
 
 void Execution::cancel(Effects& effects) {
   if (!cancelled_.exchange(true)) {
-    effects.letters.push_back({coordinator_rank, StopRequest{}});
-    settle(effects);
+    effects.letters.push_back({coordinator_rank, CancelRequest{}});
+    settle(0, effects);
   }
 }
 
-void Execution::settle(Effects& effects) {
+void Execution::idle(Effects& effects) {
+  running_.report_waits(effects);
+  if (!matcher_.has_queued_turns()) {
+    borrowing_.ask(effects);
+  }
+  settle(0, effects);
+}
+
+void Execution::tick(Effects& effects) {
+  const Clock::time_point now = now_();
+  running_.report_waits(effects);
+  running_.name_stragglers(now, effects);
+  lending_.lend_queued_turns(effects);
+  if (layout_.rank() == coordinator_rank) {
+    const std::scoped_lock lock(coordinator_mutex_);
+    coordinator_.tick(now, effects.letters);
+    if (std::optional<std::string> notice = coordinator_.overdue_failure(now)) {
+      effects.notices.push_back(std::move(*notice));
+    }
+  }
+  settle(0, effects);
+}
+
+void Execution::lend(std::vector<Instruction> instructions, Effects& effects) {
+  const std::size_t count = instructions.size();
+  lending_.lend(std::move(instructions), effects);
+  settle(count, effects);
+}
+
+Advance Execution::advance() const {
+  const Advance advance = heads_.advance();
+  // The sources may all be on other ranks.
+  return advance.done > 0 || advance.total ? advance : Advance{.done = stepper_.ages_consumed()};
+}
+
+void Execution::settle(std::uint64_t ended, Effects& effects) {
+  std::uint64_t uncounted = 0;
   // By index, because handling a letter may add more.
   for (std::size_t next = 0; next < effects.letters.size(); ++next) {
     Letter letter = std::move(effects.letters[next]);
     if (letter.to == layout_.rank()) {
       handle(letter.to, letter.message, effects);
     } else {
-      const Header header{.run = run_, .message = std::move(letter.message)};
-      effects.parcels.push_back({letter.to, pack(header)});
+      uncounted += is_counted(letter.message) ? 0U : 1U;
+      effects.parcels.push_back({letter.to, packer_.pack(std::move(letter.message))});
     }
   }
   effects.letters.clear();
+
+  // An instruction that leads to just one other is counted as going on, which costs nothing.
+  const std::uint64_t begun = effects.fireable.size() + effects.parcels.size() - uncounted;
+  if (begun > ended) {
+    begun_ += begun - ended;
+  } else if (ended > begun) {
+    ended_ += ended - begun;
+  }
 }
 
 template <class Request>
@@ -79,15 +138,17 @@ void Execution::coordinate(Rank sender, const Request& request, Effects& effects
 
 void Execution::handle(Rank sender, const Message& message, Effects& effects) {
   const auto pass_on = [&]<class Kind>(const Kind& content) {
-    if constexpr (OneOf<Kind, Credit, Consumed>) {
-      sources_.on(sender, content, effects);
+    if constexpr (OneOf<Kind, Credit, KernelsWaiting, Consumed>) {
+      heads_.on(sender, content, effects);
     } else if constexpr (OneOf<Kind, EndToken>) {
       matcher_.offer(content, effects);
-    } else if constexpr (OneOf<Kind, Ready, StopRequest, SinkFinished, Tally>) {
+    } else if constexpr (OneOf<Kind, Want>) {
+      lending_.on(sender, content);
+    } else if constexpr (OneOf<Kind, Ready, StopRequest, CancelRequest, Count, Finished, Tally>) {
       coordinate(sender, content, effects);
     } else if constexpr (OneOf<Kind, Outcome>) {
       effects.outcome = content;
-    } else if constexpr (!OneOf<Kind, TokenHeader>) {
+    } else if constexpr (!OneOf<Kind, TokenHeader, Loan, Repayment>) {
       on(sender, content, effects);
     }
   };
@@ -100,12 +161,24 @@ void Execution::on(Rank /*sender*/, const Begin& /*begin*/, Effects& effects) {
       effects.fireable.push_back({.node = node, .step = Step::open});
     }
   }
-  sources_.begin(effects);
+  heads_.begin_sources(effects);
 }
 
 void Execution::on(Rank /*sender*/, const Stop& stop, Effects& effects) {
-  ledger_.discard_from(stop.discard_from);
-  sources_.stop(effects);
+  stops_.learn(stop.failure);
+  heads_.stop(stop.failure.stream, effects);
+}
+
+void Execution::on(Rank /*sender*/, const Cancel& /*cancel*/, Effects& effects) {
+  heads_.cancel(effects);
+}
+
+void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
+  Count count{.begun = begun_, .ended = ended_};
+  if (probe.wants_waits) {
+    count.waits = matcher_.waits();
+  }
+  effects.letters.push_back({sender, std::move(count)});
 }
 
 void Execution::on(Rank /*sender*/, const Close& /*close*/, Effects& effects) {
@@ -114,7 +187,7 @@ void Execution::on(Rank /*sender*/, const Close& /*close*/, Effects& effects) {
 
 void Execution::on(Rank sender, const Departure& departure, Effects& effects) {
   if (sender == coordinator_rank) {
-    effects.outcome = Outcome{{.failure = rank_left(sender)}};
+    effects.outcome.emplace().failure = rank_left(sender);
   } else {
     coordinate(sender, departure, effects);
   }

@@ -4,13 +4,10 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <vector>
 
-#include "dataflow/kernel_caller.hpp"
-#include "dataflow/layout.hpp"
-#include "dataflow/ledger.hpp"
-#include "dataflow/matcher.hpp"
-#include "dataflow/router.hpp"
-#include "dataflow/sources.hpp"
+#include "dataflow/heads.hpp"
+#include "dataflow/lending.hpp"
 #include "dataflow/stepper.hpp"
 #include "protocol/coordinator.hpp"
 
@@ -18,11 +15,11 @@ namespace tagflow::detail {
 
 /// One run on one rank: events go in, and Effects come out.
 ///
-/// It has no thread, clock or transport. A driver fires the instructions and delivers the parcels,
-/// in any order and from any number of threads, until an Outcome appears.
+/// It has no thread or transport, and is told the time. A driver fires the instructions and
+/// delivers the parcels, in any order and from any number of threads, until an Outcome appears.
 class Execution {
  public:
-  Execution(std::uint64_t run, Layout layout);
+  Execution(std::uint64_t run, Layout layout, TimeSource now);
 
   /// The first event. With a `refusal`, the run fails on every rank before it begins.
   void start(const std::optional<Failure>& refusal, Effects& effects);
@@ -34,31 +31,57 @@ class Execution {
 
   void cancel(Effects& effects);
 
+  /// A worker has found nothing to fire.
+  void idle(Effects& effects);
+
+  /// To be called every few milliseconds.
+  void tick(Effects& effects);
+
+  // While there is a borrower, the driver passes on instructions that no worker is free for.
+
+  bool has_borrower() const noexcept { return lending_.has_borrower(); }
+  bool is_worth_lending(Instruction& instruction, Clock::time_point now) {
+    return lending_.is_worth_lending(instruction, now);
+  }
+  void lend(std::vector<Instruction> instructions, Effects& effects);
+
   const Layout& layout() const noexcept { return layout_; }
-  Advance advance() const { return sources_.advance(); }
+  Advance advance() const;
 
  private:
-  /// Handles the letters for this rank, and those that they cause, and packs the others.
-  void settle(Effects& effects);
+  /// Handles the letters for this rank, and those that they cause, and packs the others. Then
+  /// counts what the event has begun, and the `ended` instructions or messages that it dealt with.
+  void settle(std::uint64_t ended, Effects& effects);
   void handle(Rank sender, const Message& message, Effects& effects);
 
   void on(Rank sender, const Begin& begin, Effects& effects);
   void on(Rank sender, const Stop& stop, Effects& effects);
+  void on(Rank sender, const Cancel& cancel, Effects& effects);
+  void on(Rank sender, const Probe& probe, Effects& effects);
   void on(Rank sender, const Close& close, Effects& effects);
   void on(Rank sender, const Departure& departure, Effects& effects);
 
   template <class Request>
   void coordinate(Rank sender, const Request& request, Effects& effects);
 
-  std::uint64_t run_;
   Layout layout_;
+  TimeSource now_;
+  Stops stops_;
   Ledger ledger_;
+  RunningKernels running_;
   KernelCaller kernels_;
   Matcher matcher_;
+  Packer packer_;
+  Borrowing borrowing_;
   Router router_;
-  Sources sources_;
+  Lending lending_;
+  Heads heads_;
   Stepper stepper_;
   std::atomic<bool> cancelled_ = false;
+
+  // For the stall detector.
+  std::atomic<std::uint64_t> begun_ = 0;
+  std::atomic<std::uint64_t> ended_ = 0;
 
   std::mutex coordinator_mutex_;
   /// Only rank 0's is ever spoken to.

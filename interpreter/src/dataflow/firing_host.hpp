@@ -1,10 +1,10 @@
 #pragma once
 
-#include <chrono>
+#include <functional>
+
+#include "clock.hpp"
 
 namespace tagflow::detail {
-
-using Clock = std::chrono::steady_clock;
 
 /// What a kernel needs from the thread that fires it. Each driver provides its own.
 class FiringHost {
@@ -15,7 +15,10 @@ class FiringHost {
   /// Below `Cluster::threads`, and used by no other thread.
   virtual int number() const noexcept = 0;
 
-  virtual void sleep_until(Clock::time_point time) = 0;
+  virtual void sleep_for(Clock::duration duration) = 0;
+
+  /// Returns when `call` has, which does not throw.
+  virtual void call_elsewhere(const std::function<void()>& call) = 0;
 
  protected:
   FiringHost() = default;

@@ -14,10 +14,10 @@ namespace tagflow::detail {
 enum class Step : std::uint8_t { open, fire, finish };
 
 enum class Urgency : std::uint8_t {
-  /// A source's next call, while another rank is short of work.
+  /// The next call of a stream's head, while another rank is short of work or an input waits.
   first,
   by_age,
-  /// A source's next call otherwise: an item is best made just before a worker can use it.
+  /// Its next call otherwise: an item is best made just before a worker can use it.
   last,
 };
 
@@ -27,7 +27,7 @@ struct Instruction {
   Step step = Step::fire;
   Urgency urgency = Urgency::by_age;
   Position position{};
-  /// The input of a node that has just one. A join's stay in their MatchStore.
+  /// The input of a concurrent node that has just one. Others stay where they were matched.
   Value input{};
 };
 

@@ -1,75 +1,97 @@
 #include "dataflow/layout.hpp"
 
+#include <tagflow/graph/loan_ends.hpp>
+
 #include <algorithm>
 #include <utility>
 
 namespace tagflow::detail {
 namespace {
 
-/// Room for the window to widen well past its usual size, but not for rings that take long to make.
-std::size_t widest_window(const Cluster& cluster) {
-  if (cluster.sequential) {
-    return 1;
-  }
+std::size_t all_credits(const Cluster& cluster) {
   std::size_t credits = 0;
   for (const int workers : cluster.workers) {
     credits += static_cast<std::size_t>(home_credits(workers));
   }
-  return std::min(cluster.window, std::max<std::size_t>(256, 4 * credits));
+  return credits;
+}
+
+/// Room to get well past a slow item, but not for rings that take long to make.
+std::size_t furthest_ahead(const Cluster& cluster) {
+  return std::max<std::size_t>(256, 4 * all_credits(cluster));
 }
 
 }  // namespace
 
 Layout::Layout(Graph graph, Cluster cluster)
-    : graph_(std::move(graph)),
+    : graph_(std::make_shared<const Graph>(std::move(graph))),
       cluster_(std::move(cluster)),
-      structure_(validate(graph_)),
-      placement_(place(graph_, ranks(), cluster_.sequential)),
-      most_ages_(widest_window(cluster_)),
-      joins_(graph_.size()),
-      scatter_rows_(graph_.size()) {
-  for (const NodeId id : graph_.ids()) {
-    const Node& node = graph_[id];
-    if (node.kind == NodeKind::serial && rank_of(id) == rank()) {
-      own_serials_.push_back(id);
+      structure_(validate(*graph_)),
+      placement_(place(*graph_, structure_, cluster_.hosts, cluster_.sequential)),
+      fingerprint_(detail::fingerprint(*graph_)),
+      most_ages_(std::min(cluster_.window, furthest_ahead(cluster_))),
+      fold_limits_{.usual_parts = all_credits(cluster_),
+                   .most_parts = furthest_ahead(cluster_),
+                   .most_bytes = cluster_.window_bytes_a_rank},
+      joins_(graph_->size()),
+      loan_ends_(graph_->size()) {
+  if (ranks() > 1 && !cluster_.sequential) {
+    loan_ends_ = find_loan_ends(*graph_, structure_, placement_);
+  }
+  for (const NodeId id : graph_->ids()) {
+    const Node& node = (*graph_)[id];
+    if (node.kind == NodeKind::apply && node.inputs.size() > 1) {
+      joins_[id] = add_join(join_row_, node.inputs.size());
     }
-    if (node.inputs.size() > 1) {
-      const std::optional<NodeId> scope = links(id).scope;
-      joins_[id] = add_join(scope ? scatter_rows_[*scope] : age_row_, node.inputs.size());
-    }
+    lends_ = lends_ || loan_ends_[id];
   }
 }
 
-int Layout::sinks() const {
-  const auto sink = [this](NodeId node) { return is_sink(graph_[node]); };
-  return static_cast<int>(std::ranges::count_if(graph_.ids(), sink));
+Layout Layout::as_seen_by(Rank rank) const {
+  Layout other = *this;
+  other.cluster_.rank = rank;
+  return other;
 }
 
-bool Layout::is_exit(NodeId node) const {
-  const auto is_serial = [this](Port port) { return graph_[port.node].kind == NodeKind::serial; };
-  return !placement_.ranks[node] && std::ranges::any_of(links(node).consumers, is_serial);
+std::vector<NodeId> Layout::own_serials() const {
+  std::vector<NodeId> serials;
+  for (const NodeId node : graph().ids()) {
+    if (graph()[node].kind == NodeKind::serial && rank_of(node) == rank()) {
+      serials.push_back(node);
+    }
+  }
+  return serials;
 }
 
-WindowShape Layout::window_shape(NodeId source) const {
+bool Layout::is_exit(Outlet outlet) const {
+  const auto stays_home = [this](Port port) { return is_at_home(port.node); };
+  return is_at_home(outlet.node) && !std::ranges::all_of(consumers(outlet), stays_home);
+}
+
+int Layout::count_exits(NodeId node) const {
+  int exits = 0;
+  for (Outlet outlet{node}; outlet.output < graph()[node].outputs.size(); ++outlet.output) {
+    exits += is_exit(outlet) ? 1 : 0;
+  }
+  return exits;
+}
+
+WindowShape Layout::window_shape(StreamId stream) const {
   const std::size_t rank_count = cluster_.workers.size();
   WindowShape shape{
-      .rank = rank_of(source),
+      .rank = rank_of_head(stream),
       .workers = cluster_.workers,
+      .readers = structure_.streams[stream].readers,
       .most_ages = most_ages_,
       .most_bytes = std::min(cluster_.window_bytes_a_rank, SIZE_MAX / rank_count) * rank_count};
-  for (const NodeId node : graph_.ids()) {
-    if (links(node).source != source) {
+  for (const NodeId node : graph().ids()) {
+    if (links(node).input_stream != stream && links(node).output_stream != stream) {
       continue;
     }
-    if (is_sink(graph_[node])) {
-      shape.sinks.push_back(node);
-    }
-    if (graph_[node].kind == NodeKind::serial) {
+    if (graph()[node].kind == NodeKind::serial) {
       ++shape.serial_nodes;
     }
-    if (is_exit(node)) {
-      ++shape.exits;
-    }
+    shape.exits += count_exits(node);
   }
   return shape;
 }

@@ -6,28 +6,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <vector>
 
+#include "dataflow/cluster.hpp"
+#include "dataflow/fold.hpp"
 #include "dataflow/match_store.hpp"
 #include "protocol/window.hpp"
 
 namespace tagflow::detail {
-
-/// The ranks that a run is spread over, as one of them sees them, and the limits that it keeps.
-struct Cluster {
-  Rank rank = 0;
-  /// The workers of every rank.
-  std::vector<int> workers{1};
-  /// How many threads may fire instructions on this rank, standby threads included.
-  int threads = 1;
-  bool sequential = false;
-  std::size_t window = SIZE_MAX;
-  std::size_t window_bytes_a_rank = SIZE_MAX;
-};
-
-inline int own_workers(const Cluster& cluster) {
-  return cluster.workers[static_cast<std::size_t>(cluster.rank)];
-}
 
 /// A valid graph laid out on a cluster: everything about a run that does not change during it.
 class Layout {
@@ -35,44 +23,66 @@ class Layout {
   /// Throws Error if the graph is invalid or cannot be placed.
   Layout(Graph graph, Cluster cluster);
 
-  const Graph& graph() const noexcept { return graph_; }
+  /// The same run, with the same kernels, for another rank in this process.
+  Layout as_seen_by(Rank rank) const;
+
+  const Graph& graph() const noexcept { return *graph_; }
   const Cluster& cluster() const noexcept { return cluster_; }
+  const Structure& structure() const noexcept { return structure_; }
   const Placement& placement() const noexcept { return placement_; }
-  const NodeLinks& links(NodeId node) const { return structure_[node]; }
+  std::uint64_t fingerprint() const noexcept { return fingerprint_; }
+
+  const NodeLinks& links(NodeId node) const { return structure_.nodes[node]; }
+  const std::vector<Port>& consumers(Outlet outlet) const {
+    return links(outlet.node).consumers[outlet.output];
+  }
+
+  StreamId streams() const noexcept { return static_cast<StreamId>(structure_.streams.size()); }
+  StreamId stream_of(Port port) const { return links(graph()[port].producer.node).output_stream; }
+  Rank rank_of_head(StreamId stream) const { return rank_of(structure_.streams[stream].head); }
 
   Rank rank() const noexcept { return cluster_.rank; }
   int ranks() const noexcept { return static_cast<int>(cluster_.workers.size()); }
-  int sinks() const;
 
   /// Where `node` fires for an age with this home. A serial node's rank is the same for any home.
   Rank rank_of(NodeId node, Rank home = 0) const { return placement_.ranks[node].value_or(home); }
+  bool is_at_home(NodeId node) const { return !placement_.ranks[node]; }
 
   /// The serial nodes that this rank owns.
-  const std::vector<NodeId>& own_serials() const noexcept { return own_serials_; }
+  std::vector<NodeId> own_serials() const;
 
-  /// Whether the node's output leaves the age's home, and so returns a credit.
-  bool is_exit(NodeId node) const;
+  /// Whether the output leaves the age's home, and so returns a credit.
+  bool is_exit(Outlet outlet) const;
 
   /// No stream has more ages in flight, so an age modulo this names a row that is free.
   std::size_t most_ages() const noexcept { return most_ages_; }
 
-  /// For a node with several inputs.
+  /// For an apply node with several inputs.
   const Join& join(NodeId node) const { return joins_[node]; }
-  RowShape joins_inside(NodeId scatter) const { return scatter_rows_[scatter]; }
-  RowShape joins_of_ages() const noexcept { return age_row_; }
+  /// Every row has room for all joins, since a recursion or a loan can bring any into any context.
+  RowShape join_row() const noexcept { return join_row_; }
 
-  WindowShape window_shape(NodeId source) const;
+  /// Where a loan of the node's instructions ends; none if they stay here.
+  const std::optional<Outlet>& loan_end(NodeId node) const { return loan_ends_[node]; }
+  bool lends() const noexcept { return lends_; }
+
+  WindowShape window_shape(StreamId stream) const;
+  const FoldLimits& fold_limits() const noexcept { return fold_limits_; }
 
  private:
-  Graph graph_;
+  int count_exits(NodeId node) const;
+
+  std::shared_ptr<const Graph> graph_;
   Cluster cluster_;
   Structure structure_;
   Placement placement_;
+  std::uint64_t fingerprint_;
   std::size_t most_ages_;
-  std::vector<NodeId> own_serials_;
+  FoldLimits fold_limits_;
   std::vector<Join> joins_;
-  std::vector<RowShape> scatter_rows_;
-  RowShape age_row_;
+  RowShape join_row_;
+  std::vector<std::optional<Outlet>> loan_ends_;
+  bool lends_ = false;
 };
 
 }  // namespace tagflow::detail

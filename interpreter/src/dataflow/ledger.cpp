@@ -7,17 +7,22 @@ namespace {
 
 constexpr std::size_t counts_a_cache_line = 8;
 
-std::string describe_moment(Step step, const Position& position) {
-  if (step == Step::fire) {
-    return "at " + to_string(to_tag(position));
+/// A message has no room for the path of a deep recursion.
+std::string spell_briefly(Tag tag) {
+  constexpr std::size_t longest_path = 32;
+  const std::size_t depth = tag.path.size();
+  if (depth <= longest_path) {
+    return to_string(tag);
   }
-  return step == Step::open ? "to start" : "to finish";
+  tag.path.resize(longest_path);
+  return fmt::format("{}... ({} deep)", to_string(tag), depth);
 }
 
 }  // namespace
 
-Ledger::Ledger(const Layout& layout)
+Ledger::Ledger(const Layout& layout, Stops& stops)
     : layout_(layout),
+      stops_(stops),
       counts_a_thread_(layout.graph().size() + counts_a_cache_line),
       counts_(counts_a_thread_ * static_cast<std::size_t>(layout.cluster().threads)) {}
 
@@ -27,63 +32,67 @@ void Ledger::count_instruction(int thread, NodeId node) {
   count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
 
-void Ledger::count_stream(Age ages, bool cut_short) {
-  const std::scoped_lock lock(mutex_);
-  tally_.ages += ages;
-  tally_.cancelled = tally_.cancelled || cut_short;
+void Ledger::fail_step(NodeId node, Step step, const Position& position, const std::string& reason,
+                       Effects& effects) {
+  const Failure failure = describe(node, step, position, reason);
+  if (step == Step::open && is_source(layout_.graph()[node])) {
+    // The run will not begin, and the coordinator may not even have the same streams.
+    stops_.learn(failure);
+  } else {
+    report(failure, effects);
+  }
 }
 
-void Ledger::fail(NodeId node, Step step, const Position& position, const std::string& reason,
-                  Effects& effects) {
+void Ledger::fail_token(NodeId node, const Position& position, const std::string& reason,
+                        Effects& effects) {
+  Failure failure = describe(node, Step::fire, position, reason);
+  failure.stream = layout_.links(node).output_stream;
+  report(failure, effects);
+}
+
+void Ledger::echo(NodeId head, Age age, Effects& effects) {
+  report({.phase = Failure::Phase::running,
+          .stream = layout_.links(head).output_stream,
+          .age = age,
+          .node = head,
+          .is_echo = true},
+         effects);
+}
+
+Failure Ledger::describe(NodeId node, Step step, const Position& position,
+                         const std::string& reason) const {
   const std::string& name = layout_.graph()[node].name;
-  const Failure failure{
-      .phase = step == Step::open ? Failure::Phase::opening : Failure::Phase::running,
-      .age = position.age,
-      .node = node,
-      .message = fmt::format("node \"{}\" failed {} on rank {}: {}", name,
-                             describe_moment(step, position), layout_.rank(), reason),
-      .origin = {.node = name,
-                 .tag = step == Step::fire ? std::optional(to_tag(position)) : std::nullopt,
-                 .rank = layout_.rank(),
-                 .reason = reason}};
-  {
-    const std::scoped_lock lock(mutex_);
-    keep_first(tally_.failure, failure);
+  Failure failure{.phase = step == Step::open ? Failure::Phase::opening : Failure::Phase::finishing,
+                  .stream = layout_.links(node).input_stream,
+                  .age = position.age,
+                  .node = node,
+                  .origin = {.node = name, .rank = layout_.rank(), .reason = reason}};
+  std::string moment = step == Step::open ? "to start" : "to finish";
+  if (step == Step::fire) {
+    failure.phase = Failure::Phase::running;
+    moment = "at " + spell_briefly(failure.origin.tag.emplace(to_tag(position)));
   }
-  // The rest of the failed age still fires: it may hold a failure that comes first in node order.
-  const Stop stop{.discard_from = step == Step::open ? 0 : position.age + 1};
-  if (discard_from(stop.discard_from)) {
-    effects.letters.push_back({coordinator_rank, StopRequest{stop}});
-  }
+  failure.message =
+      fmt::format("node \"{}\" failed {} on rank {}: {}", name, moment, layout_.rank(), reason);
+  return failure;
 }
 
-void Ledger::refuse(const Failure& failure) {
-  const std::scoped_lock lock(mutex_);
-  keep_first(tally_.failure, failure);
-}
-
-bool Ledger::has_failed() const {
-  const std::scoped_lock lock(mutex_);
-  return tally_.failure.has_value();
-}
-
-bool Ledger::discard_from(Age age) {
-  Age before = discard_from_.load();
-  while (age < before && !discard_from_.compare_exchange_weak(before, age)) {
+void Ledger::report(const Failure& failure, Effects& effects) {
+  if (stops_.learn(failure)) {
+    effects.letters.push_back({coordinator_rank, StopRequest{{failure}}});
   }
-  return age < before;
 }
 
 Tally Ledger::tally() const {
-  const std::scoped_lock lock(mutex_);
-  Tally tally = tally_;
+  Tally tally{.totals = {.ages = ages_, .cancelled = cancelled_},
+              .failures = stops_.first_failures()};
   for (const NodeId node : layout_.graph().ids()) {
     std::uint64_t count = 0;
     for (std::size_t slot = node; slot < counts_.size(); slot += counts_a_thread_) {
       count += counts_[slot].load(std::memory_order_relaxed);
     }
     if (count > 0) {
-      tally.instructions.push_back({.node = node, .rank = layout_.rank(), .count = count});
+      tally.totals.instructions.push_back({.node = node, .rank = layout_.rank(), .count = count});
     }
   }
   return tally;

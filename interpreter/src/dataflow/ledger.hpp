@@ -2,59 +2,55 @@
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
-#include <optional>
-#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "dataflow/effects.hpp"
 #include "dataflow/layout.hpp"
+#include "dataflow/stops.hpp"
 
 namespace tagflow::detail {
 
-/// What has happened in one run on this rank: the counts, the first failure, and which ages are
-/// still wanted. Thread-safe.
+/// Records what happens in one run on this rank: its counts and its failures. Thread-safe.
 class Ledger {
  public:
-  explicit Ledger(const Layout& layout);
+  Ledger(const Layout& layout, Stops& stops);
 
   /// Each thread counts under its own number.
   void count_instruction(int thread, NodeId node);
-  void count_stream(Age ages, bool cut_short);
+  void count_ages(Age ages) { ages_ += ages; }
+  void note_cancellation() { cancelled_ = true; }
 
-  /// Records that a step of `node` failed at `position`, and asks for the run to be stopped.
-  void fail(NodeId node, Step step, const Position& position, const std::string& reason,
-            Effects& effects);
+  // Each of these records a failure, and asks for its stream to be stopped.
 
-  /// Records a failure that is not a node's. The run must not have started.
-  void refuse(const Failure& failure);
+  void fail_step(NodeId node, Step step, const Position& position, const std::string& reason,
+                 Effects& effects);
 
-  bool has_failed() const;
+  /// The token that `node` gave at `position` was lost on its way.
+  void fail_token(NodeId node, const Position& position, const std::string& reason,
+                  Effects& effects);
 
-  /// Gives up the ages from `age` on. Returns whether some of them were still wanted.
-  bool discard_from(Age age);
-  bool is_wanted(Age age) const noexcept {
-    return age < discard_from_.load(std::memory_order_relaxed);
-  }
-  bool discards_any() const noexcept { return discard_from_ != no_age; }
+  /// At its `age`, `head` has come to where a stream that it reads has failed.
+  void echo(NodeId head, Age age, Effects& effects);
 
-  void request_stop() { stop_.request_stop(); }
-  std::stop_token stop_token() const noexcept { return stop_.get_token(); }
+  /// Whether the run has been spoilt before its beginning.
+  bool has_failed() const { return cancelled_ || !stops_.first_failures().empty(); }
 
-  /// Complete once every sink has finished.
+  /// Complete once every reader has finished.
   Tally tally() const;
 
  private:
+  Failure describe(NodeId node, Step step, const Position& position,
+                   const std::string& reason) const;
+  void report(const Failure& failure, Effects& effects);
+
   const Layout& layout_;
+  Stops& stops_;
   /// Padded, so that no two threads write to one cache line.
   std::size_t counts_a_thread_;
   std::vector<std::atomic<std::uint64_t>> counts_;
-  std::atomic<Age> discard_from_ = no_age;
-  std::stop_source stop_;
-
-  mutable std::mutex mutex_;
-  Tally tally_;
+  std::atomic<Age> ages_ = 0;
+  std::atomic<bool> cancelled_ = false;
 };
 
 }  // namespace tagflow::detail

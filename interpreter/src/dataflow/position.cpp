@@ -7,12 +7,15 @@
 namespace tagflow::detail {
 
 Tag to_tag(const Position& position) {
-  Tag tag{.age = position.age};
-  for (const Position* level = &position; level->context != nullptr;
-       level = &level->context->parent) {
-    tag.path.push_back({static_cast<std::int64_t>(level->index)});
+  Tag tag{.age = position.age, .path = std::vector<Index>(position.depth)};
+  for (const Position* level = &position; level->depth > 0; level = &level->context->parent) {
+    const Debt* debt = level->context->debt.get();
+    if (debt != nullptr) {
+      std::ranges::copy(debt->tag.path, tag.path.begin());
+    }
+    // Also in a loan, whose loop may have gone round since.
+    tag.path[level->depth - 1] = {static_cast<std::int64_t>(level->index)};
   }
-  std::ranges::reverse(tag.path);
   return tag;
 }
 

@@ -12,7 +12,7 @@ struct Context;
 /// A tag as the interpreter carries it: of constant size, however deep it lies.
 struct Position {
   Age age = 0;
-  /// The innermost context; null at the level of whole ages.
+  /// The innermost context; null at the level of whole ages, unless the work is borrowed.
   Context* context = nullptr;
   std::size_t index = 0;
   std::uint32_t depth = 0;

@@ -1,22 +1,24 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "dataflow/effects.hpp"
-#include "dataflow/layout.hpp"
-#include "dataflow/ledger.hpp"
+#include "dataflow/borrowing.hpp"
 #include "dataflow/matcher.hpp"
+#include "dataflow/packer.hpp"
 
 namespace tagflow::detail {
 
-/// Carries each node's output to its consumers: by pointer within the rank, and in one parcel to
-/// each other rank. A value that cannot be saved or loaded fails its producer. Thread-safe.
+/// Carries each output to its consumers: by pointer within the rank, and in one parcel to each
+/// other rank. It also plays the nodes that only steer, which so cost no instruction. Thread-safe.
 class Router {
  public:
-  Router(std::uint64_t run, const Layout& layout, Matcher& matcher, Ledger& ledger);
+  Router(const Layout& layout, Packer& packer, Matcher& matcher, Borrowing& borrowing);
 
-  void emit(NodeId producer, const Position& position, Value value, Effects& effects);
+  void emit(Outlet producer, const Position& position, Value value, Effects& effects);
+
+  /// Emits what the node's kernel has left in `effects.outputs`, or else `gap` at every output.
+  void emit_all(NodeId node, const Position& position, std::optional<Gap> gap, Effects& effects);
 
   /// Passes the end of the stream on from a serial node that has finished.
   void emit_end(NodeId serial, Age ages, Effects& effects) const;
@@ -25,7 +27,7 @@ class Router {
   void receive(const TokenHeader& token, ParcelReader& reader, Effects& effects);
 
  private:
-  /// Where a node's consumers are.
+  /// Where an output's consumers are.
   struct Audience {
     /// Other ranks that have one, whatever the age.
     std::vector<Rank> remote_ranks;
@@ -33,19 +35,19 @@ class Router {
     bool returns_credit = false;
   };
 
-  void send(NodeId producer, const Position& position, Value& value, Effects& effects);
-  Parcel pack_token(NodeId producer, const Position& position, const Value& value) const;
-  void return_credit(NodeId producer, Age age, const Value& value, Effects& effects) const;
-  void deliver(NodeId producer, const Position& position, Value value, Effects& effects);
+  Audience find_audience(Outlet producer) const;
+  Outlet after_return(Outlet producer, const Context& context) const;
+  void send(Outlet producer, const Position& position, Value& value, Effects& effects);
+  void return_credit(Outlet producer, Age age, const Value& value, Effects& effects) const;
+  void deliver(Outlet producer, const Position& position, Value value, Effects& effects);
+  void steer(Port port, Position position, Value value, Effects& effects);
 
-  std::uint64_t run_;
   const Layout& layout_;
+  Packer& packer_;
   Matcher& matcher_;
-  Ledger& ledger_;
-  std::vector<Audience> audiences_;
+  Borrowing& borrowing_;
+  /// By node and output.
+  std::vector<std::vector<Audience>> audiences_;
 };
-
-/// The bytes that a token of this type holds.
-std::uint64_t token_bytes(const ValueType& type, const Value& value);
 
 }  // namespace tagflow::detail

@@ -4,45 +4,42 @@
 
 namespace tagflow::detail {
 
-SerialQueue::SerialQueue(NodeId node, std::size_t most_ages, std::size_t ends)
-    : node_(node), ring_(most_ages), missing_ends_(ends) {}
-
-std::optional<Instruction> SerialQueue::offer(const Position& position, Value value) {
+void SerialQueue::offer(std::uint32_t input, const Position& position, Value value,
+                        Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  ring_[position.age % ring_.size()] = {std::move(value), position.home, true};
-  return take_next();
+  lanes_[input].offer(position, std::move(value));
+  issue_next(effects);
 }
 
-std::optional<Instruction> SerialQueue::offer_end(Age ages) {
+void SerialQueue::offer_end(std::uint32_t input, Age ages, Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  end_age_ = ages;
-  --missing_ends_;
-  return take_next();
+  lanes_[input].offer_end(ages);
+  issue_next(effects);
 }
 
-std::optional<Instruction> SerialQueue::release() {
+void SerialQueue::release(Effects& effects) {
   const std::scoped_lock lock(mutex_);
   busy_ = false;
-  return take_next();
+  issue_next(effects);
 }
 
-std::optional<Instruction> SerialQueue::take_next() {
+std::optional<Wait> SerialQueue::wait() {
+  const std::scoped_lock lock(mutex_);
+  return lanes_.missing_input();
+}
+
+void SerialQueue::issue_next(Effects& effects) {
   if (busy_) {
-    return std::nullopt;
+    return;
   }
-  Waiting& next = ring_[next_age_ % ring_.size()];
-  if (next.arrived) {
+  if (lanes_.have_next()) {
     busy_ = true;
-    next.arrived = false;
-    return Instruction{.node = node_,
-                       .position = {.age = next_age_++, .home = next.home},
-                       .input = std::move(next.value)};
-  }
-  if (missing_ends_ == 0 && next_age_ == end_age_) {
+    effects.fireable.push_back({.node = node_, .position = lanes_.take()});
+  } else if (lanes_.are_exhausted()) {
     busy_ = true;
-    return Instruction{.node = node_, .step = Step::finish, .position = {.age = end_age_}};
+    effects.fireable.push_back(
+        {.node = node_, .step = Step::finish, .position = {.age = lanes_[0].taken()}});
   }
-  return std::nullopt;
 }
 
 }  // namespace tagflow::detail

@@ -1,43 +1,37 @@
 #pragma once
 
-#include <cstddef>
 #include <mutex>
 #include <optional>
-#include <vector>
 
-#include "dataflow/instruction.hpp"
+#include "dataflow/effects.hpp"
+#include "dataflow/lanes.hpp"
 
 namespace tagflow::detail {
 
-/// Puts a serial node's tokens in age order, and lets one instruction out at a time.
-/// Each function returns the instruction that has become fireable, if one has. Thread-safe.
+/// Lets the instructions of a serial node that keeps its stream out one at a time, in age order.
+/// Thread-safe.
 class SerialQueue {
  public:
-  /// Tokens may be up to `most_ages` ahead. The stream has ended once `ends` end tokens have come.
   /// Nothing comes out before the first `release`, which stands for the node having opened.
-  SerialQueue(NodeId node, std::size_t most_ages, std::size_t ends);
+  SerialQueue(NodeId node, const Layout& layout) : node_(node), lanes_(node, layout) {}
 
-  std::optional<Instruction> offer(const Position& position, Value value);
-  std::optional<Instruction> offer_end(Age ages);
+  void offer(std::uint32_t input, const Position& position, Value value, Effects& effects);
+  void offer_end(std::uint32_t input, Age ages, Effects& effects);
 
-  /// Says that the instruction that came out last is done.
-  std::optional<Instruction> release();
+  /// The inputs of the instruction that came out last.
+  Inputs inputs() noexcept { return lanes_.inputs(); }
+
+  /// Says that this instruction is done.
+  void release(Effects& effects);
+
+  std::optional<Wait> wait();
 
  private:
-  struct Waiting {
-    Value value;
-    Rank home = 0;
-    bool arrived = false;
-  };
-
-  std::optional<Instruction> take_next();
+  void issue_next(Effects& effects);
 
   std::mutex mutex_;
   NodeId node_;
-  std::vector<Waiting> ring_;
-  std::size_t missing_ends_;
-  Age next_age_ = 0;
-  Age end_age_ = 0;
+  Lanes lanes_;
   bool busy_ = true;
 };
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "dataflow/instruction.hpp"
 
@@ -32,6 +35,23 @@ class Turnstile {
     Instruction next = std::move(waiting_.front());
     waiting_.pop_front();
     return next;
+  }
+
+  bool has_queue() {
+    const std::scoped_lock lock(mutex_);
+    return !waiting_.empty();
+  }
+
+  /// Takes the later half of those that wait, as far as they `may_go`.
+  std::vector<Instruction> take_surplus(const std::function<bool(Instruction&)>& may_go) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Instruction> surplus;
+    while (surplus.size() < waiting_.size() && may_go(waiting_.back())) {
+      surplus.push_back(std::move(waiting_.back()));
+      waiting_.pop_back();
+    }
+    std::ranges::reverse(surplus);
+    return surplus;
   }
 
  private:

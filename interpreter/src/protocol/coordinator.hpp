@@ -2,9 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "protocol/messages.hpp"
+#include "protocol/stall_detector.hpp"
+#include "protocol/verdict.hpp"
 
 namespace tagflow::detail {
 
@@ -12,26 +16,50 @@ namespace tagflow::detail {
 /// machine: each message goes in, and the replies are appended to `replies`. Not thread-safe.
 class Coordinator {
  public:
-  Coordinator(int ranks, int sinks, std::uint64_t fingerprint);
+  using Letters = std::vector<Letter>;
 
-  void on(Rank sender, const Ready& ready, std::vector<Letter>& replies);
-  void on(Rank sender, const Departure& departure, std::vector<Letter>& replies);
-  void on(Rank sender, const StopRequest& request, std::vector<Letter>& replies);
-  void on(Rank sender, const SinkFinished& finished, std::vector<Letter>& replies);
-  void on(Rank sender, const Tally& tally, std::vector<Letter>& replies);
+  Coordinator(const Graph& graph, const Structure& structure, int ranks, std::uint64_t fingerprint);
+
+  void on(Rank sender, const Ready& ready, Letters& replies);
+  void on(Rank sender, const Departure& departure, Letters& replies);
+  void on(Rank sender, const StopRequest& request, Letters& replies);
+  void on(Rank sender, const CancelRequest& request, Letters& replies);
+  void on(Rank sender, const Count& count, Letters& replies);
+  void on(Rank sender, const Finished& finished, Letters& replies);
+  void on(Rank sender, const Tally& tally, Letters& replies);
+
+  void tick(Clock::time_point now, Letters& replies);
+
+  /// Gives a notice, once, if a run of several streams goes on for a second after a failure. It may
+  /// be waiting for another source, or be expanding an earlier item without end.
+  std::optional<std::string> overdue_failure(Clock::time_point now);
 
  private:
-  void count_answer(std::vector<Letter>& replies);
-  void broadcast(const Message& message, std::vector<Letter>& replies) const;
+  enum class Phase : std::uint8_t { opening, running, closing };
 
+  void count_answer(Letters& replies);
+  void cancel(Letters& replies);
+  void cancel_if_failure_has_drained(Letters& replies);
+  void end_stall(const std::vector<Wait>& waits, Letters& replies);
+  void close(Letters& replies);
+  void broadcast(const Message& message, Letters& replies) const;
+
+  const Graph& graph_;
+  const Structure& structure_;
   int ranks_;
   std::uint64_t fingerprint_;
+  Phase phase_ = Phase::opening;
   int unanswered_;
-  int unfinished_sinks_;
   int untallied_;
+  std::set<NodeId> unfinished_readers_;
   bool opening_failed_ = false;
-  std::optional<Age> discard_from_;
-  Outcome outcome_;
+  bool cancelled_ = false;
+  /// Why the run cannot begin, or else its stall.
+  std::optional<Failure> own_failure_;
+  Verdict verdict_;
+  std::optional<Clock::time_point> notice_due_;
+  StallDetector stall_detector_;
+  Totals totals_;
 };
 
 }  // namespace tagflow::detail

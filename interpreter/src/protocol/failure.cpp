@@ -24,14 +24,22 @@ Failure interruption() {
   return {.phase = Failure::Phase::interrupted};
 }
 
-void keep_first(std::optional<Failure>& first, const Failure& candidate) {
+Age first_discarded_age(const Failure& failure) {
+  const bool has_age =
+      failure.phase == Failure::Phase::running || failure.phase == Failure::Phase::finishing;
+  return has_age ? failure.age + 1 : 0;
+}
+
+bool keep_first(std::optional<Failure>& first, const Failure& candidate) {
   const auto order = [](const Failure& failure) {
     return std::tie(failure.phase, failure.age, failure.node, failure.origin.tag,
                     failure.origin.rank);
   };
-  if (!first || order(candidate) < order(*first)) {
+  const bool is_first = !first || order(candidate) < order(*first);
+  if (is_first) {
     first = candidate;
   }
+  return is_first;
 }
 
 std::exception_ptr to_exception(const Failure& failure) {

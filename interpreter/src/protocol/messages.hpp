@@ -5,29 +5,29 @@
 //     each rank                       rank 0
 //     opens its sources, Ready   ──►
 //                                ◄──  Begin, once all are ready and their graphs agree
-//     tokens, credits, ends           StopRequest ──► Stop, on a failure or a cancellation
-//     SinkFinished               ──►
-//                                ◄──  Close, once every sink has finished
+//     tokens, credits, loans          StopRequest ──► Stop; CancelRequest ──► Cancel
+//     Count                      ◄─►  Probe, now and then, to find a stall
+//     Finished                   ──►
+//                                ◄──  Close, once every stream has been read to its end
 //     Tally                      ──►
 //                                ◄──  Outcome
 //
 // Several threads send and receive, so no rule here relies on messages arriving in order.
 
-#include <tagflow/graph/graph.hpp>
 #include <tagflow/graph/sendable.hpp>
+#include <tagflow/graph/structure.hpp>
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <variant>
 #include <vector>
 
+#include "clock.hpp"
 #include "protocol/failure.hpp"
 
 namespace tagflow::detail {
 
 inline constexpr Rank coordinator_rank = 0;
-inline constexpr Age no_age = std::numeric_limits<Age>::max();
 
 /// A message that says nothing but its name.
 struct Signal {
@@ -35,53 +35,101 @@ struct Signal {
   void serialize(Archive& /*archive*/) {}
 };
 
+// Tokens, and the credit for them.
+
 /// A node's output for the consumers on the receiving rank. Its value follows in the parcel.
 struct TokenHeader {
-  NodeId producer = 0;
+  Outlet producer;
   Age age = 0;
   Rank home = 0;
-  bool discarded = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(producer, age, home, discarded);
+    archive(producer, age, home);
   }
 };
 
-/// Tells a serial node that its stream has `ages` ages, and that a serial node before it is done.
+/// Tells a serial node that an input's stream has `ages` ages, and that a serial node before that
+/// input is done.
 struct EndToken {
-  NodeId node = 0;
+  Port port;
   Age ages = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(node, ages);
+    archive(port, ages);
   }
 };
 
-/// Tells a source that a token of `bytes` has left the age's home, which is the sender.
+/// Tells a stream's head that a token of `bytes` has left the age's home, which is the sender.
 struct Credit {
-  NodeId source = 0;
+  StreamId stream = 0;
   Age age = 0;
   std::uint64_t bytes = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(source, age, bytes);
+    archive(stream, age, bytes);
   }
 };
 
-/// Tells a source that `sink` has consumed its first `ages` ages, the last of `bytes`.
-struct Consumed {
-  NodeId sink = 0;
-  Age ages = 0;
-  std::uint64_t bytes = 0;
+/// Tells a stream's head how many of its kernels wait on the sender, and so hold no worker there.
+struct KernelsWaiting {
+  StreamId stream = 0;
+  int count = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(sink, ages, bytes);
+    archive(stream, count);
   }
 };
+
+/// Tells a stream's head that `reader` is done with `ages` ages, the last of `bytes`.
+struct Consumed {
+  StreamId stream = 0;
+  Port reader{};
+  Age ages = 0;
+  std::uint64_t bytes = 0;
+  /// The reader wants no more, and drops what still comes.
+  bool closed = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(stream, reader, ages, bytes, closed);
+  }
+};
+
+// Borrowing.
+
+/// Asks for work. It stands until the receiver has some to spare.
+struct Want : Signal {};
+
+/// An instruction for the receiver to follow to its end. Its inputs follow in the parcel.
+struct Loan {
+  /// Who gets the result, under which number: the sender, unless that has only passed the loan on.
+  Rank creditor = 0;
+  std::uint64_t number = 0;
+  NodeId node = 0;
+  Tag tag;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(creditor, number, node, tag);
+  }
+};
+
+/// A loan's result, whose value follows in the parcel.
+struct Repayment {
+  std::uint64_t number = 0;
+  Clock::duration work{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(number, work);
+  }
+};
+
+// The beginning, and an early end.
 
 struct Ready {
   std::uint64_t fingerprint = 0;
@@ -98,18 +146,70 @@ struct Departure : Signal {};
 
 struct Begin : Signal {};
 
-/// Stops the sources, and discards the ages from `discard_from` on.
+/// Stops the failure's stream, and discards its later ages.
 struct Stop {
-  Age discard_from = no_age;
+  Failure failure;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(discard_from);
+    archive(failure);
   }
 };
 
 struct StopRequest : Stop {};
-struct SinkFinished : Signal {};
+
+/// Stops every source.
+struct Cancel : Signal {};
+struct CancelRequest : Signal {};
+
+// Finding a stall.
+
+struct Probe {
+  bool wants_waits = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(wants_waits);
+  }
+};
+
+/// A serial node that cannot go on.
+struct Wait {
+  NodeId node = 0;
+  Age age = 0;
+  /// The input that it lacks; none if it lacks credit.
+  std::optional<std::uint32_t> input{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(node, age, input);
+  }
+};
+
+/// The instructions and messages that a rank has caused, and those that it has dealt with.
+struct Count {
+  std::uint64_t begun = 0;
+  std::uint64_t ended = 0;
+  std::vector<Wait> waits{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(begun, ended, waits);
+  }
+};
+
+// The end.
+
+/// A sink, or the head of a later stream, has had all of its input.
+struct Finished {
+  NodeId reader = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(reader);
+  }
+};
+
 struct Close : Signal {};
 
 struct InstructionCount {
@@ -123,35 +223,42 @@ struct InstructionCount {
   }
 };
 
-/// What one rank did in a run.
-struct Tally {
+struct Totals {
   std::uint64_t ages = 0;
   bool cancelled = false;
   std::vector<InstructionCount> instructions{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(ages, cancelled, instructions);
+  }
+};
+
+/// What one rank did in a run.
+struct Tally {
+  Totals totals;
+  /// The first that it knows of in each stream.
+  std::vector<Failure> failures{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(totals, failures);
+  }
+};
+
+struct Outcome {
+  Totals totals;
   std::optional<Failure> failure{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(ages, cancelled, instructions, failure);
+    archive(totals, failure);
   }
 };
 
-/// The sum of all tallies.
-struct Outcome : Tally {};
-
-using Message = std::variant<TokenHeader, EndToken, Credit, Consumed, Ready, Departure, Begin, Stop,
-                             StopRequest, SinkFinished, Close, Tally, Outcome>;
-
-/// What every parcel starts with.
-struct Header {
-  std::uint64_t run = 0;
-  Message message;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(run, message);
-  }
-};
+using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Want, Loan,
+                             Repayment, Ready, Departure, Begin, Stop, StopRequest, Cancel,
+                             CancelRequest, Probe, Count, Finished, Close, Tally, Outcome>;
 
 struct Letter {
   Rank to = 0;

@@ -2,16 +2,18 @@
 
 #include <utility>
 
+#include "dataflow/report.hpp"
+
 namespace tagflow::detail {
 
 ActiveRun::ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress)
     : number_(number),
       lease_(std::make_unique<Network::Lease>(network)),
-      execution_(std::make_unique<Execution>(number, std::move(layout))),
+      execution_(std::make_unique<Execution>(number, std::move(layout), Clock::now)),
       display_(progress) {}
 
 ActiveRun::~ActiveRun() {
-  Report report = make_report();
+  Report report = make_report(execution_->layout(), outcome_.totals, Clock::now() - started_);
   if (outcome_.failure) {
     display_.abandon();
   } else {
@@ -31,22 +33,6 @@ void ActiveRun::show_progress() {
   if (display_.is_due(elapsed)) {
     display_.show(execution_->advance(), elapsed);
   }
-}
-
-Report ActiveRun::make_report() const {
-  const Layout& layout = execution_->layout();
-  Report report{.ages = outcome_.ages,
-                .elapsed = Clock::now() - started_,
-                .cancelled = outcome_.cancelled,
-                .nodes = {}};
-  const std::vector<std::uint64_t> none_fired(layout.cluster().workers.size());
-  for (const NodeId node : layout.graph().ids()) {
-    report.nodes.push_back({.name = layout.graph()[node].name, .instructions = none_fired});
-  }
-  for (const InstructionCount& fired : outcome_.instructions) {
-    report.nodes[fired.node].instructions[static_cast<std::size_t>(fired.rank)] = fired.count;
-  }
-  return report;
 }
 
 }  // namespace tagflow::detail

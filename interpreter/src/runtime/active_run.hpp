@@ -37,8 +37,6 @@ class ActiveRun {
   void show_progress();
 
  private:
-  Report make_report() const;
-
   std::uint64_t number_;
   Clock::time_point started_ = Clock::now();
   std::unique_ptr<Network::Lease> lease_;

@@ -1,10 +1,24 @@
 #include "runtime/dispatcher.hpp"
 
+#include <cstdlib>
 #include <utility>
 
+#include "runtime/standard_streams.hpp"
 #include "transport/backoff.hpp"
 
 namespace tagflow::detail {
+namespace {
+
+/// Call it inside a `catch` block. With its header lost, a message cannot even be told to its run,
+/// and some rank would wait for it for ever. The launcher ends the other ranks.
+[[noreturn]] void give_up_on_message(Rank rank) {
+  tell_user("rank " + std::to_string(rank) +
+            " cannot take in a message, and ends the job: " + current_exception_message());
+  flush_standard_streams();
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace
 
 Dispatcher::Dispatcher(std::shared_ptr<Transport> transport, int threads)
     : network_(std::move(transport)),
@@ -13,7 +27,7 @@ Dispatcher::Dispatcher(std::shared_ptr<Transport> transport, int threads)
 
 Dispatcher::~Dispatcher() {
   Transport& transport = network_.transport();
-  const Parcel departure = pack(Header{.run = runs_.started(), .message = Departure{}});
+  const Parcel departure = pack_header({.run = runs_.started(), .message = Departure{}});
   for (Rank rank = 0; rank < transport.ranks(); ++rank) {
     // Before a run begins, the coordinator waits for everyone, and everyone else for it alone.
     if ((rank == coordinator_rank) != (transport.rank() == coordinator_rank)) {
@@ -31,9 +45,7 @@ void Dispatcher::start(const std::shared_ptr<ActiveRun>& run,
   carry_out(run, std::nullopt, effects);
   for (const Incoming& incoming : early) {
     ParcelReader reader(incoming.parcel);
-    Header header;
-    reader(header);
-    run->execution().receive(incoming.from, header.message, reader, effects);
+    run->execution().receive(incoming.from, read_header(reader).message, reader, effects);
     carry_out(run, std::nullopt, effects);
   }
 }
@@ -44,7 +56,24 @@ void Dispatcher::cancel(const std::shared_ptr<ActiveRun>& run) {
   carry_out(run, std::nullopt, effects);
 }
 
+void Dispatcher::tick(const std::shared_ptr<ActiveRun>& run) {
+  Effects effects;
+  run->execution().tick(effects);
+  carry_out(run, std::nullopt, effects);
+}
+
 void Dispatcher::fire(Job job, FiringHost& host, Effects& effects) {
+  // Only now that this worker has its job is the rest a surplus. A serial step is often over at
+  // once, and if it is not, the monitor lends.
+  const Execution& execution = job.run->execution();
+  if (execution.has_borrower() &&
+      execution.layout().graph()[job.instruction.node].kind != NodeKind::serial) {
+    lend(job.run, host.number(), effects);
+    if (network_.has_posted()) {
+      poll(host, effects);
+      scheduler_.share();
+    }
+  }
   job.run->execution().fire(std::move(job.instruction), host, effects);
   carry_out(job.run, host.number(), effects);
 }
@@ -53,9 +82,47 @@ bool Dispatcher::poll(const FiringHost& host, Effects& effects) {
   return any_thread_may_poll_ && exchange_parcels(host.number(), effects);
 }
 
+void Dispatcher::idle(const FiringHost& host, Effects& effects) {
+  for (const std::shared_ptr<ActiveRun>& run : runs_.active()) {
+    run->execution().idle(effects);
+    carry_out(run, host.number(), effects);
+  }
+  if (network_.has_posted()) {
+    poll(host, effects);
+  }
+}
+
 bool Dispatcher::poll_from_outside() {
   Effects effects;
-  return exchange_parcels(std::nullopt, effects);
+  const bool any_arrived = exchange_parcels(std::nullopt, effects);
+  for (const std::shared_ptr<ActiveRun>& run : runs_.active()) {
+    lend(run, std::nullopt, effects);
+  }
+  return (network_.has_posted() && exchange_parcels(std::nullopt, effects)) || any_arrived;
+}
+
+void Dispatcher::lend(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Effects& effects) {
+  Execution& execution = run->execution();
+  if (!execution.has_borrower() || !scheduler_.has_surplus()) {
+    return;
+  }
+  const Clock::time_point now = Clock::now();
+  if (now < next_search_.load(std::memory_order_relaxed)) {
+    return;
+  }
+  const JobFilter may_go = [&](Job& job) {
+    return job.run == run && execution.is_worth_lending(job.instruction, now);
+  };
+  while (execution.has_borrower()) {
+    std::vector<Instruction> surplus = scheduler_.take_surplus(may_go);
+    if (surplus.empty()) {
+      // A search takes as long as the pools are full, and must leave most of the time for work.
+      next_search_.store(now + 32 * (Clock::now() - now), std::memory_order_relaxed);
+      return;
+    }
+    execution.lend(std::move(surplus), effects);
+    carry_out(run, pool, effects);
+  }
 }
 
 std::optional<Clock::duration> Dispatcher::limit_sleep(Clock::duration pause) const {
@@ -74,9 +141,13 @@ bool Dispatcher::exchange_parcels(PoolNumber pool, Effects& effects) {
   // A delivery may call for a reply, which must not wait for the end of the next kernel.
   while (true) {
     Traffic traffic;
-    network_.poll(traffic);
-    for (const Incoming& incoming : traffic.arrived) {
-      deliver(incoming, pool, effects);
+    try {
+      network_.poll(traffic);
+      for (const Incoming& incoming : traffic.arrived) {
+        deliver(incoming, pool, effects);
+      }
+    } catch (...) {
+      give_up_on_message(network_.transport().rank());
     }
     any_arrived = any_arrived || !traffic.arrived.empty();
     if (traffic.arrived.empty() || !network_.has_posted()) {
@@ -87,8 +158,7 @@ bool Dispatcher::exchange_parcels(PoolNumber pool, Effects& effects) {
 
 void Dispatcher::deliver(const Incoming& incoming, PoolNumber pool, Effects& effects) {
   ParcelReader reader(incoming.parcel);
-  Header header;
-  reader(header);
+  const Header header = read_header(reader);
   for (const std::shared_ptr<ActiveRun>& run : runs_.recipients(header, incoming)) {
     run->execution().receive(incoming.from, header.message, reader, effects);
     carry_out(run, pool, effects);
@@ -104,7 +174,7 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
 
   for (Instruction& instruction : effects.fireable) {
     const Node& node = run->execution().layout().graph()[instruction.node];
-    Job job{run, std::move(instruction), is_source(node) || is_sink(node)};
+    Job job{run, std::move(instruction), is_source(node) || is_sink(node) || node.lazy};
     if (pool) {
       scheduler_.push(*pool, std::move(job));
     } else {
@@ -112,6 +182,11 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
     }
   }
   effects.fireable.clear();
+
+  for (const std::string& notice : effects.notices) {
+    tell_user(notice);
+  }
+  effects.notices.clear();
 
   if (std::optional<Outcome> outcome = std::exchange(effects.outcome, std::nullopt)) {
     run->conclude(std::move(*outcome));

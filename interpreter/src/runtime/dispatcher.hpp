@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 
@@ -21,9 +22,11 @@ class Dispatcher final : public WorkSupply {
 
   void start(const std::shared_ptr<ActiveRun>& run, const std::optional<Failure>& refusal);
   void cancel(const std::shared_ptr<ActiveRun>& run);
+  void tick(const std::shared_ptr<ActiveRun>& run);
 
   void fire(Job job, FiringHost& host, Effects& effects) override;
   bool poll(const FiringHost& host, Effects& effects) override;
+  void idle(const FiringHost& host, Effects& effects) override;
   std::optional<Clock::duration> limit_sleep(Clock::duration pause) const override;
 
   /// Polls from a thread that is no worker. Unless `any_thread_may_poll`, that must be the
@@ -39,6 +42,7 @@ class Dispatcher final : public WorkSupply {
   /// The pool that new jobs go to; none on a thread that is no worker.
   using PoolNumber = std::optional<int>;
 
+  void lend(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Effects& effects);
   bool exchange_parcels(PoolNumber pool, Effects& effects);
   void deliver(const Incoming& incoming, PoolNumber pool, Effects& effects);
   void carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Effects& effects);
@@ -47,6 +51,8 @@ class Dispatcher final : public WorkSupply {
   bool any_thread_may_poll_;
   Scheduler scheduler_;
   RunTable runs_;
+  /// When the pools may next be searched for instructions to lend.
+  std::atomic<Clock::time_point> next_search_;
 };
 
 }  // namespace tagflow::detail

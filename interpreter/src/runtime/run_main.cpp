@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/engine.hpp"
+#include "runtime/live_engine.hpp"
 #include "runtime/signal_watch.hpp"
 #include "runtime/standard_streams.hpp"
 #include "transport/launcher.hpp"
@@ -70,7 +70,7 @@ Ending run_body(Runtime& runtime, const std::function<int(Runtime&)>& body) {
 Ending run_on_this_rank(const std::shared_ptr<Transport>& transport, const Options& options,
                         const std::function<int(Runtime&)>& body) {
   try {
-    auto engine = std::make_unique<Engine>(transport, options);
+    auto engine = std::make_unique<LiveEngine>(transport, options);
     const Network& network = engine->network();
     Runtime runtime(std::move(engine));
     const SignalWatch signals(network);

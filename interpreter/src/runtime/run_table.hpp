@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "protocol/header.hpp"
 #include "runtime/active_run.hpp"
 #include "transport/transport.hpp"
 

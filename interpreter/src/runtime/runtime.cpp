@@ -4,7 +4,8 @@
 
 #include <string_view>
 
-#include "runtime/engine.hpp"
+#include "runtime/live_engine.hpp"
+#include "runtime/shared_values.hpp"
 #include "transport/launcher.hpp"
 #include "workers/kernel_thread.hpp"
 
@@ -25,7 +26,7 @@ Runtime::Runtime(const Options& options) : Runtime(detail::connect_to_job(), opt
 Runtime::Runtime(int /*argc*/, char** /*argv*/, const Options& options) : Runtime(options) {}
 
 Runtime::Runtime(std::shared_ptr<detail::Transport> transport, const Options& options)
-    : engine_(std::make_unique<detail::Engine>(std::move(transport), options)) {}
+    : engine_(std::make_unique<detail::LiveEngine>(std::move(transport), options)) {}
 
 Runtime::Runtime(std::unique_ptr<detail::Engine> engine) noexcept : engine_(std::move(engine)) {}
 
@@ -45,7 +46,8 @@ int Runtime::workers() const noexcept {
 
 Run Runtime::start_graph(detail::Graph graph) {
   refuse_inside_kernel("start");
-  return Run(engine_->start(std::move(graph)));
+  detail::deliver_shared_values(*engine_);
+  return Run(engine_->start(std::move(graph), detail::Author::user));
 }
 
 Run::Run(std::shared_ptr<detail::RunTicket> ticket) noexcept : ticket_(std::move(ticket)) {}

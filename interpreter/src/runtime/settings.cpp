@@ -9,6 +9,7 @@
 #include <climits>
 #include <map>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "environment.hpp"
@@ -32,14 +33,14 @@ struct Proposal {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(options.workers, options.window, options.window_bytes, options.sequential,
-            options.progress, options.graph, options.stack_bytes, variables, cores);
+            options.progress, options.graph, options.place, options.stack_bytes, variables, cores);
   }
 };
 
 Variables read_variables() {
   Variables variables;
   for (const char* name : {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_SEQUENTIAL",
-                           "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH"}) {
+                           "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH", "TAGFLOW_PLACE"}) {
     if (std::optional<std::string> text = read_variable(name)) {
       variables.emplace(name, std::move(*text));
     }
@@ -80,6 +81,7 @@ Options fill_from(const Variables& variables, Options options) {
   fill(options.sequential, "TAGFLOW_SEQUENTIAL", parse_switch);
   fill(options.progress, "TAGFLOW_PROGRESS", parse_progress);
   fill(options.graph, "TAGFLOW_GRAPH", parse_text);
+  fill(options.place, "TAGFLOW_PLACE", parse_text);
   return options;
 }
 
@@ -96,23 +98,6 @@ void check(const Options& options) {
   check_range("stack_bytes", options.stack_bytes, mebibyte / 16, 1024 * mebibyte);
 }
 
-/// Unbound ranks on one host all see the same cores, and must not each start a worker for all.
-std::vector<int> default_workers(const std::vector<Proposal>& proposals) {
-  std::map<Cores, int> sharers;
-  for (const Proposal& proposal : proposals) {
-    ++sharers[proposal.cores];
-  }
-  std::map<Cores, int> served;
-  std::vector<int> workers;
-  for (const Proposal& proposal : proposals) {
-    const auto cores = static_cast<int>(proposal.cores.numbers.size());
-    const int ranks = sharers[proposal.cores];
-    const int spare_core = served[proposal.cores]++ < cores % ranks ? 1 : 0;
-    workers.push_back(std::max(1, (cores / ranks) + spare_core));
-  }
-  return workers;
-}
-
 }  // namespace
 
 Settings agree_on_settings(Transport& transport, const Options& options) {
@@ -120,9 +105,16 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
       exchange(transport, Proposal{options, read_variables(), usable_cores()});
   const Variables& variables = proposals.front().variables;
   const Options leading = fill_from(variables, proposals.front().options);
+  std::vector<Cores> cores;
+  std::vector<std::string> hosts;
+  for (const Proposal& proposal : proposals) {
+    cores.push_back(proposal.cores);
+    hosts.push_back(proposal.cores.host);
+  }
 
   Cluster cluster{.rank = transport.rank(),
-                  .workers = default_workers(proposals),
+                  .workers = share_cores(cores),
+                  .hosts = hosts,
                   .sequential = leading.sequential.value_or(false),
                   .window = static_cast<std::size_t>(leading.window.value_or(INT_MAX)),
                   .window_bytes_a_rank = leading.window_bytes.value_or(512 * mebibyte)};
@@ -132,10 +124,16 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
     cluster.workers[rank] = cluster.sequential ? 1 : chosen.workers.value_or(cluster.workers[rank]);
   }
   cluster.threads = own_workers(cluster) + Crew::most_standbys;
+  // Whoever asks for no more workers than there are cores to run them has made a choice.
+  const bool is_chosen =
+      cluster.sequential ||
+      (leading.workers && std::cmp_less_equal(*leading.workers, cores.front().numbers.size()));
   return {.cluster = cluster,
           .progress = leading.progress.value_or(Progress::off),
           .graph_file = leading.graph,
-          .stack_bytes = options.stack_bytes.value_or(8 * mebibyte)};
+          .places = parse_places(leading.place.value_or("")),
+          .stack_bytes = options.stack_bytes.value_or(8 * mebibyte),
+          .binding_hint = is_chosen ? std::nullopt : binding_hint(cores)};
 }
 
 }  // namespace tagflow::detail

@@ -6,7 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "dataflow/layout.hpp"
+#include "dataflow/cluster.hpp"
+#include "runtime/places.hpp"
 #include "transport/transport.hpp"
 
 namespace tagflow::detail {
@@ -16,7 +17,9 @@ struct Settings {
   Cluster cluster;
   Progress progress = Progress::off;
   std::optional<std::string> graph_file;
+  Places places;
   std::size_t stack_bytes = 0;
+  std::optional<std::string> binding_hint;
 };
 
 /// Collective. Combines every rank's options, rank 0's environment and the defaults. Each rank

@@ -24,12 +24,13 @@ void add_pieces(std::span<Byte> bytes, std::vector<std::span<Byte>>& pieces) {
 std::vector<std::byte> make_envelope(const Parcel& parcel) {
   ParcelWriter writer;
   writer(std::uint64_t{parcel.body.size()});
-  if (fits_in_envelope(parcel.body)) {
-    writer.write_bytes(parcel.body.data(), parcel.body.size());
-  }
   writer.write_count(parcel.attachments.size());
   for (const Buffer& attachment : parcel.attachments) {
     writer(std::uint64_t{attachment.size()});
+  }
+  writer.write_checksum();
+  if (fits_in_envelope(parcel.body)) {
+    writer.write_bytes(parcel.body.data(), parcel.body.size());
   }
   return writer.finish().body;
 }
@@ -48,17 +49,20 @@ std::vector<std::span<const std::byte>> pieces_to_send(const Parcel& parcel) {
 Parcel open_envelope(std::vector<std::byte> envelope) {
   const Parcel contents{.body = std::move(envelope), .attachments = {}};
   ParcelReader reader(contents);
-  std::uint64_t size = 0;
-  reader(size);
-  Parcel parcel;
-  parcel.body.resize(size);
-  if (fits_in_envelope(parcel.body)) {
-    reader.read_bytes(parcel.body.data(), size);
-  }
-  parcel.attachments.resize(reader.read_count());
-  for (Buffer& attachment : parcel.attachments) {
+  std::uint64_t body_size = 0;
+  reader(body_size);
+  std::vector<std::uint64_t> sizes(reader.read_count());
+  for (std::uint64_t& size : sizes) {
     reader(size);
-    attachment = Buffer(size);
+  }
+  reader.verify_checksum();
+
+  Parcel parcel{.body = std::vector<std::byte>(body_size), .attachments = {}};
+  if (fits_in_envelope(parcel.body)) {
+    reader.read_bytes(parcel.body.data(), body_size);
+  }
+  for (const std::uint64_t size : sizes) {
+    parcel.attachments.emplace_back(size);
   }
   return parcel;
 }

@@ -5,11 +5,11 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <exception>
 #include <memory>
 #include <thread>
 #include <utility>
 
+#include "workers/exception_state.hpp"
 #include "workers/guarded_stack.hpp"
 
 namespace tagflow::detail {
@@ -19,11 +19,6 @@ using boost::fibers::context;
 
 /// Each stack takes two of the process's 65,530 mappings.
 constexpr std::size_t most_carriers = 256;
-
-/// The C++ runtime keeps exceptions in flight by thread, so two fibers would mix theirs up.
-bool is_handling_exception() {
-  return std::uncaught_exceptions() > 0 || std::current_exception() != nullptr;
-}
 
 /// `exit` first destroys its thread's own objects. Boost's scheduler is one, and would wait for
 /// ever for the carrier that made the call. This one is made later, and so is destroyed first.
@@ -45,7 +40,7 @@ class ExitTrap {
 }  // namespace
 
 Carriers::Carriers(std::size_t stack_bytes, std::function<void()> loop)
-    : stack_bytes_(stack_bytes), loop_(std::move(loop)) {
+    : stack_bytes_(stack_bytes), loop_(std::move(loop)), woken_(most_carriers) {
   // The first fiber is being joined while others are added, and must not move.
   fibers_.reserve(most_carriers);
 }
@@ -62,12 +57,33 @@ void Carriers::run() {
 }
 
 void Carriers::sleep_until(Clock::time_point time) {
-  if (is_handling_exception() || !recruit()) {
+  if (!can_suspend()) {
     std::this_thread::sleep_until(time);
     return;
   }
   sleeping_.emplace(time, context::active());
-  context::active()->suspend();
+  suspend_kernel();
+}
+
+bool Carriers::sleep_until_woken(const std::function<void(Sleeper)>& arrange_wake) {
+  if (!can_suspend()) {
+    return false;
+  }
+  arrange_wake(context::active());
+  suspend_kernel();
+  return true;
+}
+
+void Carriers::wake(Sleeper sleeper) {
+  woken_.push(sleeper);
+  alarm_ = true;
+}
+
+bool Carriers::has_due_kernel() {
+  if (alarm_.load(std::memory_order_relaxed) && alarm_.exchange(false)) {
+    woken_.consume_all([this](Sleeper sleeper) { sleeping_.emplace(Clock::now(), sleeper); });
+  }
+  return !sleeping_.empty() && next_due() <= Clock::now();
 }
 
 Clock::time_point Carriers::next_due() const {
@@ -80,19 +96,23 @@ void Carriers::resume_due_kernel() {
   context::active()->suspend();
 }
 
-/// Makes another carrier ready to run the loop. Returns false if there are too many already.
-bool Carriers::recruit() {
-  if (wake_spare()) {
-    return true;
+bool Carriers::can_suspend() const {
+  return !is_handling_exception() && (!spares_.empty() || fibers_.size() < most_carriers);
+}
+
+/// It cannot be undone, since the kernel is due to be woken. A stack only takes address space.
+void Carriers::suspend_kernel() noexcept {
+  if (!wake_spare()) {
+    recruit();
   }
-  if (fibers_.size() == most_carriers) {
-    return false;
-  }
+  context::active()->suspend();
+}
+
+void Carriers::recruit() {
   fibers_.emplace_back(std::allocator_arg, GuardedStack(stack_bytes_), [this] {
     loop_();
     wake_spare();
   });
-  return true;
 }
 
 bool Carriers::wake_spare() {

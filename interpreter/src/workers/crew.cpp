@@ -20,7 +20,7 @@ bool is_blocked(Worker& worker, const BlockedCall& call) {
 Crew::Crew(int workers, const WorkerSetting& setting) : setting_(setting) {
   try {
     for (int number = 0; number < workers; ++number) {
-      threads_.emplace_back(number, setting_, nullptr);
+      threads_.emplace_back(number, setting_, call_threads_, nullptr);
     }
   } catch (...) {
     // The workers that did start are about to be joined.
@@ -70,7 +70,7 @@ void Crew::relieve(const BlockedCall& call) {
   StandbyDuty& duty = duties_.emplace_back();
   duty.assign(call);
   try {
-    threads_.emplace_back(static_cast<int>(threads_.size()), setting_, &duty);
+    threads_.emplace_back(static_cast<int>(threads_.size()), setting_, call_threads_, &duty);
   } catch (const std::system_error&) {
     // The system has no thread to spare. The work waits, and the next look tries again.
     duties_.pop_back();

@@ -30,6 +30,8 @@ class Crew {
   WorkerSetting setting_;
   std::deque<StandbyDuty> duties_;
   std::deque<Worker> threads_;
+  /// Joined first, since one may still be waking a worker.
+  CallThreads call_threads_;
 };
 
 }  // namespace tagflow::detail

@@ -12,7 +12,7 @@ class ActiveRun;
 struct Job {
   std::shared_ptr<ActiveRun> run;
   Instruction instruction;
-  /// A source's or a sink's call, which may block its thread on input or output.
+  /// A call that reads or writes a stream's items, and so may block its thread.
   bool may_block = false;
 };
 

@@ -59,6 +59,19 @@ std::optional<Job> Scheduler::find(int thread) {
   return source_calls_.pop();
 }
 
+bool Scheduler::has_surplus() const {
+  return !has_sleepers() && has_pooled_jobs();
+}
+
+std::vector<Instruction> Scheduler::take_surplus(const JobFilter& may_go) {
+  for (Pool& pool : std::span(pools_).first(pools_in_use_)) {
+    if (std::vector<Instruction> surplus = pool.take_surplus(may_go); !surplus.empty()) {
+      return surplus;
+    }
+  }
+  return {};
+}
+
 void Scheduler::share() {
   // A pusher marks its pool and then reads `sleepers_`; a sleeper does the reverse. All four are
   // sequentially consistent, so at least one of the two sees the other.
@@ -72,18 +85,26 @@ void Scheduler::wake_one() {
   wake_.notify_one();
 }
 
-bool Scheduler::sleep(Clock::time_point deadline) {
+void Scheduler::wake_all() {
+  const std::scoped_lock lock(mutex_);
+  wake_.notify_all();
+}
+
+bool Scheduler::sleep(Clock::time_point deadline, const std::atomic<bool>& alarm) {
   std::unique_lock lock(mutex_);
   ++sleepers_;
-  const bool woken =
-      closed_ || has_work() || wake_.wait_until(lock, deadline) == std::cv_status::no_timeout;
+  const bool woken = closed_ || alarm || has_work() ||
+                     wake_.wait_until(lock, deadline) == std::cv_status::no_timeout;
   --sleepers_;
   return woken;
 }
 
 bool Scheduler::has_work() const {
-  return posted_ > 0 || !source_calls_.empty() ||
-         !std::ranges::all_of(std::span(pools_).first(pools_in_use_), &Pool::empty);
+  return posted_ > 0 || !source_calls_.empty() || has_pooled_jobs();
+}
+
+bool Scheduler::has_pooled_jobs() const {
+  return !std::ranges::all_of(std::span(pools_).first(pools_in_use_), &Pool::empty);
 }
 
 void Scheduler::close() {

@@ -30,14 +30,21 @@ class Scheduler {
   /// The best job in the thread's own pool, else one stolen, else a source's next call.
   std::optional<Job> take(int thread);
 
+  /// Whether jobs are waiting that no worker is free for, and some of them for another rank.
+  bool has_surplus() const;
+  std::vector<Instruction> take_surplus(const JobFilter& may_go);
+
   /// Wakes a sleeper if there is work.
   void share();
 
   /// Wakes a sleeper, who may be needed to poll.
   void wake_one();
 
-  /// Returns true when woken, or when there is work, and false on `deadline`.
-  bool sleep(Clock::time_point deadline);
+  /// Wakes all sleepers, after the alarm of one has been set.
+  void wake_all();
+
+  /// Returns true when woken, when there is work or `alarm` is set, and false on `deadline`.
+  bool sleep(Clock::time_point deadline, const std::atomic<bool>& alarm);
 
   bool has_work() const;
   bool has_sleepers() const noexcept { return sleepers_ > 0; }
@@ -47,6 +54,7 @@ class Scheduler {
 
  private:
   std::optional<Job> find(int thread);
+  bool has_pooled_jobs() const;
 
   std::vector<Pool> pools_;
   /// The pools that may hold jobs come first: those of standby threads are seldom used.

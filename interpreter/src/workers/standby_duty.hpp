@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -43,13 +44,19 @@ class StandbyDuty {
     return true;
   }
 
-  /// For the standby: ends its duty, and sleeps until the next, the deadline, or `close`.
-  void wait_for_next(Clock::time_point deadline) {
+  /// For the standby: ends its duty, and sleeps until the next, the deadline, `alarm` or `close`.
+  void wait_for_next(Clock::time_point deadline, const std::atomic<bool>& alarm) {
     std::unique_lock lock(mutex_);
     call_ = {};
     is_free_ = true;
-    changed_.wait_until(lock, deadline, [this] { return !is_free_ || closed_; });
+    changed_.wait_until(lock, deadline, [&] { return !is_free_ || alarm || closed_; });
     is_free_ = false;
+  }
+
+  /// Call it after setting the alarm.
+  void wake() {
+    const std::scoped_lock lock(mutex_);
+    changed_.notify_one();
   }
 
   void close() {

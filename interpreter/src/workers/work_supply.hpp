@@ -17,6 +17,9 @@ class WorkSupply {
   /// Exchanges messages with the other ranks. Returns whether any arrived.
   virtual bool poll(const FiringHost& host, Effects& effects) = 0;
 
+  /// Says that a worker has looked for a while, and found nothing to fire.
+  virtual void idle(const FiringHost& host, Effects& effects) = 0;
+
   /// How long an idle worker may sleep without polling, given the pause that its idle time
   /// suggests. None if it may sleep until it is woken.
   virtual std::optional<Clock::duration> limit_sleep(Clock::duration pause) const = 0;

@@ -10,10 +10,12 @@
 
 namespace tagflow::detail {
 
-Worker::Worker(int number, const WorkerSetting& setting, StandbyDuty* duty)
+Worker::Worker(int number, const WorkerSetting& setting, CallThreads& call_threads,
+               StandbyDuty* duty)
     : number_(number),
       scheduler_(setting.scheduler),
       supply_(setting.supply),
+      call_threads_(call_threads),
       duty_(duty),
       carriers_(setting.stack_bytes, [this] { carry(); }),
       thread_([this] {
@@ -22,13 +24,41 @@ Worker::Worker(int number, const WorkerSetting& setting, StandbyDuty* duty)
         carriers_.run();
       }) {}
 
-void Worker::sleep_until(Clock::time_point time) {
+template <class Suspension>
+void Worker::suspend(Suspension suspension) {
   // The thread goes on working, so a source or sink that waits this way is not blocking it.
   const bool in_call = calls_.current().has_value();
   calls_.leave();
-  carriers_.sleep_until(time);
+  suspension();
   if (in_call) {
     calls_.enter();
+  }
+}
+
+void Worker::sleep_for(Clock::duration duration) {
+  suspend([&] { carriers_.sleep_until(Clock::now() + duration); });
+}
+
+void Worker::call_elsewhere(const std::function<void()>& call) {
+  const auto hand_off = [&](Carriers::Sleeper sleeper) {
+    call_threads_.start([this, &call, sleeper] {
+      call();
+      wake(sleeper);
+    });
+  };
+  suspend([&] {
+    if (!carriers_.sleep_until_woken(hand_off)) {
+      call();
+    }
+  });
+}
+
+void Worker::wake(Carriers::Sleeper sleeper) {
+  carriers_.wake(sleeper);
+  if (duty_ != nullptr) {
+    duty_->wake();
+  } else {
+    scheduler_.wake_all();
   }
 }
 
@@ -46,7 +76,7 @@ void Worker::carry() {
     if (fire_next(effects)) {
       backoff_.reset();
     } else {
-      rest();
+      rest(effects);
     }
     if (supply_.poll(*this, effects)) {
       backoff_.reset();
@@ -74,21 +104,22 @@ bool Worker::fire_next(Effects& effects) {
   return true;
 }
 
-void Worker::rest() {
+void Worker::rest(Effects& effects) {
   if (duty_ != nullptr) {
     scheduler_.share();
-    duty_->wait_for_next(carriers_.next_due());
+    duty_->wait_for_next(carriers_.next_due(), carriers_.alarm());
     return;
   }
   const Clock::duration pause = backoff_.next_pause();
   if (pause == Clock::duration::zero()) {
     return;
   }
+  supply_.idle(*this, effects);
   Clock::time_point deadline = carriers_.next_due();
   if (const std::optional<Clock::duration> limit = supply_.limit_sleep(pause)) {
     deadline = std::min(deadline, Clock::now() + *limit);
   }
-  if (scheduler_.sleep(deadline)) {
+  if (scheduler_.sleep(deadline, carriers_.alarm())) {
     backoff_.reset();
   }
 }

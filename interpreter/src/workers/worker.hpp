@@ -6,6 +6,7 @@
 
 #include "transport/backoff.hpp"
 #include "workers/call_marker.hpp"
+#include "workers/call_threads.hpp"
 #include "workers/carriers.hpp"
 #include "workers/scheduler.hpp"
 #include "workers/standby_duty.hpp"
@@ -23,10 +24,11 @@ struct WorkerSetting {
 class Worker final : public FiringHost {
  public:
   /// With a `duty`, it is a standby, which works only while that is on.
-  Worker(int number, const WorkerSetting& setting, StandbyDuty* duty);
+  Worker(int number, const WorkerSetting& setting, CallThreads& call_threads, StandbyDuty* duty);
 
   int number() const noexcept override { return number_; }
-  void sleep_until(Clock::time_point time) override;
+  void sleep_for(Clock::duration duration) override;
+  void call_elsewhere(const std::function<void()>& call) override;
 
   const CallMarker& calls() const noexcept { return calls_; }
 
@@ -36,13 +38,18 @@ class Worker final : public FiringHost {
   void join() { thread_.join(); }
 
  private:
+  template <class Suspension>
+  void suspend(Suspension suspension);
+  void wake(Carriers::Sleeper sleeper);
+
   void carry();
   bool fire_next(Effects& effects);
-  void rest();
+  void rest(Effects& effects);
 
   int number_;
   Scheduler& scheduler_;
   WorkSupply& supply_;
+  CallThreads& call_threads_;
   StandbyDuty* duty_;
   CallMarker calls_;
   Backoff backoff_;

@@ -94,8 +94,7 @@ std::size_t load_for(double seconds, const Clip& clip, Track& track) {
 void compare_speed(const Clip& clip, const Setting& setting) {
   Track track(setting);
   const std::size_t frames = load_for(setting.seconds, clip, track);
-  // ob1 skips a search for fast networks, whose fixed cost would flatter the slower contender.
-  const Command mpirun{"mpirun", "--allow-run-as-root", "--mca", "pml", "ob1", "-np", "2"};
+  const Command mpirun = on_two_ranks();
   const Command one_worker{"--workers", "1"};
   const Command two_workers{"--workers", "2"};
 

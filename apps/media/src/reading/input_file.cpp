@@ -1,14 +1,12 @@
 #include "reading/input_file.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <tagflow/interpreter/read.hpp>
 
-#include <array>
-#include <cerrno>
 #include <stdexcept>
+#include <system_error>
 
 #include "ffmpeg/log_capture.hpp"
 
@@ -21,15 +19,16 @@ constexpr int io_buffer_size = 4096;
 /// The most that Linux grants by default. A frame then crosses a pipe in a few steps, not dozens.
 constexpr int pipe_capacity = 1 << 20;
 
+/// Does not wait for a FIFO to get a writer. The first read does, and that can be stopped.
 int open_for_reading(const std::filesystem::path& path) {
   return is_standard_stream(path) ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                  : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+                                  : ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path)
-    : file_(open_for_reading(path)), stop_event_(::eventfd(0, EFD_CLOEXEC)) {
+InputFile::InputFile(const std::filesystem::path& path, std::stop_token stop)
+    : file_(open_for_reading(path)), stop_(std::move(stop)) {
   const struct stat status = file_.status();
   if (S_ISDIR(status.st_mode)) {
     throw std::runtime_error("it is a folder; name a video file");
@@ -57,29 +56,15 @@ void InputFile::check() const {
 }
 
 int InputFile::read(std::span<std::uint8_t> bytes) noexcept {
-  while (true) {
-    if (const int status = size_ ? 0 : wait_for_bytes(); status < 0) {
-      return status;
+  try {
+    const auto count = read_some(file_.number(), std::as_writable_bytes(bytes), stop_);
+    if (!count) {
+      return AVERROR_EXIT;
     }
-    const ssize_t count = ::read(file_.number(), bytes.data(), bytes.size());
-    if (count >= 0) {
-      return count == 0 ? AVERROR_EOF : static_cast<int>(count);
-    }
-    if (errno != EINTR && errno != EAGAIN) {
-      return AVERROR(errno);
-    }
+    return *count == 0 ? AVERROR_EOF : static_cast<int>(*count);
+  } catch (const std::system_error& error) {
+    return AVERROR(error.code().value());
   }
-}
-
-int InputFile::wait_for_bytes() noexcept {
-  const std::stop_callback wake(stop_, [this] { ::eventfd_write(stop_event_.number(), 1); });
-  std::array<pollfd, 2> watched{{{file_.number(), POLLIN, 0}, {stop_event_.number(), POLLIN, 0}}};
-  while (::poll(watched.data(), watched.size(), -1) < 0) {
-    if (errno != EINTR) {
-      return AVERROR(errno);
-    }
-  }
-  return stop_.stop_requested() ? AVERROR_EXIT : 0;
 }
 
 }  // namespace tagflow::media::detail

@@ -16,7 +16,7 @@ namespace tagflow::media::detail {
 /// A local file or pipe, as FFmpeg reads it. FFmpeg never learns its name.
 class InputFile {
  public:
-  explicit InputFile(const std::filesystem::path& path);
+  InputFile(const std::filesystem::path& path, std::stop_token stop);
 
   AVIOContext& io() const noexcept { return *io_; }
 
@@ -33,15 +33,12 @@ class InputFile {
   void check() const;
 
  private:
-  // These return a count or zero, or else FFmpeg's error code.
+  // Returns a count, or else FFmpeg's error code.
   int read(std::span<std::uint8_t> bytes) noexcept;
-  int wait_for_bytes() noexcept;
 
   FileDescriptor file_;
   ReadMark mark_{file_};
   std::optional<std::int64_t> size_;
-  /// An eventfd that a request to stop makes readable.
-  FileDescriptor stop_event_;
   std::stop_token stop_;
   Owned<AVIOContext> io_;
 };

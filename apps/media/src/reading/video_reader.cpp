@@ -1,6 +1,7 @@
 #include <tagflow/media/video_reader.hpp>
 
 #include <fmt/core.h>
+#include <tagflow/graph/error.hpp>
 
 #include <stdexcept>
 #include <string>
@@ -27,7 +28,8 @@ std::unique_ptr<detail::FrameSource> choose_source(detail::Demuxer& demuxer) {
 }  // namespace
 
 struct VideoReader::State {
-  explicit State(const std::filesystem::path& path) : name(name_in_messages(path)), input(path) {}
+  State(const std::filesystem::path& path, const std::stop_token& stop)
+      : name(name_in_messages(path)), input(path, stop) {}
 
   std::string name;
   detail::InputFile input;
@@ -37,10 +39,13 @@ struct VideoReader::State {
   std::uint64_t frames_read = 0;
 };
 
-VideoReader::VideoReader(const std::filesystem::path& path) {
+VideoReader::VideoReader(const std::filesystem::path& path, const std::stop_token& stop) {
   try {
-    state_ = std::make_unique<State>(path);
+    state_ = std::make_unique<State>(path, stop);
   } catch (const std::runtime_error& error) {
+    if (stop.stop_requested()) {
+      throw CancelledError();
+    }
     throw std::runtime_error(
         fmt::format("cannot read {}: {}", name_in_messages(path), error.what()));
   }

@@ -29,6 +29,10 @@ class ParcelWriter : public cereal::OutputArchive<ParcelWriter, cereal::AllowEmp
   void write_count(std::uint64_t count);
   void write_buffer(const Buffer& buffer);
 
+  /// Appends a checksum of the body so far.
+  void write_checksum();
+
+  /// Throws cereal::Exception if a count claims over a million more elements than were written.
   Parcel finish();
 
  private:
@@ -37,23 +41,38 @@ class ParcelWriter : public cereal::OutputArchive<ParcelWriter, cereal::AllowEmp
   std::size_t shortest_body_ = 0;
 };
 
-/// Reads what a ParcelWriter wrote. Throws cereal::Exception on a parcel that is too short for
-/// what it claims to hold, before anything is allocated for it.
+/// Reads what a ParcelWriter wrote. Throws cereal::Exception on a count that is damaged, or more
+/// than the parcel can hold, before anything is allocated for it.
 class ParcelReader : public cereal::InputArchive<ParcelReader, cereal::AllowEmptyClassElision> {
  public:
   /// `parcel` must outlive the reader.
   explicit ParcelReader(const Parcel& parcel)
-      : InputArchive(this), body_(parcel.body), attachments_(parcel.attachments) {}
+      : InputArchive(this),
+        whole_body_(parcel.body),
+        body_(parcel.body),
+        attachments_(parcel.attachments) {}
 
   void read_bytes(void* bytes, std::size_t size);
   std::uint64_t read_count();
   Buffer read_buffer();
 
+  /// Throws unless a checksum is next, and fits what has been read.
+  void verify_checksum();
+
+  /// Throws unless all that was written has been read.
+  void verify_end() const;
+
  private:
   std::span<const std::byte> take(std::size_t size);
 
+  std::size_t bytes_read() const noexcept { return whole_body_.size() - body_.size(); }
+
+  std::span<const std::byte> whole_body_;
+  /// What is left of the body and the attachments.
   std::span<const std::byte> body_;
   std::span<const Buffer> attachments_;
+  /// The length to which the writer has padded the body, if it was shorter.
+  std::size_t shortest_body_ = 0;
 };
 
 // The functions through which cereal reaches the two archives.

@@ -8,6 +8,6 @@
 namespace tagflow::detail {
 
 /// Describes a valid graph for Graphviz: each node's name, kind and rank, and each edge's type.
-std::string to_dot(const Graph& graph, const Placement& placement);
+std::string to_dot(const Graph& graph, const Structure& structure, const Placement& placement);
 
 }  // namespace tagflow::detail

@@ -3,7 +3,12 @@
 #include <tagflow/graph/tag.hpp>
 
 #include <chrono>
+#include <concepts>
+#include <functional>
+#include <future>
 #include <stop_token>
+#include <type_traits>
+#include <utility>
 
 namespace tagflow {
 
@@ -25,22 +30,49 @@ class Firing {
   /// The number of the thread on this rank. Standby threads come after the workers.
   virtual int worker() const noexcept = 0;
 
-  /// Requested once the run is cancelled or has failed. A source that waits for input should then
-  /// return nothing. Other kernels may ignore it: ages in flight are meant to finish.
+  /// Requested once the run is cancelled, or this stream has failed or is no longer read. A source
+  /// that waits for input should then return nothing. Other kernels may ignore it: ages in flight
+  /// are meant to finish.
   virtual std::stop_token stop_token() const noexcept = 0;
 
   /// Waits while the worker fires other instructions, which share its `thread_local`s and `errno`.
-  virtual void sleep_until(std::chrono::steady_clock::time_point time) = 0;
-
   template <class Rep, class Period>
   void sleep_for(std::chrono::duration<Rep, Period> duration) {
-    using Clock = std::chrono::steady_clock;
-    sleep_until(Clock::now() + std::chrono::ceil<Clock::duration>(duration));
+    pause(std::chrono::ceil<std::chrono::steady_clock::duration>(duration));
+  }
+
+  void sleep_until(std::chrono::steady_clock::time_point time) {
+    pause(time - std::chrono::steady_clock::now());
+  }
+
+  /// Makes a call that blocks on another thread, and meanwhile waits as `sleep_for` does. Returns
+  /// what it returns, and throws what it throws. The call must not use this Firing.
+  template <std::invocable Call>
+  std::invoke_result_t<Call> hand_off(Call&& call) {
+    using Result = std::invoke_result_t<Call>;
+    std::packaged_task<Result()> task([&call]() -> Result { return std::forward<Call>(call)(); });
+    std::future<Result> result = task.get_future();
+    call_elsewhere(std::ref(task));
+    return result.get();
+  }
+
+  /// Waits in the same way for a `std::future` or a `std::shared_future`, and returns its `get()`.
+  template <class Future>
+    requires requires(Future& future) { future.wait_for(std::chrono::seconds()); }
+  auto wait(Future&& future) {
+    if (future.wait_for(std::chrono::seconds::zero()) != std::future_status::ready) {
+      hand_off([&future] { future.wait(); });
+    }
+    return future.get();
   }
 
  protected:
   Firing() = default;
   ~Firing() = default;
+
+ private:
+  virtual void pause(std::chrono::steady_clock::duration duration) = 0;
+  virtual void call_elsewhere(const std::function<void()>& call) = 0;
 };
 
 }  // namespace tagflow

@@ -10,8 +10,11 @@
 
 namespace tagflow::detail {
 
-/// A node's code, with its types erased. Every rank has its own copy, which serves one run.
-/// Whatever `open`, `fire` or `finish` throws fails that run.
+using Inputs = std::span<Value>;
+using Outputs = std::vector<Value>;
+
+/// A node's code, with its types erased. It serves one run: on one rank, or in the simulator on
+/// all. Whatever `open`, `fire` or `finish` throws fails that run.
 class Kernel {
  public:
   Kernel() = default;
@@ -20,18 +23,24 @@ class Kernel {
   virtual ~Kernel() = default;
 
   /// Called first, on every rank. `Firing::worker` will stay below `threads`.
-  virtual void prepare(int /*threads*/) {}
+  virtual void prepare(int /*threads*/, int /*ranks*/) {}
 
   /// Called once before a serial node's first firing, on the rank that owns it.
-  virtual void open() {}
+  virtual void open(Firing& /*firing*/) {}
 
   /// How many items an opened source expects to give.
   virtual std::optional<std::uint64_t> length() { return std::nullopt; }
 
-  /// Appends one value to `outputs`, except that a sink appends none, a source appends none once
-  /// it has ended, and a scatter appends any number. A gather's inputs are all the parts.
+  /// Appends a value for each of the node's outputs. These differ:
+  ///
+  /// - A source appends none once it has ended.
+  /// - A node that expands is fired again with no inputs, until it appends none.
+  /// - A scatter appends its parts as one value, and then the initial total if its gather folds.
+  /// - A gather's inputs are all the parts, or if it folds, the total and one part.
+  /// - A choice appends a bool, and leaves its input as it is.
+  ///
   /// Only a serial or exclusive node is never fired twice at once.
-  virtual void fire(std::span<Value> inputs, std::vector<Value>& outputs, Firing& firing) = 0;
+  virtual void fire(Inputs inputs, Outputs& outputs, Firing& firing) = 0;
 
   /// Called once on an opened serial node when its stream has ended, also after a failure. The
   /// firing's age is the stream's length.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <tagflow/graph/graph.hpp>
+#include <tagflow/graph/structure.hpp>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,16 +13,19 @@ namespace tagflow::detail {
 struct Placement {
   /// Where each node fires, by NodeId. None means on the home of each age.
   std::vector<std::optional<Rank>> ranks;
+  /// By NodeId: whether a pin decided that, so that no other rank may borrow its instructions.
+  std::vector<bool> pinned;
   /// One for each unsendable type that kept nodes together.
   std::vector<std::string> warnings;
 };
 
-/// Gives the nodes of a valid graph their ranks.
+/// Gives the nodes of a valid graph their ranks, whose `hosts` are listed by rank.
 ///
 /// Sources and sinks go to rank 0, other serial nodes are spread in stream order, and the rest
-/// follow their age. Connected concurrent nodes share a context, so they stay together, as do the
-/// two ends of an unsendable edge. A sequential run moves nothing off rank 0 that is not pinned.
-/// Throws Error on a pin that cannot be kept.
-Placement place(const Graph& graph, int ranks, bool sequential);
+/// follow their age. The nodes of one context or choice stay together, as do the two ends of an
+/// unsendable edge, and where pins allow it, a cycle over ages. A sequential run moves nothing off
+/// rank 0 that is not pinned. Throws Error on a pin that cannot be kept.
+Placement place(const Graph& graph, const Structure& structure, std::span<const std::string> hosts,
+                bool sequential);
 
 }  // namespace tagflow::detail

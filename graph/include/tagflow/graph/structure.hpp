@@ -2,31 +2,60 @@
 
 #include <tagflow/graph/graph.hpp>
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
 namespace tagflow::detail {
 
+using StreamId = std::uint32_t;
+
 /// How one node of a valid graph relates to the others.
 struct NodeLinks {
-  std::vector<Port> consumers;
-  /// The source whose ages this node's tokens carry.
-  NodeId source = 0;
-  /// The scatter whose context its inputs lie in; none at the level of whole ages.
-  std::optional<NodeId> scope;
-  /// For a scatter, the gather that closes its context.
-  NodeId gather = 0;
-  /// The serial nodes that feed this one with no serial node in between.
-  std::vector<NodeId> previous_serials;
+  /// By output.
+  std::vector<std::vector<Port>> consumers;
+
+  /// The stream of its first input, and that of its outputs. A source has only its own.
+  StreamId input_stream = 0;
+  StreamId output_stream = 0;
+
+  /// The innermost scatter, or side of a choice, that its first input lies under.
+  std::optional<Outlet> scope;
+  /// A scatter's gather, a choice's merge, and the reverse. For a retag or a recursion, its choice.
+  NodeId partner = no_node;
+  /// For a merge, the recursion that its tokens may return to.
+  NodeId caller = no_node;
+  /// The first node that its tokens may lead to: itself, unless it lies in a loop or a recursion.
+  NodeId first_reached = 0;
+
+  /// For each input of a serial node, how many serial nodes feed it with no other in between.
+  std::vector<std::size_t> previous_serials;
   /// For a serial node, the reverse: where its end token goes.
-  std::vector<NodeId> next_serials;
+  std::vector<Port> next_serials;
 };
 
-/// The links of every node, by NodeId.
-using Structure = std::vector<NodeLinks>;
+struct StreamLinks {
+  NodeId head = 0;
+  /// The inputs at which its ages end: those of sinks, and of the heads of other streams.
+  std::vector<Port> readers{};
+  /// The most times that its items have been numbered anew since a source.
+  std::size_t renumberings = 0;
+};
+
+struct Structure {
+  std::vector<NodeLinks> nodes;
+  /// Each after those that its head reads.
+  std::vector<StreamLinks> streams;
+  /// Every node after all its producers, lagging ones apart.
+  std::vector<NodeId> order;
+};
 
 /// Works out a graph's structure. Throws Error, naming a node, unless every token that the graph
-/// makes is sure to reach a sink.
+/// makes is sure to reach a sink, given a wide enough window.
 Structure validate(const Graph& graph);
+
+/// The sinks that the tokens of `node` may lead to, through any number of streams.
+std::vector<NodeId> sinks_reached(const Graph& graph, const Structure& structure, NodeId node);
 
 }  // namespace tagflow::detail

@@ -10,14 +10,24 @@
 
 namespace tagflow::detail {
 
+/// Why a token holds no value. Of several, the one that is listed first is passed on.
+enum class Gap : std::uint8_t {
+  /// A failure has ended its age.
+  discarded,
+  /// Its item took the other side of a branch.
+  bypassed,
+  /// Its item was filtered out.
+  absent,
+};
+
 /// What a token carries, with its type erased. The edge that it travels on knows the type.
 ///
 /// Small plain values lie inline. Any other lies in a box that moves or is shared, so the object
 /// itself is never copied.
 class Value {
  public:
-  /// Holds nothing: the token of an age that a failure has discarded.
   Value() noexcept = default;
+  explicit Value(Gap gap) noexcept : gap_(gap) {}
 
   template <class Source>
   static Value of(Source&& source) {
@@ -34,12 +44,15 @@ class Value {
   }
 
   Value(Value&& other) noexcept
-      : bytes_(other.bytes_), storage_(std::exchange(other.storage_, Storage::nothing)) {}
+      : bytes_(other.bytes_),
+        storage_(std::exchange(other.storage_, Storage::nothing)),
+        gap_(other.gap_) {}
 
   Value& operator=(Value&& other) noexcept {
     Value taken(std::move(other));
     std::swap(bytes_, taken.bytes_);
     std::swap(storage_, taken.storage_);
+    gap_ = taken.gap_;
     return *this;
   }
 
@@ -52,12 +65,16 @@ class Value {
 
   bool has_value() const noexcept { return storage_ != Storage::nothing; }
 
+  /// Meaningful only without a value.
+  Gap gap() const noexcept { return gap_; }
+  bool is_discarded() const noexcept { return !has_value() && gap_ == Gap::discarded; }
+
   /// Another handle on the same object. Neither may be taken from while both live.
   Value share() const noexcept {
     if (storage_ == Storage::boxed) {
       box()->references.fetch_add(1, std::memory_order_relaxed);
     }
-    Value shared;
+    Value shared(gap_);
     shared.bytes_ = bytes_;
     shared.storage_ = storage_;
     return shared;
@@ -73,10 +90,11 @@ class Value {
     }
   }
 
-  /// Offers the object to be moved from. The value must hold a T that nothing else reads.
+  /// Offers the object to be moved from. The value must hold a T that nothing else reads,
+  /// unless T is const.
   template <class T>
   T&& take() noexcept {
-    return std::move(const_cast<T&>(read<T>()));
+    return std::move(const_cast<T&>(read<std::remove_const_t<T>>()));
   }
 
  private:
@@ -104,6 +122,7 @@ class Value {
 
   alignas(void*) std::array<std::byte, inline_bytes> bytes_{};
   Storage storage_ = Storage::nothing;
+  Gap gap_ = Gap::discarded;
 };
 
 }  // namespace tagflow::detail

@@ -22,6 +22,15 @@ struct ValueType {
   Value (*load)(ParcelReader&) = nullptr;
 };
 
+inline bool is_sendable(const ValueType& type) {
+  return type.save != nullptr;
+}
+
+/// The bytes that a token of this type holds.
+inline std::size_t token_bytes(const ValueType& type, const Value& value) {
+  return value.has_value() ? type.byte_size(value) : 0;
+}
+
 /// The type as C++ spells it.
 std::string name_of(const ValueType& type);
 

@@ -45,6 +45,9 @@ struct Options {
   /// A file that each run's graph is written to, for Graphviz (TAGFLOW_GRAPH).
   std::optional<std::string> graph{};
 
+  /// Pins nodes by name, as in "camera=hostA,encode=1", over any pin in the code (TAGFLOW_PLACE).
+  std::optional<std::string> place{};
+
   /// The stack that a kernel runs on. 8 MiB by default, like `main`'s.
   std::optional<std::size_t> stack_bytes{};
 };

@@ -16,11 +16,11 @@ struct NodeReport {
 
 /// What a run did. Apart from the time, it is the same on every rank.
 struct Report {
-  /// The ages that reached their sinks.
+  /// The ages that reached their sinks, those that a filter emptied included. Streams add up.
   std::uint64_t ages = 0;
   /// From the run's start to its end on this rank.
   std::chrono::duration<double> elapsed{};
-  /// Whether a source was stopped before its end.
+  /// Whether a cancellation stopped a source before its end.
   bool cancelled = false;
   std::vector<NodeReport> nodes;
 };

@@ -12,7 +12,9 @@ namespace tagflow::media {
 
 /// A source of a video's frames. Only the rank that owns it opens the file; see VideoReader.
 inline Skeleton auto read_frames(std::filesystem::path path) {
-  return source("read", deferred([path = std::move(path)] { return VideoReader(path); }));
+  return source("read", deferred([path = std::move(path)](Firing& firing) {
+                  return VideoReader(path, firing.stop_token());
+                }));
 }
 
 /// A sink for Frames or JpegFrames. Only the rank that owns it touches the file, and not before the

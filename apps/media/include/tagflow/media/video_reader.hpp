@@ -19,8 +19,9 @@ namespace tagflow::media {
 class VideoReader {
  public:
   /// Opens a local file or a FIFO, or standard input if `path` is `-`. The name is never taken for
-  /// a URL or a pattern, and no other file is opened. On a pipe, waits until the format is known.
-  explicit VideoReader(const std::filesystem::path& path);
+  /// a URL or a pattern, and no other file is opened. On a pipe, waits until the format is known,
+  /// and throws CancelledError if `stop` is requested first.
+  explicit VideoReader(const std::filesystem::path& path, const std::stop_token& stop = {});
 
   VideoReader(VideoReader&& other) noexcept;
   VideoReader& operator=(VideoReader&& other) noexcept;

@@ -5,10 +5,8 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace tagflow {
 namespace detail {
@@ -18,7 +16,7 @@ class ResultKeeper final : public Kernel {
  public:
   explicit ResultKeeper(Value& result) : result_(result) {}
 
-  void fire(std::span<Value> inputs, std::vector<Value>& /*outputs*/, Firing& /*firing*/) override {
+  void fire(Inputs inputs, Outputs& /*outputs*/, Firing& /*firing*/) override {
     result_ = std::move(inputs.front());
   }
 
@@ -36,12 +34,12 @@ inline Graph build_graph(BuiltGraph built) {
 }
 
 template <class Out>
-Out run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
+Bare<Out> run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
   Value result;
   for (Rank rank = 0; rank < runtime.ranks(); ++rank) {
     graph.add({.name = "result " + std::to_string(rank),
                .kind = NodeKind::serial,
-               .inputs = {{.type = &value_type_of<Out>, .producer = output.producer}},
+               .inputs = {{.type = &value_type_of<Bare<Out>>, .producer = output.producer}},
                .kernel = std::make_unique<ResultKeeper>(result),
                .pin = rank});
   }
@@ -59,19 +57,14 @@ Out run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
 /// result must be sendable.
 template <class Body, class Input>
 auto call(Runtime& runtime, Body skeleton, Input input) {
-  using detail::Mode;
   detail::Graph graph;
   auto once = [item = std::optional<Input>(std::in_place, std::move(input))]() mutable {
     return std::exchange(item, std::nullopt);
   };
-  const auto given = source("input", std::move(once))
-                         .template lower<Mode::serial>(graph, detail::Wire<detail::BeforeSource>{});
-  const auto output =
-      detail::as_skeleton(std::move(skeleton)).template lower<Mode::serial>(graph, given);
-  using Out = typename decltype(output)::Item;
-  static_assert(
-      !std::same_as<Out, detail::AfterSink>,
-      "tagflow: a skeleton that is called must give a result, so it cannot end in a sink");
+  const auto given = detail::lower<detail::whole_program>(source("input", std::move(once)), graph,
+                                                          detail::Wire<detail::BeforeSource>());
+  const auto output = detail::lower<detail::one_for_one(detail::whole_program)>(
+      detail::as_skeleton(std::move(skeleton)), graph, given);
   return detail::run_for_result(runtime, std::move(graph), output);
 }
 

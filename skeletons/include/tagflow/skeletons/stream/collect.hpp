@@ -7,8 +7,8 @@
 
 namespace tagflow {
 
-/// A sink that adds each item to the end of `container`, which must outlive the run. Only rank 0's
-/// container is filled.
+/// A sink that adds each item to the end of `container`, which must outlive the run. Only the
+/// container on the sink's rank is filled.
 template <class Container>
   requires requires(Container& container, typename Container::value_type item) {
     container.insert(container.end(), std::move(item));

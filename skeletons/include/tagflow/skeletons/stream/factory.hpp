@@ -1,6 +1,7 @@
 #pragma once
 
-#include <concepts>
+#include <tagflow/skeletons/stream/detail/kernel_function.hpp>
+
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -15,7 +16,7 @@ enum class Sharing : std::uint8_t { node, rank, worker };
 template <Sharing shared_by, class Make>
 struct Factory {
   static constexpr Sharing sharing = shared_by;
-  using Product = std::invoke_result_t<Make&>;
+  using Product = ResultOf<Make>;
 
   Make make;
 };
@@ -28,9 +29,11 @@ inline constexpr bool is_factory<Factory<sharing, Make>> = true;
 
 }  // namespace detail
 
-/// A function without parameters that returns an object. The object need not be movable.
+/// A function that takes nothing or a Firing&, and returns an object, which need not be movable.
 template <class Make>
-concept ObjectFactory = std::invocable<Make&> && std::is_object_v<std::invoke_result_t<Make&>>;
+concept ObjectFactory =
+    detail::KernelFunction<Make> && std::is_object_v<decltype(detail::call_function(
+                                        std::declval<Make&>(), std::declval<Firing&>()))>;
 
 /// Stands for the source, serial stage or sink that `make` returns. Every rank runs `main`, but
 /// only the rank that owns the node calls `make`, so this is the place to open a file. No stage or

@@ -2,7 +2,6 @@
 
 #include <tagflow/skeletons/stream/step.hpp>
 
-#include <concepts>
 #include <utility>
 
 namespace tagflow {
@@ -16,14 +15,8 @@ class FarmSkeleton : public SkeletonBase {
   explicit FarmSkeleton(Body body) : body_(std::move(body)) {}
 
   template <Mode mode, class In>
-  auto lower(Graph& graph, Wire<In> input) && {
-    constexpr bool is_first = std::same_as<In, BeforeSource>;
-    static_assert(!is_first, "tagflow: a program must begin with a source, outside any farm");
-    if constexpr (is_first) {
-      return Wire<AfterMistake>{};
-    } else {
-      return std::move(body_).template lower<Mode::concurrent>(graph, input);
-    }
+  auto add_to(Graph& graph, Wire<In> input) && {
+    return lower<concurrently(mode)>(std::move(body_), graph, input);
   }
 
  private:

@@ -31,7 +31,7 @@ class Folder {
 }  // namespace detail
 
 /// A sink that sets `total = combine(std::move(total), item)` for each item, in age order. `total`
-/// must outlive the run. Only rank 0's is changed.
+/// must outlive the run. Only the one on the sink's rank is changed.
 template <std::movable Total, class Combine>
 Skeleton auto fold(Total& total, Combine combine) {
   return sink("fold", detail::Folder<Total, Combine>(total, std::move(combine)));

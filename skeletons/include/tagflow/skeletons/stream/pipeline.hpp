@@ -12,11 +12,13 @@ namespace detail {
 template <Skeleton... Parts>
 class PipelineSkeleton : public SkeletonBase {
  public:
+  static constexpr bool may_begin = true;
+
   explicit PipelineSkeleton(std::in_place_t /*tag*/, Parts... parts)
       : parts_(std::move(parts)...) {}
 
   template <Mode mode, class In>
-  auto lower(Graph& graph, Wire<In> input) && {
+  auto add_to(Graph& graph, Wire<In> input) && {
     return lower_from<0, mode>(graph, input);
   }
 
@@ -26,7 +28,7 @@ class PipelineSkeleton : public SkeletonBase {
     if constexpr (first == sizeof...(Parts)) {
       return input;
     } else {
-      const auto output = std::move(std::get<first>(parts_)).template lower<mode>(graph, input);
+      const auto output = lower<mode>(std::move(std::get<first>(parts_)), graph, input);
       return lower_from<first + 1, mode>(graph, output);
     }
   }

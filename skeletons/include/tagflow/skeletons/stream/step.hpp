@@ -5,8 +5,7 @@
 // `finish(Firing&)`, which is called when its stream has ended, also after a failure, and may
 // throw.
 
-#include <tagflow/skeletons/stream/detail/holders.hpp>
-#include <tagflow/skeletons/stream/detail/step_conventions.hpp>
+#include <tagflow/skeletons/stream/detail/typed_kernel.hpp>
 #include <tagflow/skeletons/stream/skeleton.hpp>
 
 #include <concepts>
@@ -25,86 +24,89 @@ enum class Role : std::uint8_t { bare, source, stage, sink };
 template <class Function>
 concept SourceFunction = KernelFunction<Function> && InstanceOf<ResultOf<Function>, std::optional>;
 
-/// Fails to compile, with the reason, unless `Function` can take items of type `In`.
-template <class Function, class In>
-constexpr bool check_takes() {
-  constexpr bool fits = KernelFunction<Function, In>;
-  if constexpr (!fits) {
-    constexpr bool fits_if_mutable = KernelFunction<std::remove_const_t<Function>, In>;
-    static_assert(!fits_if_mutable,
-                  "tagflow: a function inside a farm or scm runs concurrently, so it must be "
-                  "callable as const; remove `mutable`, or use per_worker");
-    static_assert(fits_if_mutable,
-                  "tagflow: this function cannot take what the step before it gives, by value or "
-                  "by const reference");
-  }
-  return fits;
-}
-
-template <Role role, class Given>
+template <Role role, class FunctionOrFactory>
 class StepSkeleton : public SkeletonBase {
  public:
+  using Given = FunctionOrFactory;
+  static constexpr bool may_begin = role == Role::source || role == Role::bare;
+
   StepSkeleton(std::string name, Given given) : name_(std::move(name)), given_(std::move(given)) {}
 
   const std::string& name() const noexcept { return name_; }
   Given& function() noexcept { return given_; }
 
   template <Mode mode, class In>
-  auto lower(Graph& graph, Wire<In> input) && {
-    constexpr bool is_first = std::same_as<In, BeforeSource>;
-    constexpr bool may_be_source = role == Role::source || role == Role::bare;
-    if constexpr (is_first && may_be_source) {
-      return lower_source(graph, input);
-    } else if constexpr (ItemType<In> && role != Role::source) {
-      return lower_consumer<mode>(graph, input);
-    } else {
-      static_assert(!is_first, "tagflow: a program must begin with a source");
+  auto add_to(Graph& graph, Wire<In> input) && {
+    if constexpr (!ItemType<In>) {
+      return add_source(graph);
+    } else if constexpr (role == Role::source) {
       static_assert(!ItemType<In>, "tagflow: a source can only come first in a program");
-      static_assert(!std::same_as<In, AfterSink>, "tagflow: nothing can follow a sink");
-      return Wire<AfterMistake>{};
+      return after_mistake;
+    } else if constexpr (check_takes<FunctionOf<mode, StepSkeleton>, In>()) {
+      return add_consumer<mode>(graph, input);
+    } else {
+      return after_mistake;
     }
   }
 
  private:
-  template <class In>
-  auto lower_source(Graph& graph, Wire<In> input) {
-    using Holder = HolderOf<Mode::serial, Given>;
-    using Function = typename Holder::Function;
+  auto add_source(Graph& graph) {
+    using Function = FunctionOf<whole_program, StepSkeleton>;
     static_assert(SourceFunction<Function>,
                   "tagflow: a source takes no item and returns a std::optional, empty at the end");
     if constexpr (SourceFunction<Function>) {
-      using Item = typename ResultOf<Function>::value_type;
-      return add_node<Holder>(graph, input, name_, std::move(given_), SourceConvention<Item>());
+      const auto convention = [](Function& next, Inputs /*none*/, Outputs& outputs,
+                                 Firing& firing) {
+        if (ResultOf<Function> item = call_function(next, firing)) {
+          outputs.push_back(Value::of(std::move(*item)));
+        }
+      };
+      return add_node<Bare<typename ResultOf<Function>::value_type>>(
+          graph, node_calling<whole_program>(std::move(*this), "source", convention));
     } else {
-      return Wire<AfterMistake>{};
+      return after_mistake;
     }
   }
 
   template <Mode mode, class In>
-  auto lower_consumer(Graph& graph, Wire<In> input) {
-    using Holder = HolderOf<mode, Given>;
-    using Function = typename Holder::Function;
-    if constexpr (check_takes<Function, In>()) {
-      using Result = ResultOf<Function, In>;
-      constexpr bool is_stage = role != Role::sink && !std::is_void_v<Result>;
-      if constexpr (is_stage) {
-        return add_node<Holder>(graph, input, name_, std::move(given_),
-                                StageConvention<mode, In, Result>());
-      } else if constexpr (role != Role::stage && mode == Mode::serial) {
-        return add_node<Holder>(graph, input, name_, std::move(given_), SinkConvention<In>());
-      } else {
-        static_assert(role == Role::sink, "tagflow: a stage must return a value");
-        static_assert(role != Role::sink, "tagflow: a sink cannot be inside a farm or scm");
-        return Wire<AfterMistake>{};
-      }
+  auto add_consumer(Graph& graph, Wire<In> input) {
+    using Result = ResultOf<FunctionOf<mode, StepSkeleton>, In>;
+    constexpr bool is_stage = role != Role::sink && !std::is_void_v<Result>;
+    if constexpr (is_stage || (role != Role::stage && !mode.concurrent && mode.may_drop)) {
+      using Out = std::conditional_t<is_stage, Result, AfterSink>;
+      return add_node<Out>(graph,
+                           node_applying<mode, Out>(std::move(*this), is_stage ? "stage" : "sink",
+                                                    std::index_sequence<0>(), input));
     } else {
-      return Wire<AfterMistake>{};
+      static_assert(role == Role::sink, "tagflow: a stage must return a value");
+      static_assert(role != Role::sink,
+                    "tagflow: a sink cannot be inside a farm, another body or a call");
+      return after_mistake;
     }
   }
 
   std::string name_;
   Given given_;
 };
+
+template <class T>
+inline constexpr bool is_step = false;
+
+template <Role role, class Given>
+inline constexpr bool is_step<StepSkeleton<role, Given>> = true;
+
+template <class T>
+concept SingleStep = is_step<T>;
+
+/// Names `part` if it is one function that has no name.
+template <class Part>
+Part named_by_default(Part part, const char* name) {
+  if constexpr (SingleStep<Part>) {
+    return Part(part.name().empty() ? name : part.name(), std::move(part.function()));
+  } else {
+    return part;
+  }
+}
 
 /// Lets a bare function or factory serve wherever a skeleton does.
 template <class Part>
@@ -121,8 +123,13 @@ using SkeletonOf = decltype(as_skeleton(std::declval<Part>()));
 
 }  // namespace detail
 
-/// Starts a stream, on rank 0. `next()` returns a `std::optional` of each item in turn, and an
-/// empty one at the end. If it has a member `length()`, progress is shown against that.
+/// A function, a factory of one, or either wrapped in `stage` to name it; no larger skeleton.
+template <class T>
+concept OneFunction = detail::SingleStep<T> || !Skeleton<T>;
+
+/// Starts a stream, on rank 0 unless pinned. `next()` returns a `std::optional` of each item in
+/// turn, and an empty one at the end. If it has a member `length()`, progress is shown against
+/// that.
 template <class Next>
 Skeleton auto source(std::string name, Next next) {
   return detail::StepSkeleton<detail::Role::source, Next>(std::move(name), std::move(next));
@@ -136,7 +143,7 @@ Skeleton auto stage(std::string name, Transform transform) {
                                                               std::move(transform));
 }
 
-/// Ends a stream, on rank 0: calls `consume(item)` in age order.
+/// Ends a stream, on rank 0 unless pinned: calls `consume(item)` in age order.
 template <class Consume>
 Skeleton auto sink(std::string name, Consume consume) {
   return detail::StepSkeleton<detail::Role::sink, Consume>(std::move(name), std::move(consume));

@@ -33,9 +33,10 @@ using FunctionMadeBy =
     std::remove_reference_t<decltype(function_in(std::declval<typename Maker::Product&>()))>;
 
 template <class Maker>
-std::unique_ptr<typename Maker::Product> manufacture(Maker& factory) {
+std::unique_ptr<typename Maker::Product> manufacture(Maker& factory, Firing& firing) {
+  using Product = typename Maker::Product;
   // NOLINTNEXTLINE(modernize-make-unique): that would move the product, which may not be movable.
-  return std::unique_ptr<typename Maker::Product>(new typename Maker::Product(factory.make()));
+  return std::unique_ptr<Product>(new Product(call_function(factory.make, firing)));
 }
 
 template <class Function>
@@ -96,7 +97,7 @@ class DeferredHolder : public Kernel {
 
   explicit DeferredHolder(Maker factory) : factory_(std::move(factory)) {}
 
-  void open() override { product_ = manufacture(factory_); }
+  void open(Firing& firing) override { product_ = manufacture(factory_, firing); }
   std::optional<std::uint64_t> length() override { return length_of(function_in(*product_)); }
 
   void finish(Firing& firing) override {
@@ -140,17 +141,23 @@ class PerRankHolder : public Kernel {
 
   explicit PerRankHolder(Maker factory) : factory_(std::move(factory)) {}
 
+  void prepare(int /*threads*/, int ranks) override {
+    products_.resize(static_cast<std::size_t>(ranks));
+  }
+
   template <class Action>
-  void use(Firing& /*firing*/, Action action) {
-    if (!product_) {
-      product_ = manufacture(factory_);
+  void use(Firing& firing, Action action) {
+    auto& product = products_[static_cast<std::size_t>(firing.rank())];
+    if (!product) {
+      product = manufacture(factory_, firing);
     }
-    action(function_in(*product_));
+    action(function_in(*product));
   }
 
  private:
   Maker factory_;
-  std::unique_ptr<typename Maker::Product> product_;
+  /// By rank, since the simulator's ranks share a kernel.
+  std::vector<std::unique_ptr<typename Maker::Product>> products_;
 };
 
 template <class Maker>
@@ -161,14 +168,16 @@ class PerWorkerHolder : public Kernel {
 
   explicit PerWorkerHolder(Maker factory) : factory_(std::move(factory)) {}
 
-  void prepare(int threads) override { shelves_.resize(static_cast<std::size_t>(threads)); }
+  void prepare(int threads, int /*ranks*/) override {
+    shelves_.resize(static_cast<std::size_t>(threads));
+  }
 
   /// An object whose call threw is not used again: it may be in any state.
   template <class Action>
   void use(Firing& firing, Action action) {
     auto& idle = shelves_[static_cast<std::size_t>(firing.worker())].idle;
     if (idle.empty()) {
-      idle.push_back(manufacture(std::as_const(factory_)));
+      idle.push_back(manufacture(std::as_const(factory_), firing));
     }
     auto product = std::move(idle.back());
     idle.pop_back();
@@ -186,13 +195,13 @@ class PerWorkerHolder : public Kernel {
   std::vector<Shelf> shelves_;
 };
 
-template <Mode mode, class Given>
+template <bool concurrent, class Given>
 auto choose_holder() {
-  if constexpr (!is_factory<Given> && mode == Mode::serial) {
+  if constexpr (!is_factory<Given> && !concurrent) {
     return std::type_identity<SerialHolder<Given>>();
   } else if constexpr (!is_factory<Given>) {
     return std::type_identity<SharedHolder<Given>>();
-  } else if constexpr (mode == Mode::serial) {
+  } else if constexpr (!concurrent) {
     return std::type_identity<DeferredHolder<Given>>();
   } else if constexpr (Given::sharing == Sharing::worker) {
     return std::type_identity<PerWorkerHolder<Given>>();
@@ -205,7 +214,7 @@ auto choose_holder() {
 }
 
 /// The holder for a function or factory that a user has given to a step.
-template <Mode mode, class Given>
-using HolderOf = typename decltype(choose_holder<mode, Given>())::type;
+template <bool concurrent, class Given>
+using HolderOf = typename decltype(choose_holder<concurrent, Given>())::type;
 
 }  // namespace tagflow::detail

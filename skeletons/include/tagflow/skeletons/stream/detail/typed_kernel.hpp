@@ -1,73 +1,138 @@
 #pragma once
 
-// Where types are erased. A convention says how a node's values become its function's arguments,
-// and how the result becomes values; a holder (holders.hpp) supplies the function.
+// Where types are erased. A convention is a function that turns a node's values into the arguments
+// of the user's function, and its result into values; a holder (holders.hpp) supplies that
+// function.
 
 #include <tagflow/graph/graph.hpp>
 #include <tagflow/graph/value_type.hpp>
-#include <tagflow/skeletons/stream/skeleton.hpp>
+#include <tagflow/skeletons/stream/detail/holders.hpp>
+#include <tagflow/skeletons/stream/detail/kernel_function.hpp>
+#include <tagflow/skeletons/stream/detail/lowering.hpp>
 
 #include <concepts>
-#include <functional>
+#include <cstddef>
 #include <memory>
-#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace tagflow::detail {
-
-/// Can be called with these arguments, and maybe a Firing& after them.
-template <class Function, class... Arguments>
-concept KernelFunction =
-    std::invocable<Function&, Arguments...> || std::invocable<Function&, Arguments..., Firing&>;
-
-template <class Function, class... Arguments>
-decltype(auto) call_function(Function& function, Firing& firing, Arguments&&... arguments) {
-  if constexpr (std::invocable<Function&, Arguments...>) {
-    return std::invoke(function, std::forward<Arguments>(arguments)...);
-  } else {
-    return std::invoke(function, std::forward<Arguments>(arguments)..., firing);
-  }
-}
-
-template <class Function, class... Arguments>
-using ResultOf = std::remove_cvref_t<decltype(call_function(
-    std::declval<Function&>(), std::declval<Firing&>(), std::declval<Arguments>()...))>;
 
 template <class Holder, class Convention>
 class TypedKernel final : public Holder {
  public:
   template <class Given>
   TypedKernel(Given given, Convention convention)
-      : Holder(std::move(given)), convention_(convention) {}
+      : Holder(std::move(given)), convention_(std::move(convention)) {}
 
-  void fire(std::span<Value> inputs, std::vector<Value>& outputs, Firing& firing) override {
-    this->use(firing, [&](auto& function) { convention_.fire(function, inputs, outputs, firing); });
+  void fire(Inputs inputs, Outputs& outputs, Firing& firing) override {
+    this->use(firing, [&](auto& function) { convention_(function, inputs, outputs, firing); });
   }
 
  private:
   Convention convention_;
 };
 
-/// Adds the node that calls `given` by `convention`, which names its `kind` and its type `Out`.
-template <class Holder, class In, class Given, class Convention>
-Wire<typename Convention::Out> add_node(Graph& graph, Wire<In> input, const std::string& name,
-                                        Given given, Convention convention) {
-  using Out = typename Convention::Out;
-  Node node{
-      .name = name.empty() ? Convention::default_name : name,
-      .kind = Convention::kind,
-      .kernel = std::make_unique<TypedKernel<Holder, Convention>>(std::move(given), convention),
-      .exclusive = Holder::exclusive};
-  if constexpr (ItemType<In>) {
-    node.inputs.push_back({.type = &value_type_of<In>, .producer = input.producer});
+/// The function of `Step`, as its convention will see it.
+template <Mode mode, class Step>
+using FunctionOf = typename HolderOf<mode.concurrent, typename Step::Given>::Function;
+
+/// An apply node, or in a pipeline a serial one, that calls the function of `step` by `convention`.
+template <Mode mode, class Step, class Convention>
+Node node_calling(Step step, const char* default_name, Convention convention) {
+  using Holder = HolderOf<mode.concurrent, typename Step::Given>;
+  return {.name = step.name().empty() ? default_name : step.name(),
+          .kind = mode.concurrent ? NodeKind::apply : NodeKind::serial,
+          .kernel = std::make_unique<TypedKernel<Holder, Convention>>(std::move(step.function()),
+                                                                      std::move(convention)),
+          .exclusive = Holder::exclusive};
+}
+
+/// A kernel that is all the skeleton's own.
+template <class Fire>
+class PlainKernel final : public Kernel {
+ public:
+  explicit PlainKernel(Fire fire) : fire_(std::move(fire)) {}
+
+  void fire(Inputs inputs, Outputs& outputs, Firing& firing) override {
+    fire_(inputs, outputs, firing);
   }
+
+ private:
+  Fire fire_;
+};
+
+template <class Fire>
+Node plain_node(const char* name, NodeKind kind, Fire fire) {
+  return {
+      .name = name, .kind = kind, .kernel = std::make_unique<PlainKernel<Fire>>(std::move(fire))};
+}
+
+inline Node passing_node(const char* name, NodeKind kind) {
+  return plain_node(name, kind, [](Inputs inputs, Outputs& outputs, Firing& /*firing*/) {
+    outputs.push_back(std::move(inputs.front()));
+  });
+}
+
+template <class In>
+Input input_from(Wire<In> wire, Accepts accepts = Accepts::values) {
+  return {.type = &value_type_of<Bare<In>>,
+          .producer = wire.producer,
+          .moves = !std::is_const_v<In>,
+          .accepts = accepts};
+}
+
+/// Adds `node` with `inputs`, and with one output, unless `Out` is AfterSink.
+template <class Out, class... Ins>
+Wire<Out> add_node(Graph& graph, Node node, Wire<Ins>... inputs) {
+  (node.inputs.push_back(input_from(inputs)), ...);
   if constexpr (ItemType<Out>) {
-    node.output = &value_type_of<Out>;
+    node.outputs.push_back(&value_type_of<Bare<Out>>);
   }
-  return {graph.add(std::move(node))};
+  return {{graph.add(std::move(node))}};
+}
+
+/// A wire whose items may be moved from. Those that others may read are copied.
+template <class In>
+auto owned(Graph& graph, Wire<In> input) {
+  if constexpr (!std::is_const_v<In> || !ItemType<In>) {
+    return input;
+  } else if constexpr (std::copy_constructible<Bare<In>>) {
+    const auto copy = [](Inputs inputs, Outputs& outputs, Firing& /*firing*/) {
+      outputs.push_back(Value::of(inputs.front().read<Bare<In>>()));
+    };
+    return add_node<Bare<In>>(graph, plain_node("copy", NodeKind::apply, copy), input);
+  } else {
+    static_assert(!ItemType<In>,
+                  "tagflow: this skeleton needs items of its own, and cannot copy these; "
+                  "std::move the stream");
+    return after_mistake;
+  }
+}
+
+/// A node that calls the function of `step` with an item of each input, and gives its result, if
+/// `Out` is an item's type. Its inputs are connected already.
+template <Mode mode, class Out, class Step, std::size_t... numbers, class... Ins>
+Node node_applying(Step step, const char* default_name, std::index_sequence<numbers...> /*numbers*/,
+                   Wire<Ins>... inputs) {
+  using Function = FunctionOf<mode, Step>;
+  const auto convention = [](Function& function, Inputs tokens, Outputs& outputs, Firing& firing) {
+    if constexpr (ItemType<Out>) {
+      outputs.push_back(Value::of(call_function(
+          function, firing, argument_from<Function, numbers, Ins>(tokens[numbers])...)));
+    } else {
+      static_cast<void>(call_function(function, firing,
+                                      argument_from<Function, numbers, Ins>(tokens[numbers])...));
+    }
+  };
+  Node node = node_calling<mode>(std::move(step), default_name, convention);
+  // In a body that cannot filter, a lone absent item is not meant for the function.
+  constexpr bool sees_absence = mode.may_drop || sizeof...(Ins) > 1;
+  node.inputs = {input_from(inputs, sees_absence && TakesAbsent<Function, numbers, Ins>
+                                        ? Accepts::absence
+                                        : Accepts::values)...};
+  return node;
 }
 
 }  // namespace tagflow::detail

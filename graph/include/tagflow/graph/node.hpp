@@ -1,0 +1,152 @@
+#pragma once
+
+#include <tagflow/graph/kernel.hpp>
+#include <tagflow/graph/tag.hpp>
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace tagflow::detail {
+
+struct ValueType;
+
+using NodeId = std::uint32_t;
+
+inline constexpr NodeId no_node = std::numeric_limits<NodeId>::max();
+
+enum class NodeKind : std::uint8_t {
+  /// A pure function of inputs with equal tags.
+  apply,
+  /// Holds state and fires in age order. With no input it is a source; with no output, a sink.
+  serial,
+  /// Opens a context, with one token for each part of its input.
+  scatter,
+  /// Closes the context that its input lies in.
+  gather,
+  /// The switch: sends its input to output 0 if its kernel gives true, and else to output 1.
+  choice,
+
+  // The rest only steer tokens, and have no kernel.
+
+  /// Passes on the token of whichever side a choice took.
+  merge,
+  /// Sends its input back to the choice that it lies under, with the next index: a loop.
+  retag,
+  /// Stands for the choice that it lies under, from there to its merge, in a deeper context.
+  recursion,
+};
+
+std::string_view to_string(NodeKind kind);
+
+/// How the ages of a serial node's outputs follow from those of its inputs. All but the first start
+/// a new stream.
+enum class Numbering : std::uint8_t {
+  kept,
+  /// The inputs come from several streams, and the shortest decides the length.
+  zipped,
+  /// Each input gives any number of items.
+  expanded,
+  /// The inputs are taken as they arrive.
+  by_arrival,
+};
+
+/// Which gaps an input's kernel wants to see. Any other is passed on without a call.
+enum class Accepts : std::uint8_t { values, absence, absence_and_bypass };
+
+/// One input of one node.
+struct Port {
+  NodeId node = 0;
+  std::uint32_t input = 0;
+
+  bool operator==(const Port&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(node, input);
+  }
+};
+
+/// One output of one node.
+struct Outlet {
+  NodeId node = no_node;
+  std::uint32_t output = 0;
+
+  bool operator==(const Outlet&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(node, output);
+  }
+};
+
+struct Input {
+  const ValueType* type = nullptr;
+  Outlet producer{};
+  /// Whether the kernel may move from the value, which nothing else may then read.
+  bool moves = false;
+  Accepts accepts = Accepts::values;
+  /// For a serial node: it gets the token of the age before, and an absent one at age 0.
+  bool lags = false;
+};
+
+/// How the parts are got out of what a scatter's kernel gives.
+struct PartsType {
+  std::size_t (*count)(const Value& parts) = nullptr;
+  Value (*take)(Value& parts, std::size_t index) = nullptr;
+};
+
+/// A rank, or the name of a host.
+using Place = std::variant<Rank, std::string>;
+
+struct Node {
+  std::string name;
+  NodeKind kind = NodeKind::apply;
+  std::vector<Input> inputs{};
+  std::vector<const ValueType*> outputs{};
+  std::unique_ptr<Kernel> kernel{};
+  std::optional<Place> pin{};
+
+  /// A rank fires only one of its instructions at a time, in any order.
+  bool exclusive = false;
+
+  // For a serial node.
+  Numbering numbering = Numbering::kept;
+  /// It does too little to be worth a rank of its own, and stays with its producer.
+  bool light = false;
+  /// One input may expand without end, so a cancellation stops it like a source.
+  bool lazy = false;
+
+  /// For a scatter.
+  PartsType parts{};
+
+  /// For a gather: it takes the parts one by one in index order, not all at once.
+  bool folds = false;
+};
+
+inline bool is_source(const Node& node) {
+  return node.kind == NodeKind::serial && node.inputs.empty();
+}
+
+inline bool is_sink(const Node& node) {
+  return node.kind == NodeKind::serial && node.outputs.empty();
+}
+
+/// Whether it starts a stream.
+inline bool is_head(const Node& node) {
+  return is_source(node) || node.numbering != Numbering::kept;
+}
+
+/// Whether the ages of its inputs end with it.
+inline bool is_reader(const Node& node) {
+  return is_sink(node) || node.numbering != Numbering::kept;
+}
+
+}  // namespace tagflow::detail

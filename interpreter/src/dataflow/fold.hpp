@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tagflow/graph/value.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace tagflow::detail {
+
+/// How far a scatter may run ahead of its fold.
+struct FoldLimits {
+  /// Enough to keep every worker of every rank busy.
+  std::size_t usual_parts = 1;
+  std::size_t most_parts = 1;
+  std::size_t most_bytes = 0;
+};
+
+/// The state of one context whose gather folds. It puts the results in index order, and says when
+/// more parts may be released. One instruction at a time takes a turn at it. Thread-safe.
+class Fold {
+ public:
+  struct Turn {
+    /// The parts from `first_released` up to `end_released` are to be sent on their way.
+    std::size_t first_released = 0;
+    std::size_t end_released = 0;
+    /// The next result and its index, if that has arrived.
+    std::optional<Value> result{};
+    std::size_t index = 0;
+    bool is_last = false;
+  };
+
+  /// The first turn is due at once.
+  Fold(std::size_t parts, const FoldLimits& limits, Value initial);
+
+  std::size_t width() const noexcept { return ring_.size(); }
+
+  /// Returns whether a turn has become due.
+  bool offer(std::size_t index, Value result, std::uint64_t bytes);
+
+  Turn take_turn();
+
+  /// Returns whether the next turn is due.
+  bool end_turn();
+
+  /// For the holder of the turn.
+  Value& total() noexcept { return total_; }
+
+ private:
+  std::size_t release_limit() const;
+  bool claim_turn();
+
+  std::mutex mutex_;
+  std::size_t parts_;
+  FoldLimits limits_;
+  std::vector<std::optional<Value>> ring_;
+  std::size_t released_ = 0;
+  std::size_t folded_ = 0;
+  /// Zero until a result has come.
+  std::uint64_t largest_result_ = 0;
+  bool busy_ = true;
+  Value total_;
+};
+
+}  // namespace tagflow::detail

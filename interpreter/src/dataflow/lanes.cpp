@@ -1,0 +1,64 @@
+#include "dataflow/lanes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tagflow::detail {
+namespace {
+
+Lane::Order order_of(const Node& node, const Input& input, const Layout& layout) {
+  if (node.numbering != Numbering::by_arrival) {
+    return input.lags ? Lane::Order::lagging : Lane::Order::by_age;
+  }
+  const bool has_joins = layout.join_row().counters > 0;
+  return has_joins ? Lane::Order::by_arrival_within_window : Lane::Order::by_arrival;
+}
+
+}  // namespace
+
+Lanes::Lanes(NodeId node, const Layout& layout)
+    : node_(node), inputs_(layout.graph()[node].inputs.size()) {
+  const Node& owner = layout.graph()[node];
+  for (std::size_t input = 0; input < inputs_.size(); ++input) {
+    lanes_.emplace_back(order_of(owner, owner.inputs[input], layout), layout.most_ages(),
+                        layout.links(node).previous_serials[input]);
+  }
+}
+
+bool Lanes::have_next() const {
+  return std::ranges::all_of(lanes_, &Lane::has_next);
+}
+
+Position Lanes::take() {
+  Position position;
+  for (std::size_t input = 0; input < lanes_.size(); ++input) {
+    Lane::Token token = lanes_[input].take();
+    inputs_[input] = std::move(token.value);
+    if (input == 0) {
+      position = {.age = token.age, .home = token.home};
+    }
+  }
+  return position;
+}
+
+bool Lanes::have_ended() const {
+  return std::ranges::any_of(lanes_,
+                             [](const Lane& lane) { return !lane.lags() && lane.is_exhausted(); });
+}
+
+bool Lanes::are_exhausted() const {
+  return std::ranges::all_of(lanes_, &Lane::is_exhausted);
+}
+
+std::optional<Wait> Lanes::missing_input() const {
+  const auto is_waiting = [](const Lane& lane) { return !lane.lags() && lane.has_next(); };
+  const auto missing = std::ranges::find(lanes_, false, &Lane::has_next);
+  if (missing == lanes_.end() || std::ranges::none_of(lanes_, is_waiting)) {
+    return std::nullopt;
+  }
+  return Wait{.node = node_,
+              .age = missing->taken(),
+              .input = static_cast<std::uint32_t>(missing - lanes_.begin())};
+}
+
+}  // namespace tagflow::detail

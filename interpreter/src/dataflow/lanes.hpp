@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "dataflow/lane.hpp"
+#include "dataflow/layout.hpp"
+
+namespace tagflow::detail {
+
+/// All the inputs of one serial node. Not thread-safe.
+class Lanes {
+ public:
+  Lanes(NodeId node, const Layout& layout);
+
+  Lane& operator[](std::size_t input) { return lanes_[input]; }
+  std::size_t size() const noexcept { return lanes_.size(); }
+
+  /// Whether every input has its next token. A source always has.
+  bool have_next() const;
+
+  /// Moves the next tokens to `inputs()`, and returns where the first one stands.
+  Position take();
+  Inputs inputs() noexcept { return inputs_; }
+
+  /// Whether the shortest input has come to its end, and whether all have.
+  bool have_ended() const;
+  bool are_exhausted() const;
+
+  /// The input that is missing while another is there.
+  std::optional<Wait> missing_input() const;
+
+ private:
+  NodeId node_;
+  std::vector<Lane> lanes_;
+  std::vector<Value> inputs_;
+};
+
+}  // namespace tagflow::detail

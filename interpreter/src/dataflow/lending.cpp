@@ -1,0 +1,152 @@
+#include "dataflow/lending.hpp"
+
+#include <tagflow/graph/value_type.hpp>
+
+#include <utility>
+
+#include "dataflow/context.hpp"
+
+namespace tagflow::detail {
+namespace {
+
+// What a loan costs: the wait for two messages, and the copying of its inputs and its tag.
+constexpr std::chrono::microseconds round_trip(50);
+constexpr std::chrono::nanoseconds time_a_byte(1);
+constexpr std::uint64_t bytes_a_level = 100;
+
+/// What a node is taken to be worth before any of its loans has come back.
+constexpr std::chrono::milliseconds first_guess(1);
+
+// A node that seems not to pay is tried again once the time since its last loan is this many times
+// the price. So a wrong estimate is corrected, and the trials waste a bounded share.
+constexpr int patience_with_a_guess = 8;
+constexpr int patience_with_a_record = 256;
+
+}  // namespace
+
+Lending::Lending(const Layout& layout, const TimeSource& now, Packer& packer, Matcher& matcher,
+                 Router& router)
+    : layout_(layout),
+      now_(now),
+      packer_(packer),
+      matcher_(matcher),
+      router_(router),
+      records_(layout.graph().size(), {.usual_work = {}, .last_loan = now()}) {}
+
+void Lending::on(Rank borrower, const Want& /*want*/) {
+  const std::scoped_lock lock(mutex_);
+  wants_.add(borrower);
+  has_borrower_ = true;
+}
+
+bool Lending::is_worth_lending(Instruction& instruction, Clock::time_point now) {
+  if (!layout_.loan_end(instruction.node)) {
+    return false;
+  }
+  const Clock::duration price = price_of(instruction);
+  const std::scoped_lock lock(mutex_);
+  const Record& record = records_[instruction.node];
+  const int patience = record.usual_work ? patience_with_a_record : patience_with_a_guess;
+  return !record.cannot_be_saved &&
+         price < record.usual_work.value_or(first_guess) + (now - record.last_loan) / patience;
+}
+
+Clock::duration Lending::price_of(Instruction& instruction) {
+  std::uint64_t bytes = bytes_a_level * instruction.position.depth;
+  Port port{instruction.node};
+  for (const Value& input : matcher_.inputs(instruction)) {
+    if (!input.has_value() && layout_.graph()[port].accepts == Accepts::values) {
+      // There is no work in passing a gap on.
+      return Clock::duration::max();
+    }
+    bytes += token_bytes(*layout_.graph()[port].type, input);
+    ++port.input;
+  }
+  return round_trip + static_cast<Clock::rep>(bytes) * time_a_byte;
+}
+
+void Lending::lend(std::vector<Instruction> instructions, Effects& effects) {
+  // An exclusive node's instruction gives up its turn, and queues again if it cannot go.
+  for (const Instruction& instruction : instructions) {
+    matcher_.release(instruction.node, effects);
+  }
+  offer(std::move(instructions), effects);
+}
+
+void Lending::lend_queued_turns(Effects& effects) {
+  const auto may_go = [this](Instruction& one) { return is_worth_lending(one, now_()); };
+  for (const NodeId node : layout_.graph().ids()) {
+    while (has_borrower() && matcher_.turnstile(node) != nullptr) {
+      if (!offer(matcher_.turnstile(node)->take_surplus(may_go), effects)) {
+        break;
+      }
+    }
+  }
+}
+
+/// Returns whether any has been lent.
+bool Lending::offer(std::vector<Instruction> instructions, Effects& effects) {
+  const std::optional<Rank> borrower = take_borrower();
+  bool served = false;
+  for (Instruction& instruction : instructions) {
+    if (borrower && try_to_lend(instruction, *borrower, effects)) {
+      served = true;
+    } else {
+      matcher_.make_fireable(std::move(instruction), effects);
+    }
+  }
+  if (borrower && !served) {
+    on(*borrower, Want{});
+  }
+  return served;
+}
+
+std::optional<Rank> Lending::take_borrower() {
+  const std::scoped_lock lock(mutex_);
+  const std::optional<Rank> borrower = wants_.take();
+  has_borrower_ = !wants_.empty();
+  return borrower;
+}
+
+bool Lending::try_to_lend(Instruction& instruction, Rank borrower, Effects& effects) {
+  const NodeId node = instruction.node;
+  const Inputs inputs = matcher_.inputs(instruction);
+  Context* context = instruction.position.context;
+  // A loan that has not been begun is passed on whole, so that its result does not come this way.
+  const bool passes_on = context != nullptr && context->debt && !context->debt->started &&
+                         context->debt->creditor != borrower;
+  const Loan loan{.creditor = passes_on ? context->debt->creditor : layout_.rank(),
+                  .number = passes_on ? context->debt->number : loans_made_++,
+                  .node = node,
+                  .tag = to_tag(instruction.position)};
+  try {
+    effects.parcels.push_back({borrower, packer_.pack_inputs(loan, node, inputs)});
+  } catch (...) {
+    // A loan is only a chance to go faster, so the run goes on without.
+    const std::scoped_lock lock(mutex_);
+    records_[node].cannot_be_saved = true;
+    return false;
+  }
+  clear(inputs);
+  const std::scoped_lock lock(mutex_);
+  if (passes_on) {
+    delete context;
+  } else {
+    lent_.emplace(loan.number, Lent{node, instruction.position});
+  }
+  records_[node].last_loan = now_();
+  return true;
+}
+
+void Lending::receive(const Repayment& repayment, ParcelReader& reader, Effects& effects) {
+  std::unique_lock lock(mutex_);
+  const auto [node, position] = lent_.extract(repayment.number).mapped();
+  std::optional<Clock::duration>& usual = records_[node].usual_work;
+  usual = (3 * usual.value_or(repayment.work) + repayment.work) / 4;
+  lock.unlock();
+
+  const Outlet end = layout_.loan_end(node).value_or(Outlet());
+  router_.emit(end, position, packer_.unpack_output(reader, end, position, effects), effects);
+}
+
+}  // namespace tagflow::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "dataflow/packer.hpp"
+#include "dataflow/router.hpp"
+#include "protocol/lifelines.hpp"
+
+namespace tagflow::detail {
+
+/// This rank as a lender: it judges which instructions are worth their bytes, sends them to ranks
+/// that have asked, and carries on with their results as if they had been made here. Thread-safe.
+class Lending {
+ public:
+  Lending(const Layout& layout, const TimeSource& now, Packer& packer, Matcher& matcher,
+          Router& router);
+
+  void on(Rank borrower, const Want& want);
+  bool has_borrower() const noexcept { return has_borrower_.load(std::memory_order_relaxed); }
+
+  /// `instruction` is fireable, and is not changed.
+  bool is_worth_lending(Instruction& instruction, Clock::time_point now);
+
+  /// Sends all of them to the rank that has waited longest.
+  void lend(std::vector<Instruction> instructions, Effects& effects);
+
+  /// The instructions that wait for their turn at an exclusive node are a surplus that no pool
+  /// sees.
+  void lend_queued_turns(Effects& effects);
+
+  /// The result is next in `reader`.
+  void receive(const Repayment& repayment, ParcelReader& reader, Effects& effects);
+
+ private:
+  /// How one node's loans have turned out.
+  struct Record {
+    std::optional<Clock::duration> usual_work;
+    Clock::time_point last_loan;
+    bool cannot_be_saved = false;
+  };
+
+  struct Lent {
+    NodeId node = 0;
+    Position position;
+  };
+
+  Clock::duration price_of(Instruction& instruction);
+  bool offer(std::vector<Instruction> instructions, Effects& effects);
+  std::optional<Rank> take_borrower();
+  bool try_to_lend(Instruction& instruction, Rank borrower, Effects& effects);
+
+  const Layout& layout_;
+  const TimeSource& now_;
+  Packer& packer_;
+  Matcher& matcher_;
+  Router& router_;
+  std::atomic<bool> has_borrower_ = false;
+  std::atomic<std::uint64_t> loans_made_ = 0;
+
+  std::mutex mutex_;
+  Wants wants_;
+  /// By NodeId.
+  std::vector<Record> records_;
+  /// By the loan's number.
+  std::unordered_map<std::uint64_t, Lent> lent_;
+};
+
+}  // namespace tagflow::detail

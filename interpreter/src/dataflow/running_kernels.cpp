@@ -1,0 +1,86 @@
+#include "dataflow/running_kernels.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace tagflow::detail {
+
+RunningKernels::RunningKernels(const Layout& layout, const Stops& stops)
+    : layout_(layout),
+      stops_(stops),
+      slots_(static_cast<std::size_t>(layout.cluster().threads)),
+      waits_(layout.streams()) {}
+
+void RunningKernels::enter(int thread, Call call) {
+  Slot& slot = slots_[static_cast<std::size_t>(thread)];
+  slot.age.store(call.age, std::memory_order_relaxed);
+  slot.node.store(call.node, std::memory_order_relaxed);
+}
+
+void RunningKernels::leave(int thread) {
+  slots_[static_cast<std::size_t>(thread)].node.store(no_node, std::memory_order_relaxed);
+}
+
+RunningKernels::Waiting::Waiting(RunningKernels& running, int thread, Call call)
+    : running_(running), thread_(thread), call_(call) {
+  const std::scoped_lock lock(running_.mutex_);
+  running_.waiting_.insert(call_);
+  running_.count_wait(call_.node, 1);
+  running_.leave(thread_);
+}
+
+RunningKernels::Waiting::~Waiting() {
+  const std::scoped_lock lock(running_.mutex_);
+  running_.waiting_.extract(call_);
+  running_.count_wait(call_.node, -1);
+  running_.enter(thread_, call_);
+}
+
+void RunningKernels::count_wait(NodeId node, int change) {
+  if (layout_.is_at_home(node)) {
+    waits_[layout_.links(node).input_stream].count += change;
+  }
+}
+
+void RunningKernels::report_waits(Effects& effects) {
+  const std::scoped_lock lock(mutex_);
+  for (StreamId stream = 0; stream < waits_.size(); ++stream) {
+    Waits& waits = waits_[stream];
+    if (std::exchange(waits.reported, waits.count) != waits.count) {
+      effects.letters.push_back(
+          {layout_.rank_of_head(stream), KernelsWaiting{.stream = stream, .count = waits.count}});
+    }
+  }
+}
+
+void RunningKernels::name_stragglers(Clock::time_point now, Effects& effects) {
+  constexpr std::chrono::milliseconds patience(500);
+  const std::scoped_lock lock(mutex_);
+  std::map<Call, Clock::time_point> still_running;
+  for (const Call& call : all_calls()) {
+    if (!stops_.stop_token(layout_.links(call.node).output_stream).stop_requested()) {
+      continue;
+    }
+    const Clock::time_point since = seen_after_stop_.try_emplace(call, now).first->second;
+    still_running.emplace(call, since);
+    if (now - since >= patience && named_.insert(call.node).second) {
+      effects.notices.push_back(fmt::format(
+          "waiting for node \"{}\" at age {} on rank {}, which goes on 0.5 s after the stop",
+          layout_.graph()[call.node].name, call.age, layout_.rank()));
+    }
+  }
+  seen_after_stop_ = std::move(still_running);
+}
+
+std::vector<RunningKernels::Call> RunningKernels::all_calls() const {
+  std::vector<Call> calls(waiting_.begin(), waiting_.end());
+  for (const Slot& slot : slots_) {
+    if (const NodeId node = slot.node.load(std::memory_order_relaxed); node != no_node) {
+      calls.push_back({node, slot.age.load(std::memory_order_relaxed)});
+    }
+  }
+  return calls;
+}
+
+}  // namespace tagflow::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <compare>
+#include <map>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "dataflow/effects.hpp"
+#include "dataflow/layout.hpp"
+#include "dataflow/stops.hpp"
+
+namespace tagflow::detail {
+
+/// Knows which kernels have been called and have not returned, and tells whom that concerns.
+/// Thread-safe. A call that never waits pays a few plain stores.
+class RunningKernels {
+ public:
+  struct Call {
+    NodeId node = no_node;
+    Age age = 0;
+
+    auto operator<=>(const Call&) const = default;
+  };
+
+  RunningKernels(const Layout& layout, const Stops& stops);
+
+  void enter(int thread, Call call);
+  void leave(int thread);
+
+  /// While it lives, the call goes on, but its thread is free for others.
+  class Waiting {
+   public:
+    Waiting(RunningKernels& running, int thread, Call call);
+    Waiting(const Waiting&) = delete;
+    Waiting& operator=(const Waiting&) = delete;
+    ~Waiting();
+
+   private:
+    RunningKernels& running_;
+    int thread_;
+    Call call_;
+  };
+
+  /// Tells each stream's head how many of its kernels wait here, if that has changed.
+  void report_waits(Effects& effects);
+
+  /// Names, once, each node that goes on for long after its stream was asked to stop.
+  void name_stragglers(Clock::time_point now, Effects& effects);
+
+ private:
+  struct alignas(64) Slot {
+    std::atomic<NodeId> node = no_node;
+    std::atomic<Age> age = 0;
+  };
+
+  struct Waits {
+    int count = 0;
+    int reported = 0;
+  };
+
+  void count_wait(NodeId node, int change);
+  std::vector<Call> all_calls() const;
+
+  const Layout& layout_;
+  const Stops& stops_;
+  /// By thread.
+  std::vector<Slot> slots_;
+
+  std::mutex mutex_;
+  std::multiset<Call> waiting_;
+  /// By stream, of the kernels that follow their age to its home.
+  std::vector<Waits> waits_;
+  std::map<Call, Clock::time_point> seen_after_stop_;
+  std::set<NodeId> named_;
+};
+
+}  // namespace tagflow::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <tagflow/graph/graph.hpp>
+#include <tagflow/interpreter/report.hpp>
+
+#include <cstdint>
+#include <memory>
+
+#include "dataflow/cluster.hpp"
+
+namespace tagflow::detail {
+
+/// What a Run is made of. It may outlive its engine.
+class RunTicket {
+ public:
+  RunTicket() = default;
+  RunTicket(const RunTicket&) = delete;
+  RunTicket& operator=(const RunTicket&) = delete;
+  virtual ~RunTicket() = default;
+
+  virtual void cancel() = 0;
+  virtual void wait() = 0;
+
+  /// Throws the run's Error if it failed. The run must have been waited for.
+  virtual Report report() const = 0;
+};
+
+/// The library's own runs show no progress, write no graph, and are not moved by TAGFLOW_PLACE.
+enum class Author : std::uint8_t { user, library };
+
+/// What a Runtime is made of: threads and MPI, or the simulator.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  virtual const Cluster& cluster() const noexcept = 0;
+
+  /// Throws Error if the graph is invalid or cannot be placed.
+  virtual std::shared_ptr<RunTicket> start(Graph graph, Author author) = 0;
+};
+
+}  // namespace tagflow::detail

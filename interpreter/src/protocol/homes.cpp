@@ -1,0 +1,91 @@
+#include "protocol/homes.hpp"
+
+#include <utility>
+
+namespace tagflow::detail {
+
+Homes::Homes(Rank own_rank, const std::vector<int>& workers, int exits)
+    : own_rank_(own_rank), exits_(exits) {
+  for (const int count : workers) {
+    accounts_.push_back({.workers = count});
+    capacity_ += static_cast<std::size_t>(home_credits(count));
+  }
+  for (Rank rank = 0; rank < std::ssize(workers); ++rank) {
+    if (rank != own_rank) {
+      others_.insert(standing(rank));
+    }
+  }
+}
+
+std::optional<Rank> Homes::best(bool under_way) const {
+  const auto [own_is_full, own_load, own_distance] = standing(own_rank_);
+  if (!other_has_credit()) {
+    return own_is_full ? std::nullopt : std::optional(own_rank_);
+  }
+  const auto [other_is_full, other_load, distance] = *others_.begin();
+  const bool would_queue = under_way && own_load >= exits_;
+  if (!own_is_full && !would_queue && own_load <= other_load) {
+    return own_rank_;
+  }
+  return (own_rank_ + distance) % static_cast<Rank>(accounts_.size());
+}
+
+bool Homes::other_has_credit() const {
+  return exits_ > 0 && !others_.empty() && !std::get<bool>(*others_.begin());
+}
+
+template <class Change>
+void Homes::update(Rank rank, Change change) {
+  Account& account = accounts_.at(static_cast<std::size_t>(rank));
+  if (rank == own_rank_) {
+    change(account);
+    return;
+  }
+  auto entry = others_.extract(standing(rank));
+  change(account);
+  entry.value() = standing(rank);
+  others_.insert(std::move(entry));
+}
+
+void Homes::assign(Rank home) {
+  update(home, [this](Account& account) {
+    account.owed += exits_;
+    account.was_filled = is_full(account);
+  });
+}
+
+void Homes::return_credit(Rank home, std::uint64_t age_bytes) {
+  constexpr std::uint64_t spare_bytes_a_worker = 1 << 20;
+  update(home, [&](Account& account) {
+    const bool ran_dry = --account.owed == 0 && account.was_filled && home != own_rank_;
+    const int extra = account.credits + 1 - home_credits(account.workers);
+    const bool is_cheap = extra <= 2 * home_credits(account.workers) &&
+                          std::cmp_less_equal(age_bytes / static_cast<unsigned>(account.workers),
+                                              spare_bytes_a_worker / static_cast<unsigned>(extra));
+    if (ran_dry && is_cheap) {
+      ++account.credits;
+      ++capacity_;
+    }
+  });
+}
+
+void Homes::set_waiting(Rank home, int kernels) {
+  update(home, [this, kernels](Account& account) {
+    capacity_ -= static_cast<std::size_t>(std::exchange(account.waiting, kernels));
+    capacity_ += static_cast<std::size_t>(kernels);
+  });
+}
+
+bool Homes::is_full(const Account& account) const {
+  return account.owed + exits_ > (account.credits + account.waiting) * exits_;
+}
+
+Homes::Standing Homes::standing(Rank rank) const {
+  const Account& account = accounts_[static_cast<std::size_t>(rank)];
+  const int busy = account.owed - (account.waiting * exits_);
+  const auto ranks = static_cast<Rank>(accounts_.size());
+  return {is_full(account), static_cast<double>(busy) / account.workers,
+          (rank - own_rank_ + ranks) % ranks};
+}
+
+}  // namespace tagflow::detail

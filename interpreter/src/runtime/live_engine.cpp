@@ -1,0 +1,108 @@
+#include "runtime/live_engine.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/graph/dot.hpp>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "runtime/signal_watch.hpp"
+#include "runtime/standard_streams.hpp"
+
+namespace tagflow::detail {
+namespace {
+
+std::optional<Failure> write_graph(const Layout& layout, const std::string& path) {
+  std::ofstream file(path);
+  file << to_dot(layout.graph(), layout.structure(), layout.placement());
+  file.close();
+  if (!file) {
+    return refusal(fmt::format("cannot write the graph to \"{}\": {}", path,
+                               std::generic_category().message(errno)));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+LiveEngine::LiveEngine(std::shared_ptr<Transport> transport, const Options& options)
+    : settings_(agree_on_settings(*transport, options)),
+      dispatcher_(std::move(transport), cluster().threads),
+      crew_(cluster().sequential ? 0 : own_workers(cluster()),
+            {dispatcher_.scheduler(), dispatcher_, settings_.stack_bytes}),
+      monitor_([this] { return do_chores(); }) {}
+
+LiveEngine::~LiveEngine() {
+  for (const std::shared_ptr<LiveTicket>& ticket : unfinished_) {
+    ticket->cancel();
+  }
+  for (const std::shared_ptr<LiveTicket>& ticket : unfinished_) {
+    ticket->wait();
+  }
+}
+
+std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
+  const std::vector<std::string> unplaced =
+      pin_nodes(graph, author == Author::user ? settings_.places : Places());
+  Layout layout(std::move(graph), cluster());
+  const bool speaks = author == Author::user && cluster().rank == coordinator_rank;
+
+  const std::scoped_lock lock(start_mutex_);
+  std::optional<Failure> refused = speaks ? announce(layout, unplaced) : std::nullopt;
+  if (SignalWatch::caught() != 0) {
+    // An empty result could be taken for a real one, and a loop of runs might never end.
+    refused = interruption();
+  }
+  const auto run = std::make_shared<ActiveRun>(dispatcher_.runs().started(), std::move(layout),
+                                               dispatcher_.network(),
+                                               speaks ? settings_.progress : Progress::off);
+  std::erase_if(unfinished_, [](const auto& ticket) { return ticket->is_done(); });
+  unfinished_.push_back(std::make_shared<LiveTicket>(dispatcher_, run));
+  dispatcher_.start(run, refused);
+  dispatcher_.poll_from_outside();
+  dispatcher_.scheduler().wake_one();
+  monitor_.wake();
+  return unfinished_.back();
+}
+
+/// Gives the hints and warnings, and writes the graph file if one is wanted.
+std::optional<Failure> LiveEngine::announce(const Layout& layout,
+                                            const std::vector<std::string>& unplaced) {
+  if (settings_.binding_hint) {
+    tell_once("hint: " + *settings_.binding_hint);
+  }
+  for (const std::string& warning : layout.placement().warnings) {
+    tell_once("warning: " + warning);
+  }
+  // Not an error, since another run of the same program may have that node.
+  for (const std::string& name : unplaced) {
+    tell_once(
+        fmt::format("warning: TAGFLOW_PLACE names \"{}\", but this run has no such node", name));
+  }
+  return settings_.graph_file ? write_graph(layout, *settings_.graph_file) : std::nullopt;
+}
+
+void LiveEngine::tell_once(const std::string& message) {
+  if (told_.insert(message).second) {
+    tell_user(message);
+  }
+}
+
+bool LiveEngine::do_chores() {
+  for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
+    if (SignalWatch::caught() != 0) {
+      dispatcher_.cancel(run);
+    }
+    dispatcher_.tick(run);
+    run->show_progress();
+  }
+  if (dispatcher_.any_thread_may_poll()) {
+    dispatcher_.poll_from_outside();
+  }
+  crew_.relieve_blocked_workers();
+  return dispatcher_.network().is_leased();
+}
+
+}  // namespace tagflow::detail

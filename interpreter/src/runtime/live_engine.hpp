@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tagflow/graph/graph.hpp>
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine.hpp"
+#include "runtime/dispatcher.hpp"
+#include "runtime/live_ticket.hpp"
+#include "runtime/monitor.hpp"
+#include "runtime/settings.hpp"
+#include "workers/crew.hpp"
+
+namespace tagflow::detail {
+
+/// Runs programs on worker threads, or on the calling one, and over a transport.
+class LiveEngine final : public Engine {
+ public:
+  LiveEngine(std::shared_ptr<Transport> transport, const Options& options);
+  ~LiveEngine() override;
+
+  const Cluster& cluster() const noexcept override { return settings_.cluster; }
+  const Network& network() noexcept { return dispatcher_.network(); }
+
+  std::shared_ptr<RunTicket> start(Graph graph, Author author) override;
+
+ private:
+  std::optional<Failure> announce(const Layout& layout, const std::vector<std::string>& unplaced);
+  void tell_once(const std::string& message);
+  bool do_chores();
+
+  Settings settings_;
+  Dispatcher dispatcher_;
+  Crew crew_;
+
+  std::mutex start_mutex_;
+  std::vector<std::shared_ptr<LiveTicket>> unfinished_;
+  std::set<std::string> told_;
+
+  Monitor monitor_;
+};
+
+}  // namespace tagflow::detail

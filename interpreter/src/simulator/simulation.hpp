@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tagflow/interpreter/report.hpp>
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "dataflow/layout.hpp"
+#include "simulator/machine.hpp"
+#include "simulator/virtual_network.hpp"
+
+namespace tagflow::detail {
+
+struct SimulationResult {
+  /// Its time is virtual.
+  Report report;
+  /// What each rank was told at the end, which is the same for all.
+  std::vector<Outcome> outcomes;
+  /// By rank.
+  std::vector<MessageCount> messages;
+  std::vector<std::string> notices;
+};
+
+/// The machine as its rank 0 sees it. Its hosts are named host0, host1 and so on.
+Cluster cluster_of(const Machine& machine);
+
+/// Runs the real interpreter on all the ranks of `machine`, in this thread and in virtual time. The
+/// same machine and program give the same events every time. The ranks share the graph's kernels,
+/// and values cross between them in parcels. A request to `cancel` goes to the last rank.
+SimulationResult simulate(const Layout& layout, const Machine& machine,
+                          const std::stop_token& cancel = {});
+
+/// For a kernel in the simulator: keeps its worker busy for so much virtual time.
+void simulate_work(Clock::duration duration);
+
+}  // namespace tagflow::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace tagflow::detail {
+
+/// The threads to which kernels hand calls that block. No call waits for another: a thread is
+/// started whenever none is free, and kept. Thread-safe.
+class CallThreads {
+ public:
+  /// `call` must not throw. Throws std::system_error if the system has no thread to spare.
+  void start(std::function<void()> call);
+
+ private:
+  void serve(const std::stop_token& stop);
+
+  std::mutex mutex_;
+  std::condition_variable_any called_;
+  std::deque<std::function<void()>> calls_;
+  std::size_t free_threads_ = 0;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace tagflow::detail

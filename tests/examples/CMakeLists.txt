@@ -1,0 +1,18 @@
+# Each example must print just what it is meant to, on three ranks. No warning may come with it.
+function(expect_output example)
+  list(JOIN ARGN "\n" lines)
+  tagflow_add_test(example-${example} ENVIRONMENT TAGFLOW_WORKERS=1
+                   COMMAND ${TAGFLOW_MPIRUN} -np 3 $<TARGET_FILE:example-${example}>)
+  string(REPLACE "." "\\." pattern "^${lines}\n$")
+  set_tests_properties(example-${example} PROPERTIES PASS_REGULAR_EXPRESSION ${pattern})
+endfunction()
+
+expect_output(
+  binarize
+  ........ "##......" "##......" ........
+  ........ "..##...." "..##...." ........
+  ........ "....##.." "....##.." ........)
+expect_output(new_skeleton 6a1b abc)
+if(TARGET example-opencv_mat)
+  expect_output(opencv_mat 10000 20000 30000 40000)
+endif()
