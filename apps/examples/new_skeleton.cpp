@@ -14,7 +14,7 @@ template <class Cost, class First, class Second>
 tagflow::Skeleton auto better_of(Cost cost, First first, Second second) {
   return tagflow::make_skeleton([=](const auto& items) {
     const auto choose = [cost](auto one, auto other) {
-      return cost(other) < cost(one) ? other : one;
+      return cost(other) < cost(one) ? std::move(other) : std::move(one);
     };
     auto firsts = items | first;
     auto seconds = items | second;

@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 // cereal finds these in the type's own namespace. They serve matrices of two dimensions.
+// NOLINTBEGIN(misc-use-internal-linkage): in a larger program, they belong in a header.
 namespace cv {
 
 template <class Archive>
@@ -36,6 +37,7 @@ void load(Archive& archive, Mat& matrix) {
 }
 
 }  // namespace cv
+// NOLINTEND(misc-use-internal-linkage)
 
 // This lets the window count the pixels.
 template <>

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <utility>
 
-// NOLINTBEGIN(misc-no-recursion): a nesting is a shallow tree.
-
 namespace tagflow::testing {
 namespace {
 
@@ -237,5 +235,3 @@ Ages by_plain_loops(const Nesting& nesting, const Ages& input) {
 }
 
 }  // namespace tagflow::testing
-
-// NOLINTEND(misc-no-recursion)

@@ -99,8 +99,6 @@ const Multiply multiply = [](const Item& item) {
   return box_all(offspring(item->datum, item->datum.key % 3));
 };
 
-// NOLINTBEGIN(misc-no-recursion): a nesting is a shallow tree.
-
 template <detail::Mode mode>
 Stream<Item, mode> attach(const Nesting& nesting, Stream<Item, mode> input);
 
@@ -184,8 +182,6 @@ Stream<Item, mode> attach(const Nesting& nesting, Stream<Item, mode> input) {
       return attach_restricted(nesting, input);
   }
 }
-
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

@@ -22,6 +22,7 @@ struct Saboteur {
   /// A named stage that does so before it calls `function`.
   template <class... Arguments, class Function>
   auto at(const char* name, Function function) {
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): they are moved on.
     return stage(name, [this, name, function](Arguments... arguments, Firing& firing) {
       const Spot spot{name, firing.tag()};
       if (!target) {

@@ -99,8 +99,8 @@ TEST_CASE("skeletons nest, and each instruction's tag is its path") {
 }
 
 TEST_CASE("an scm's parts may be views of its item") {
-  using Item = std::array<int, 4>;
-  const auto halves = [](const Item& item, int /*parts*/) {
+  using Quartet = std::array<int, 4>;
+  const auto halves = [](const Quartet& item, int /*parts*/) {
     return std::vector{std::span<const int>(item).first(2), std::span<const int>(item).last(2)};
   };
   const auto product = [](std::span<const int> half) { return half[0] * half[1]; };
@@ -108,7 +108,7 @@ TEST_CASE("an scm's parts may be views of its item") {
     return products[0] - products[1];
   };
   std::vector<int> results;
-  runtime().run(pipeline(from(std::vector<Item>{{2, 3, 4, 5}, {9, 9, 1, 1}}),
+  runtime().run(pipeline(from(std::vector<Quartet>{{2, 3, 4, 5}, {9, 9, 1, 1}}),
                          scm(2, halves, product, difference), collect(results)));
   CHECK(results == on_rank_0(std::vector{-14, 80}));
   CHECK_THROWS_AS(scm(0, halves, product, difference), UsageError);

@@ -56,8 +56,8 @@ void fold_behind_slow_first(Runtime& runtime, int length) {
 
 /// Sends one value of more than 2 GiB beside a message's body, and one inside it.
 void send_giants(Runtime& runtime, int /*length*/) {
-  constexpr std::size_t size = (std::size_t{1} << 31U) + 12345;
-  const auto send = [&runtime]<class Giant>(Giant /*type*/) {
+  static constexpr std::size_t size = (std::size_t{1} << 31U) + 12345;
+  const auto send = [&runtime]<class Giant>(const Giant& /*type*/) {
     const auto make = [](int /*n*/) {
       Giant giant(size, 'x');
       giant.back() = 'z';

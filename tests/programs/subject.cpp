@@ -94,7 +94,7 @@ int kill_last_rank(Runtime& runtime) {
 }
 
 /// Takes less than the guard's size at each level, but more than a page.
-int descend(int depth) {  // NOLINT(misc-no-recursion)
+int descend(int depth) {
   std::array<volatile char, 30'000> locals{};
   return depth == 0 ? 0 : descend(depth - 1) + locals.front();
 }

@@ -51,7 +51,7 @@ GraphBuilder build(Experiment& experiment, Rank last_rank) {
     return Numbers(static_cast<std::size_t>(n % parts), n);
   };
   const auto add_up = [](const Numbers& all) { return std::reduce(all.begin(), all.end()); };
-  const auto diamond = make_skeleton([&experiment](auto parts) {
+  const auto diamond = make_skeleton([&experiment](const auto& parts) {
     const auto squares = parts | watched<long>(experiment, "square", [](long n) { return n * n; });
     return zip_with(watched<long, long>(experiment, "add", std::plus()), squares, parts);
   });

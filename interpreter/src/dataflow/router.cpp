@@ -38,8 +38,6 @@ Router::Audience Router::find_audience(Outlet producer) const {
   return audience;
 }
 
-// NOLINTBEGIN(misc-no-recursion): only through merges that follow each other in the graph.
-
 void Router::emit(Outlet producer, const Position& position, Value value, Effects& effects) {
   if (Borrowing::is_due(producer, position)) {
     borrowing_.repay(position, std::move(value), effects);
@@ -89,8 +87,6 @@ void Router::steer(Port port, Position position, Value value, Effects& effects) 
   }
   matcher_.offer(port, position, std::move(value), effects);
 }
-
-// NOLINTEND(misc-no-recursion)
 
 /// A merge's token in a context that its own recursion opened is that recursion's result.
 Outlet Router::after_return(Outlet producer, const Context& context) const {

@@ -23,7 +23,11 @@ class FirstFailures {
   /// Null if the stream has had none at an age.
   const Failure* at_an_age(StreamId stream) const {
     const auto found = firsts_.find({stream, true});
-    return found != firsts_.end() && found->second ? &*found->second : nullptr;
+    if (found == firsts_.end()) {
+      return nullptr;
+    }
+    const std::optional<Failure>& first = found->second;
+    return first ? &*first : nullptr;
   }
 
   std::vector<Failure> all() const {

@@ -25,6 +25,7 @@ class Expander {
       expansion_->elements.emplace(
           call_function(expand, firing, expansion_->item.template take<In>()));
     }
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the first call has inputs.
     if (auto element = expansion_->elements.value()()) {
       outputs.push_back(Value::of(std::move(*element)));
     } else {

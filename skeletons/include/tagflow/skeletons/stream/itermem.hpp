@@ -23,8 +23,9 @@ class Memory {
       state_.emplace(returned.take<State>());
     }
     if (item.has_value()) {
-      outputs.push_back(
-          Value::of(std::pair<State, Bare<In>>(std::move(state_).value(), item.take<In>())));
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is never reset.
+      State&& state = std::move(state_).value();
+      outputs.push_back(Value::of(std::pair<State, Bare<In>>(std::move(state), item.take<In>())));
       outputs.push_back(Value::of(true));
     } else {
       outputs.emplace_back(Gap::bypassed);
@@ -77,7 +78,7 @@ class ItermemSkeleton : public SkeletonBase {
         if (!inputs.front().has_value()) {
           throw Error("itermem's body gave no state, since it is zipped with an absent item");
         }
-        Result&& result = inputs.front().take<Result>();
+        auto&& result = inputs.front().take<Result>();
         outputs.push_back(Value::of(std::move(result.first)));
         outputs.push_back(Value::of(std::move(result.second)));
       };

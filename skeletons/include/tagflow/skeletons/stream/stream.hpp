@@ -17,9 +17,9 @@ namespace detail {
 
 /// A handle on the wire, or nothing after a sink.
 template <Mode mode, class T>
-auto stream_from(std::shared_ptr<Graph> graph, Wire<T> wire) {
+auto stream_from(const std::shared_ptr<Graph>& graph, Wire<T> wire) {
   if constexpr (!std::same_as<T, AfterSink>) {
-    return Stream<T, mode>(std::move(graph), wire);
+    return Stream<T, mode>(graph, wire);
   }
 }
 
