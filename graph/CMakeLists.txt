@@ -9,6 +9,7 @@ tagflow_add_library(
   src/loan_ends.cpp
   src/pins.cpp
   src/placement.cpp
+  src/pooled.cpp
   src/tag.cpp
   src/validation/edges.cpp
   src/validation/scopes.cpp

@@ -33,6 +33,7 @@ tagflow_add_library(
   src/runtime/active_run.cpp
   src/runtime/cores.cpp
   src/runtime/dispatcher.cpp
+  src/runtime/keepers.cpp
   src/runtime/live_engine.cpp
   src/runtime/live_ticket.cpp
   src/runtime/monitor.cpp

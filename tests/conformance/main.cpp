@@ -1,8 +1,11 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
+#include <cstdlib>
+#include <iostream>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "conformance/fixture.hpp"
 #include "simulator/simulated_engine.hpp"
@@ -22,7 +25,40 @@ std::unique_ptr<tagflow::Runtime> simulated_runtime(const std::string& seed) {
   return std::make_unique<tagflow::Runtime>(tagflow::detail::make_simulated_engine(machine));
 }
 
+/// Fails the suite if a case leaves a value behind. Those that lie inline have nothing to leak.
+class LeakWatch final : public doctest::IReporter {
+ public:
+  static inline bool has_found_leak = false;
+
+  explicit LeakWatch(const doctest::ContextOptions& /*options*/) {}
+
+  void test_case_start(const doctest::TestCaseData& test) override { name_ = test.m_name; }
+
+  void test_case_end(const doctest::CurrentTestCaseStats& /*stats*/) override {
+    const std::int64_t alive = tagflow::detail::boxes_alive();
+    if (alive != 0 && !std::exchange(has_found_leak, true)) {
+      std::cerr << alive << " values have outlived the runs of: " << name_ << '\n';
+    }
+  }
+
+  void report_query(const doctest::QueryData& /*query*/) override {}
+  void test_run_start() override {}
+  void test_run_end(const doctest::TestRunStats& /*stats*/) override {}
+  void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
+  void test_case_exception(const doctest::TestCaseException& /*exception*/) override {}
+  void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
+  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {}
+  void subcase_end() override {}
+  void log_assert(const doctest::AssertData& /*assertion*/) override {}
+  void log_message(const doctest::MessageData& /*message*/) override {}
+
+ private:
+  std::string name_;
+};
+
 }  // namespace
+
+REGISTER_LISTENER("leak watch", 0, LeakWatch);
 
 tagflow::Runtime& tagflow::testing::runtime() {
   return *suite_runtime;
@@ -39,5 +75,6 @@ int main(int argc, char** argv) {
   }
   // The other ranks speak only of their failures.
   context.setOption("minimal", runtime->rank() != 0);
-  return context.run();
+  const int status = context.run();
+  return LeakWatch::has_found_leak ? EXIT_FAILURE : status;
 }

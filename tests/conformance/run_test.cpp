@@ -59,12 +59,23 @@ TEST_CASE("the report counts each node's instructions on the rank that fired the
 }
 
 TEST_CASE("a farm uses every rank") {
-  const auto wait = [](int number, Firing& firing) {
+  // On a busy machine a rank may be kept from its processor for a while, so the stream goes on
+  // until each has been heard from.
+  std::set<Rank> ranks_seen;
+  std::atomic<bool> all_seen = false;
+  const auto until_all_seen = [&all_seen, left = 100'000]() mutable {
+    return all_seen || left == 0 ? std::nullopt : std::optional(left--);
+  };
+  const auto wait = [](int /*number*/, Firing& firing) {
     firing.sleep_for(5ms);
-    return number;
+    return firing.rank();
+  };
+  const auto note = [&](Rank rank) {
+    ranks_seen.insert(rank);
+    all_seen = std::ssize(ranks_seen) == runtime().ranks();
   };
   if (overlaps_ages()) {
-    const Report report = runtime().run(pipeline(from(count_to(600)), farm(wait), ignore));
+    const Report report = runtime().run(pipeline(until_all_seen, farm(wait), note));
     CHECK(std::ranges::count(instructions(report, "stage"), 0) == 0);
   }
 }

@@ -87,6 +87,14 @@ TEST_CASE("the byte budget narrows the window, but never below one age") {
   CHECK(huge.has_credit());
 }
 
+TEST_CASE("with no concurrent work, large items get a place at each serial node, and one spare") {
+  WindowShape shape = farm_on({1, 1});
+  shape.exits = 0;
+  shape.most_bytes = SIZE_MAX;
+  Window window(shape);
+  CHECK(fill(window, 100'000'000).size() == 3);
+}
+
 TEST_CASE("results count against the byte budget, however small the items were") {
   Window window(farm_on({8}));
   window.on(window.open(4), Credit{.age = 0, .bytes = 600'000});

@@ -39,11 +39,11 @@ TEST_CASE("an endless flat_map is read no faster than it is used") {
 }
 
 TEST_CASE("a data farm's results do not pile up behind a slow first one") {
-  check_flat("data-farm", 100, 20);
+  check_flat("data-farm", 200, 15);
 }
 
 TEST_CASE("values of 100 MB do not pile up" * doctest::test_suite("slow")) {
-  check_flat("large-values", 10, 800);
+  check_flat("large-values", 10, 300);
 }
 
 TEST_CASE("values of more than 2 GiB cross ranks" * doctest::test_suite("slow")) {

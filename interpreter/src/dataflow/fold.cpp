@@ -4,12 +4,6 @@
 #include <utility>
 
 namespace tagflow::detail {
-namespace {
-
-/// What may pile up behind a slow part, beyond the parts that the workers need.
-constexpr std::uint64_t spare_bytes = std::uint64_t{16} << 20;
-
-}  // namespace
 
 Fold::Fold(std::size_t parts, const FoldLimits& limits, Value initial)
     : parts_(parts),
@@ -46,7 +40,7 @@ bool Fold::end_turn() {
 std::size_t Fold::release_limit() const {
   std::uint64_t ahead = limits_.usual_parts;
   if (largest_result_ > 0) {
-    ahead = std::min(std::max(ahead, spare_bytes / largest_result_),
+    ahead = std::min(std::max(ahead, limits_.spare_bytes / largest_result_),
                      limits_.most_bytes / largest_result_);
   }
   return std::min(parts_, folded_ + std::clamp<std::uint64_t>(ahead, 1, width()));

@@ -15,6 +15,8 @@ struct FoldLimits {
   /// Enough to keep every worker of every rank busy.
   std::size_t usual_parts = 1;
   std::size_t most_parts = 1;
+  /// What may pile up behind a slow part, beyond the parts that the workers need.
+  std::size_t spare_bytes = 0;
   std::size_t most_bytes = 0;
 };
 

@@ -44,8 +44,7 @@ void Heads::stop(StreamId stream, Effects& effects) {
 void Heads::cancel(Effects& effects) {
   stops_.cancel();
   for (StreamId stream = 0; stream < layout_.streams(); ++stream) {
-    const Node& head = layout_.graph()[layout_.structure().streams[stream].head];
-    if (is_source(head) || head.lazy) {
+    if (is_open_ended(layout_.graph()[layout_.structure().streams[stream].head])) {
       stop(stream, effects);
     }
   }
@@ -137,8 +136,7 @@ void Heads::end_stream(NodeId node, Age ages, FiringHost& host, Effects& effects
   if (std::ranges::any_of(layout_.structure().streams[stream].readers, ends_in_sink)) {
     ledger_.count_ages(ages);
   }
-  const Node& head = layout_.graph()[node];
-  if (stops_.is_cancelled() && (is_source(head) || head.lazy)) {
+  if (stops_.is_cancelled() && is_open_ended(layout_.graph()[node])) {
     ledger_.note_cancellation();
   }
   kernels_.finish(node, ages, host, effects);

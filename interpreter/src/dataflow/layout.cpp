@@ -32,6 +32,7 @@ Layout::Layout(Graph graph, Cluster cluster)
       most_ages_(std::min(cluster_.window, furthest_ahead(cluster_))),
       fold_limits_{.usual_parts = all_credits(cluster_),
                    .most_parts = furthest_ahead(cluster_),
+                   .spare_bytes = spare_bytes_for(cluster_.workers),
                    .most_bytes = cluster_.window_bytes_a_rank},
       joins_(graph_->size()),
       loan_ends_(graph_->size()) {

@@ -95,9 +95,12 @@ void Coordinator::tick(Clock::time_point now, Letters& replies) {
 }
 
 std::optional<std::string> Coordinator::overdue_failure(Clock::time_point now) {
+  if (structure_.streams.size() == 1 || cancelled_) {
+    return std::nullopt;
+  }
   const std::vector<Failure> failures = verdict_.known_failures();
   const auto first = std::ranges::find(failures, false, &Failure::is_echo);
-  if (first == failures.end() || structure_.streams.size() == 1 || cancelled_) {
+  if (first == failures.end()) {
     return std::nullopt;
   }
   notice_due_ = notice_due_.value_or(now + std::chrono::seconds(1));

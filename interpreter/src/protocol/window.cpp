@@ -7,9 +7,6 @@
 namespace tagflow::detail {
 namespace {
 
-/// What the results that wait behind a slow item may hold.
-constexpr std::uint64_t spare_bytes_a_worker = std::uint64_t{4} << 20;
-
 /// An estimate fades, so that one huge item does not narrow the window for good.
 std::uint64_t faded(std::uint64_t bytes) {
   return bytes - (bytes / 16);
@@ -17,11 +14,16 @@ std::uint64_t faded(std::uint64_t bytes) {
 
 }  // namespace
 
+std::size_t spare_bytes_for(const std::vector<int>& workers) {
+  constexpr std::size_t spare_bytes_a_worker = std::size_t{4} << 20;
+  return spare_bytes_a_worker *
+         static_cast<std::size_t>(std::reduce(workers.begin(), workers.end()));
+}
+
 Window::Window(WindowShape shape)
     : shape_(std::move(shape)),
       homes_(shape_.rank, shape_.workers, shape_.exits),
-      spare_bytes_(spare_bytes_a_worker * static_cast<std::uint64_t>(std::reduce(
-                                              shape_.workers.begin(), shape_.workers.end()))),
+      spare_bytes_(spare_bytes_for(shape_.workers)),
       readings_(shape_.readers.size()),
       owed_by_age_(shape_.most_ages) {}
 
@@ -70,6 +72,13 @@ void Window::on(Rank /*sender*/, const Consumed& consumed) {
   reading.closed = reading.closed || consumed.closed;
   retired_ = std::ranges::min(readings_, {}, &Reading::consumed).consumed;
   age_bytes_ = std::max(age_bytes_, consumed.bytes);
+}
+
+std::size_t Window::usual_ages() const noexcept {
+  // With no work for a home, the spare ages only cover the wire's delay, and a large one needs
+  // none.
+  const bool needs_credits = shape_.exits > 0 || age_bytes_ <= spare_bytes_;
+  return shape_.serial_nodes + (needs_credits ? homes_.capacity() : 1);
 }
 
 bool Window::is_read() const {

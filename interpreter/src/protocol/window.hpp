@@ -9,6 +9,9 @@
 
 namespace tagflow::detail {
 
+/// What the results that wait behind a slow item may hold, given the workers of every rank.
+std::size_t spare_bytes_for(const std::vector<int>& workers);
+
 struct WindowShape {
   /// The rank of the stream's head.
   Rank rank = 0;
@@ -61,7 +64,7 @@ class Window {
   };
 
   std::uint64_t in_flight() const noexcept { return opened_ - retired_; }
-  std::size_t usual_ages() const noexcept { return shape_.serial_nodes + homes_.capacity(); }
+  std::size_t usual_ages() const noexcept;
 
   WindowShape shape_;
   Homes homes_;

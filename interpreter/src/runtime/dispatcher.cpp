@@ -174,7 +174,7 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
 
   for (Instruction& instruction : effects.fireable) {
     const Node& node = run->execution().layout().graph()[instruction.node];
-    Job job{run, std::move(instruction), is_source(node) || is_sink(node) || node.lazy};
+    Job job{run, std::move(instruction), is_open_ended(node) || is_sink(node)};
     if (pool) {
       scheduler_.push(*pool, std::move(job));
     } else {

@@ -1,6 +1,7 @@
 #include "runtime/shared_values.hpp"
 
 #include <tagflow/graph/error.hpp>
+#include <tagflow/interpreter/keepers.hpp>
 #include <tagflow/interpreter/shared_cell.hpp>
 
 #include <mutex>
@@ -56,18 +57,6 @@ class Giver final : public Kernel {
   SharedCell& cell_;
 };
 
-class Keeper final : public Kernel {
- public:
-  explicit Keeper(SharedCell& cell) : cell_(cell) {}
-
-  void fire(Inputs inputs, Outputs& /*outputs*/, Firing& /*firing*/) override {
-    cell_.value = std::move(inputs.front());
-  }
-
- private:
-  SharedCell& cell_;
-};
-
 std::string giver_name(std::size_t number) {
   return "shared value " + std::to_string(number + 1);
 }
@@ -80,13 +69,7 @@ Graph build_delivery(const Cells& cells, Rank ranks) {
                                     .kind = NodeKind::serial,
                                     .outputs = {cell->type},
                                     .kernel = std::make_unique<Giver>(*cell)});
-    for (Rank rank = 0; rank < ranks; ++rank) {
-      graph.add({.name = "copy",
-                 .kind = NodeKind::serial,
-                 .inputs = {{.type = cell->type, .producer = {giver}}},
-                 .kernel = std::make_unique<Keeper>(*cell),
-                 .pin = rank});
-    }
+    keep_on_every_rank(graph, {giver}, ranks, cell->value);
   }
   return graph;
 }

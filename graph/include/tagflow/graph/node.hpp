@@ -144,6 +144,11 @@ inline bool is_head(const Node& node) {
   return is_source(node) || node.numbering != Numbering::kept;
 }
 
+/// Whether it may give items without end, and may wait for each.
+inline bool is_open_ended(const Node& node) {
+  return is_source(node) || node.lazy;
+}
+
 /// Whether the ages of its inputs end with it.
 inline bool is_reader(const Node& node) {
   return is_sink(node) || node.numbering != Numbering::kept;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/graph/pooled.hpp>
+
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -106,8 +108,9 @@ class Value {
 
   enum class Storage : std::uint8_t { nothing, in_place, boxed };
 
-  struct Box {
-    virtual ~Box() = default;
+  struct Box : Pooled {
+    Box() noexcept { count_boxes(1); }
+    virtual ~Box() { count_boxes(-1); }
     std::atomic<std::uint32_t> references = 1;
   };
 

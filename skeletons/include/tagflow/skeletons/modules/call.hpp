@@ -1,28 +1,14 @@
 #pragma once
 
+#include <tagflow/interpreter/keepers.hpp>
 #include <tagflow/interpreter/runtime.hpp>
 #include <tagflow/skeletons/stream/step.hpp>
 
-#include <memory>
 #include <optional>
-#include <string>
 #include <utility>
 
 namespace tagflow {
 namespace detail {
-
-/// A sink that keeps its token's value, which may be shared with parcels until the run is over.
-class ResultKeeper final : public Kernel {
- public:
-  explicit ResultKeeper(Value& result) : result_(result) {}
-
-  void fire(Inputs inputs, Outputs& /*outputs*/, Firing& /*firing*/) override {
-    result_ = std::move(inputs.front());
-  }
-
- private:
-  Value& result_;
-};
 
 /// A graph that has been built already, as a Program.
 struct BuiltGraph {
@@ -36,13 +22,7 @@ inline Graph build_graph(BuiltGraph built) {
 template <class Out>
 Bare<Out> run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
   Value result;
-  for (Rank rank = 0; rank < runtime.ranks(); ++rank) {
-    graph.add({.name = "result " + std::to_string(rank),
-               .kind = NodeKind::serial,
-               .inputs = {{.type = &value_type_of<Bare<Out>>, .producer = output.producer}},
-               .kernel = std::make_unique<ResultKeeper>(result),
-               .pin = rank});
-  }
+  keep_on_every_rank(graph, output.producer, runtime.ranks(), result);
   runtime.run(BuiltGraph{std::move(graph)});
   if (!result.has_value()) {
     throw CancelledError();
