@@ -15,7 +15,8 @@ Buffer::Buffer(std::size_t size)
 
 Buffer Buffer::copy_of(std::span<const std::byte> bytes) {
   Buffer copy(bytes.size());
-  std::ranges::copy(bytes, copy.block_->bytes());
+  // The ranges algorithm of g++ 12 does not see that these can be moved in bulk.
+  std::copy_n(bytes.data(), bytes.size(), copy.block_->bytes());
   return copy;
 }
 

@@ -32,7 +32,7 @@ LiveEngine::LiveEngine(std::shared_ptr<Transport> transport, const Options& opti
       dispatcher_(std::move(transport), cluster().threads),
       crew_(cluster().sequential ? 0 : own_workers(cluster()),
             {dispatcher_.scheduler(), dispatcher_, settings_.stack_bytes}),
-      monitor_([this] { return do_chores(); }) {}
+      monitor_(dispatcher_.network().transport().ranks(), [this] { return do_chores(); }) {}
 
 LiveEngine::~LiveEngine() {
   for (const std::shared_ptr<LiveTicket>& ticket : unfinished_) {
@@ -90,7 +90,7 @@ void LiveEngine::tell_once(const std::string& message) {
   }
 }
 
-bool LiveEngine::do_chores() {
+Monitor::Finding LiveEngine::do_chores() {
   for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
     if (SignalWatch::caught() != 0) {
       dispatcher_.cancel(run);
@@ -102,7 +102,11 @@ bool LiveEngine::do_chores() {
     dispatcher_.poll_from_outside();
   }
   crew_.relieve_blocked_workers();
-  return dispatcher_.network().is_leased();
+  if (!dispatcher_.network().is_leased()) {
+    return Monitor::Finding::out_of_runs;
+  }
+  const bool has_spare_time = dispatcher_.scheduler().has_sleepers() || crew_.has_standby_on_duty();
+  return has_spare_time ? Monitor::Finding::idle_or_blocked : Monitor::Finding::all_busy;
 }
 
 }  // namespace tagflow::detail

@@ -32,7 +32,7 @@ class LiveEngine final : public Engine {
  private:
   std::optional<Failure> announce(const Layout& layout, const std::vector<std::string>& unplaced);
   void tell_once(const std::string& message);
-  bool do_chores();
+  Monitor::Finding do_chores();
 
   Settings settings_;
   Dispatcher dispatcher_;

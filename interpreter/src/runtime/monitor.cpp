@@ -6,8 +6,10 @@
 
 namespace tagflow::detail {
 
-Monitor::Monitor(std::function<bool()> chores)
-    : chores_(std::move(chores)), thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+Monitor::Monitor(int ranks, std::function<Finding()> chores)
+    : pace_(ranks),
+      chores_(std::move(chores)),
+      thread_([this](const std::stop_token& stop) { watch(stop); }) {}
 
 void Monitor::wake() {
   const std::scoped_lock lock(mutex_);
@@ -20,10 +22,18 @@ void Monitor::watch(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (woken_.wait(lock, stop, [this] { return std::exchange(is_wanted_, false); })) {
     lock.unlock();
-    do {
-      std::this_thread::sleep_for(period);
-    } while (chores_());
+    attend_to_runs();
     lock.lock();
+  }
+}
+
+void Monitor::attend_to_runs() {
+  for (Finding last = Finding::idle_or_blocked; last != Finding::out_of_runs; last = chores_()) {
+    const Clock::time_point now = Clock::now();
+    if (last == Finding::idle_or_blocked) {
+      pace_.hurry(now);
+    }
+    std::this_thread::sleep_for(pace_.pause(now));
   }
 }
 

@@ -1,30 +1,33 @@
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <thread>
 
+#include "runtime/monitor_pace.hpp"
+
 namespace tagflow::detail {
 
-/// A thread that does a rank's chores at a steady pace while there are any, whatever the workers
+/// A thread that does a rank's chores while there are any, whatever the workers
 /// are stuck in, and otherwise sleeps.
 class Monitor {
  public:
-  /// Short enough for a standby to take over within 2 ms, and long enough to cost 1% of a core.
-  static constexpr std::chrono::microseconds period{1500};
+  /// What a round of chores has found the workers to be.
+  enum class Finding : std::uint8_t { out_of_runs, all_busy, idle_or_blocked };
 
-  /// `chores` returns whether it wants to be called again.
-  explicit Monitor(std::function<bool()> chores);
+  Monitor(int ranks, std::function<Finding()> chores);
 
-  /// Has `chores` called from one period from now on.
+  /// Has `chores` called again and again, until it finds no run.
   void wake();
 
  private:
   void watch(const std::stop_token& stop);
+  void attend_to_runs();
 
-  std::function<bool()> chores_;
+  MonitorPace pace_;
+  std::function<Finding()> chores_;
   std::mutex mutex_;
   std::condition_variable_any woken_;
   bool is_wanted_ = false;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "protocol/header.hpp"
-#include "runtime/monitor.hpp"
 #include "transport/backoff.hpp"
 
 namespace tagflow::detail {
@@ -16,7 +15,7 @@ constexpr std::chrono::milliseconds tick_period(10);
 /// On average, a message waits for half of the pause that an idle worker has come to.
 Clock::duration wake_delay(Clock::duration idle) {
   return idle < Backoff::spin ? Clock::duration::zero()
-                              : std::min<Clock::duration>(idle / 4, Monitor::period) / 2;
+                              : std::min<Clock::duration>(idle / 4, MonitorPace::brisk) / 2;
 }
 
 double slowdown_of(const Machine& machine, Rank rank) {
@@ -31,9 +30,11 @@ VirtualRank::VirtualRank(World& world, Layout layout)
       rank_(layout.rank()),
       slowdown_(slowdown_of(world.machine, rank_)),
       execution_(0, std::move(layout), [&world] { return world.agenda.now(); }),
-      workers_(static_cast<std::size_t>(own_workers(execution_.layout().cluster()))) {}
+      workers_(static_cast<std::size_t>(own_workers(execution_.layout().cluster()))),
+      monitor_pace_(execution_.layout().ranks()) {}
 
 void VirtualRank::start() {
+  monitor_pace_.hurry(world_.agenda.now());
   execution_.start(std::nullopt, effects_);
   carry_out(effects_);
   for (int worker = 0; worker < std::ssize(workers_); ++worker) {
@@ -54,8 +55,8 @@ void VirtualRank::deliver(Incoming incoming) {
     const auto since = workers_[static_cast<std::size_t>(*worker)].idle_since.value_or(now);
     wake(*worker, wake_delay(now - since));
   } else if (!std::exchange(monitor_is_due_, true)) {
-    world_.agenda.after(Monitor::period - now.time_since_epoch() % Monitor::period,
-                        [this] { monitor(); });
+    const Clock::duration pause = monitor_pace_.pause(now);
+    world_.agenda.after(pause - now.time_since_epoch() % pause, [this] { monitor(); });
   }
 }
 
@@ -119,7 +120,11 @@ void VirtualRank::resume(VirtualCarrier& carrier) {
 }
 
 void VirtualRank::wake(int worker, Clock::duration delay) {
-  workers_[static_cast<std::size_t>(worker)].idle_since.reset();
+  const Clock::time_point now = world_.agenda.now();
+  const auto idle_since = std::exchange(workers_[static_cast<std::size_t>(worker)].idle_since, {});
+  if (idle_since && now - *idle_since >= monitor_pace_.pause(now)) {
+    monitor_pace_.hurry(now);
+  }
   world_.agenda.after(delay, [this, worker] { take_turn(worker); });
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dataflow/execution.hpp"
+#include "runtime/monitor_pace.hpp"
 #include "simulator/virtual_carrier.hpp"
 #include "simulator/virtual_network.hpp"
 #include "workers/pool.hpp"
@@ -66,6 +67,7 @@ class VirtualRank {
   /// How many of them are kept busy by a kernel.
   int in_kernels_ = 0;
   std::vector<Incoming> inbox_;
+  MonitorPace monitor_pace_;
   bool monitor_is_due_ = false;
   /// Processor time that the interpreter has used, and that the next free worker must serve.
   Clock::duration overhead_{};

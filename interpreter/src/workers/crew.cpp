@@ -54,6 +54,10 @@ void Crew::relieve_blocked_workers() {
   }
 }
 
+bool Crew::has_standby_on_duty() const {
+  return std::ranges::any_of(duties_, &StandbyDuty::is_on);
+}
+
 bool Crew::is_relieved(const BlockedCall& call) const {
   return std::ranges::count(duties_, call, &StandbyDuty::call) > 0;
 }

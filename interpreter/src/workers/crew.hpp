@@ -22,6 +22,8 @@ class Crew {
 
   /// Puts a standby on duty for each blocked worker, if work is waiting. One thread at a time.
   void relieve_blocked_workers();
+  /// For the same thread.
+  bool has_standby_on_duty() const;
 
  private:
   bool is_relieved(const BlockedCall& call) const;
