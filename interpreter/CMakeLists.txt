@@ -1,25 +1,34 @@
 tagflow_add_library(
   interpreter
+  src/dataflow/batch_queue.cpp
   src/dataflow/borrowing.cpp
+  src/dataflow/brakes.cpp
+  src/dataflow/contexts.cpp
   src/dataflow/execution.cpp
   src/dataflow/fold.cpp
   src/dataflow/heads.cpp
-  src/dataflow/kernel_caller.cpp
+  src/dataflow/invocation.cpp
   src/dataflow/lane.cpp
   src/dataflow/lanes.cpp
   src/dataflow/layout.cpp
   src/dataflow/ledger.cpp
   src/dataflow/lending.cpp
+  src/dataflow/lifecycle.cpp
+  src/dataflow/match_store.cpp
   src/dataflow/matcher.cpp
+  src/dataflow/node_plan.cpp
   src/dataflow/packer.cpp
   src/dataflow/position.cpp
   src/dataflow/report.cpp
   src/dataflow/router.cpp
   src/dataflow/running_kernels.cpp
   src/dataflow/serial_queue.cpp
+  src/dataflow/shortcuts.cpp
   src/dataflow/stepper.cpp
   src/dataflow/stops.cpp
   src/dataflow/stream_head.cpp
+  src/dataflow/timings.cpp
+  src/dataflow/walk.cpp
   src/environment.cpp
   src/protocol/coordinator.cpp
   src/protocol/failure.cpp

@@ -17,6 +17,7 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
     }
   };
   const auto set_sequential = [&options] { options.sequential = true; };
+  const auto unset_fusion = [&options] { options.fusion = false; };
   const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
 
   command.option_defaults()->group("Runtime");
@@ -24,6 +25,9 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
       ->check(positive);
   command.add_option("--window", options.window, "The most items in flight [sizes itself]")
       ->check(positive);
+  command.add_option("--batch", options.batch, "The most items in one instruction [sizes itself]")
+      ->check(positive);
+  command.add_flag_callback("--no-fusion", unset_fusion, "Queue every instruction, however quick");
   command.add_flag_callback("--sequential", set_sequential, "Do everything on one thread");
   // Unlike a user's program, ours show progress unless the flag or the variable says otherwise.
   options.progress = Progress::automatic;

@@ -20,6 +20,11 @@ std::uint64_t sealed(std::uint64_t count) {
   return count | (((count + 1) * golden_ratio) >> count_bits << count_bits);
 }
 
+/// Unlike the offset itself, it is no number that a value is likely to hold.
+std::uint32_t mark_at(std::size_t offset) {
+  return ~static_cast<std::uint32_t>(offset) ^ 0x5a000000U;
+}
+
 }  // namespace
 
 void ParcelWriter::write_bytes(const void* bytes, std::size_t size) {
@@ -35,12 +40,23 @@ void ParcelWriter::write_count(std::uint64_t count) {
 
 void ParcelWriter::write_buffer(const Buffer& buffer) {
   const std::uint64_t size = buffer.size();
-  write_bytes(&size, sizeof size);
   if (size < smallest_attachment) {
-    write_bytes(buffer.view().data(), size);
+    write_short_buffer(buffer.view());
   } else {
+    write_bytes(&size, sizeof size);
     parcel_.attachments.push_back(buffer);
   }
+}
+
+void ParcelWriter::write_short_buffer(std::span<const std::byte> bytes) {
+  const std::uint64_t size = bytes.size();
+  write_bytes(&size, sizeof size);
+  write_bytes(bytes.data(), size);
+}
+
+void ParcelWriter::write_mark() {
+  const std::uint32_t mark = mark_at(parcel_.body.size());
+  write_bytes(&mark, sizeof mark);
 }
 
 void ParcelWriter::write_checksum() {
@@ -58,7 +74,7 @@ Parcel ParcelWriter::finish() {
 }
 
 void ParcelReader::read_bytes(void* bytes, std::size_t size) {
-  std::ranges::copy(take(size), static_cast<std::byte*>(bytes));
+  std::copy_n(take(size).data(), size, static_cast<std::byte*>(bytes));
 }
 
 std::uint64_t ParcelReader::read_count() {
@@ -87,6 +103,15 @@ Buffer ParcelReader::read_buffer() {
   Buffer attachment = attachments_.front();
   attachments_ = attachments_.subspan(1);
   return attachment;
+}
+
+void ParcelReader::verify_mark() {
+  const std::uint32_t expected = mark_at(bytes_read());
+  std::uint32_t found = 0;
+  read_bytes(&found, sizeof found);
+  if (found != expected) {
+    throw cereal::Exception("a value was not read as it was written");
+  }
 }
 
 void ParcelReader::verify_checksum() {

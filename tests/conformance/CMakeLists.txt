@@ -2,6 +2,7 @@
 tagflow_add_program(
   test-conformance
   main.cpp
+  batch_test.cpp
   call_test.cpp
   factory_test.cpp
   failure_test.cpp
@@ -32,6 +33,7 @@ conform(simulated TAGFLOW_TEST_SIMULATE=1)
 foreach(workers 1 2 8)
   conform(${workers}-workers TAGFLOW_WORKERS=${workers})
 endforeach()
+conform(2-workers-bare TAGFLOW_WORKERS=2 TAGFLOW_BATCH=1 TAGFLOW_FUSION=0)
 foreach(ranks 2 3 4)
   conform(${ranks}-ranks COMMAND ${TAGFLOW_MPIRUN} -np ${ranks})
 endforeach()

@@ -183,22 +183,31 @@ Stream<Item, mode> attach(const Nesting& nesting, Stream<Item, mode> input) {
   }
 }
 
+void check_nesting(unsigned seed, const std::vector<Datum>& data) {
+  CAPTURE(seed);
+  std::mt19937 random(seed);
+  const Nesting nesting = random_nesting(random);
+  const Ages expected = by_plain_loops(nesting, Ages(data.begin(), data.end()));
+  Ages results;
+  const auto record = [&results](const std::optional<Item>& item) {
+    results.push_back(item ? std::optional((*item)->datum) : std::nullopt);
+  };
+  runtime().run(pipeline(from(box_all(data)), make_skeleton(Attach{&nesting}), record));
+  CHECK((results == on_rank_0(expected)));
+  CHECK(Counted::alive == 0);
+}
+
 }  // namespace
 
 TEST_CASE("any nesting of skeletons gives what plain loops do, bit for bit, and keeps no value") {
-  const std::vector<Datum> data = offspring({}, 12);
   for (unsigned seed = 0; seed < 150; ++seed) {
-    CAPTURE(seed);
-    std::mt19937 random(seed);
-    const Nesting nesting = random_nesting(random);
-    Ages expected = by_plain_loops(nesting, Ages(data.begin(), data.end()));
-    Ages results;
-    const auto record = [&results](const std::optional<Item>& item) {
-      results.push_back(item ? std::optional((*item)->datum) : std::nullopt);
-    };
-    runtime().run(pipeline(from(box_all(data)), make_skeleton(Attach{&nesting}), record));
-    CHECK((results == on_rank_0(expected)));
-    CHECK(Counted::alive == 0);
+    check_nesting(seed, offspring({}, 12));
+  }
+}
+
+TEST_CASE("so it does on a stream that is long enough for batches") {
+  for (unsigned seed = 150; seed < 180; ++seed) {
+    check_nesting(seed, offspring({}, overlaps_ages() ? 250 : 20));
   }
 }
 

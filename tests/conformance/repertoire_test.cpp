@@ -34,6 +34,9 @@ TEST_CASE("a data farm takes any length, and its total has the type that accumul
         on_rank_0(std::vector{0.0, 0.5, 3000 * 2999 / 4.0}));
 }
 
+/// As docs/architecture.md has it, for few workers.
+constexpr int furthest_ahead = 8192;
+
 TEST_CASE("a data farm runs only a bounded number of elements ahead of a slow first one") {
   std::atomic<int> started = 0;
   const auto compute = [&started](int number, Firing& firing) {
@@ -41,15 +44,15 @@ TEST_CASE("a data farm runs only a bounded number of elements ahead of a slow fi
     firing.sleep_for(number == 0 ? 50ms : 0ms);
     return number == 0 ? started.load() : 0;
   };
-  CHECK(call(runtime(), data_farm(compute, 0, std::plus()), count_to(5000)) <= 256);
+  CHECK(call(runtime(), data_farm(compute, 0, std::plus()), count_to(40'000)) <= furthest_ahead);
 }
 
 TEST_CASE("a data farm skips the elements after one that has failed") {
   std::atomic<int> started = 0;
   const auto compute = [&started](int number) { return throw_on(3)(number) + ++started; };
-  CHECK_THROWS_WITH(call(runtime(), data_farm(compute, 0, std::plus()), count_to(5000)),
+  CHECK_THROWS_WITH(call(runtime(), data_farm(compute, 0, std::plus()), count_to(40'000)),
                     doctest::Contains("at age 0 [3] on rank"));
-  CHECK(started < 1000);
+  CHECK(started <= 3 + furthest_ahead);
 }
 
 TEST_CASE("a task farm's problem may divide into nothing") {

@@ -85,7 +85,7 @@ TEST_CASE("a source runs no further ahead of a slow sink than the window and its
   CHECK(most_in_flight({.window = 1}, 10) <= 1);
   CHECK(most_in_flight({.window = 3}, 10) <= 3);
   CHECK(most_in_flight({.workers = 4, .window_bytes = 1000}, 1000) <= runtime().ranks());
-  CHECK(most_in_flight({.workers = 1}, 10) <= 2 + (3 * runtime().ranks()));
+  CHECK(most_in_flight({.workers = 1, .batch = 1}, 10) <= 2 + (3 * runtime().ranks()));
 }
 
 TEST_CASE("any one rank can cancel a run, whose ages in flight then finish" *

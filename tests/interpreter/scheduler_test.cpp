@@ -50,7 +50,8 @@ TEST_CASE("another rank gets the later half of the shallowest jobs that may go")
   for (NodeId label = 1; label <= 5; ++label) {
     scheduler.push(0, job(label, {.index = label, .depth = 1}));
   }
-  const auto surplus = scheduler.take_surplus([](Job& one) { return one.instruction.node != 5; });
+  const auto surplus =
+      scheduler.take_surplus([](const Job& one) { return one.instruction.node != 5; });
   CHECK(surplus.size() == 2);
   CHECK(take_all(scheduler, 0) == std::vector<NodeId>{0, 1, 2, 5});
 }

@@ -24,7 +24,7 @@ WindowShape farm_on(std::vector<int> workers) {
 std::vector<Rank> fill(Window& window, std::uint64_t bytes = 1) {
   std::vector<Rank> homes;
   while (window.has_credit()) {
-    homes.push_back(window.open(bytes));
+    homes.push_back(window.open(1, bytes));
   }
   return homes;
 }
@@ -33,7 +33,7 @@ std::vector<Rank> fill(Window& window, std::uint64_t bytes = 1) {
 Age widest(Window& window, Age first_done, std::uint64_t result_bytes = 1) {
   while (window.has_credit()) {
     const Age age = window.opened();
-    const Rank home = window.open(1);
+    const Rank home = window.open(1, 1);
     if (age >= first_done) {
       window.on(home, Credit{.age = age, .bytes = result_bytes});
     }
@@ -59,7 +59,7 @@ TEST_CASE("the next age goes to the rank that returned a credit") {
 
 TEST_CASE("once under way, the source's rank queues up ages only after the others have") {
   Window window(farm_on({1, 1}));
-  window.on(window.open(1), Credit{.age = 0});
+  window.on(window.open(1, 1), Credit{.age = 0});
   window.on(0, Consumed{.reader = sink, .ages = 1});
   CHECK(fill(window) == std::vector<Rank>{0, 1, 1, 1, 0, 0});
 }
@@ -97,7 +97,7 @@ TEST_CASE("with no concurrent work, large items get a place at each serial node,
 
 TEST_CASE("results count against the byte budget, however small the items were") {
   Window window(farm_on({8}));
-  window.on(window.open(4), Credit{.age = 0, .bytes = 600'000});
+  window.on(window.open(1, 4), Credit{.age = 0, .bytes = 600'000});
   CHECK_FALSE(window.has_credit());
 }
 

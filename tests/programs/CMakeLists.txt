@@ -1,7 +1,10 @@
 # These start whole programs, as a user would, alone and under mpirun.
-if(NOT TARGET tagflow-mjpeg)
+if(NOT TARGET tagflow-bench)
+  tagflow_skip("the tests of whole programs" tagflow-bench)
   return()
 endif()
+
+find_package(nlohmann_json REQUIRED)
 
 foreach(program hoarder subject)
   tagflow_add_program(test-${program} ${program}.cpp)
@@ -10,8 +13,9 @@ endforeach()
 
 tagflow_add_suite(
   programs
-  SOURCES memory_test.cpp mjpeg_failure_test.cpp mjpeg_output_test.cpp run_main_test.cpp
-  LIBRARIES tagflow::media fmt::fmt)
+  SOURCES bench_test.cpp memory_test.cpp mjpeg_failure_test.cpp mjpeg_output_test.cpp
+          run_main_test.cpp
+  LIBRARIES tagflow::media fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(test-programs test-hoarder test-subject tagflow-mjpeg tagflow-bench)
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"

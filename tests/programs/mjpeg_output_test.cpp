@@ -141,7 +141,7 @@ PUBLIC_DATA_CASE("the benchmark's contenders agree, and --tune psnr beats ffmpeg
   std::istringstream lines(finished.output);
   int sizes_met = 0;
   for (std::string line; std::getline(lines, line);) {
-    sizes_met += contains(line, "size at no less PSNR") && line.ends_with(": met") ? 1 : 0;
+    sizes_met += line.ends_with("of ffmpeg's, target at most 1: met") ? 1 : 0;
   }
   CHECK(sizes_met == 2);
 }

@@ -1,5 +1,6 @@
-if(NOT TARGET tagflow-mjpeg)
-  tagflow_skip(tagflow-bench tagflow-mjpeg)
+find_package(nlohmann_json QUIET)
+if(NOT TARGET tagflow-mjpeg OR NOT nlohmann_json_FOUND)
+  tagflow_skip(tagflow-bench "tagflow-mjpeg and nlohmann_json")
   return()
 endif()
 
@@ -10,13 +11,42 @@ tagflow_add_app(
   balance/balance_bench.cpp
   balance/scale_bench.cpp
   main.cpp
-  process.cpp
-  race.cpp
   mjpeg/clips.cpp
   mjpeg/mpi_peer.cpp
   mjpeg/size_bench.cpp
   mjpeg/speed_bench.cpp
-  mjpeg/threads_peer.cpp)
+  mjpeg/threads_peer.cpp
+  on_ranks.cpp
+  overhead/entrant.cpp
+  overhead/flat_bench.cpp
+  overhead/mpi_peers.cpp
+  overhead/rank_benches.cpp
+  overhead/stencil_bench.cpp
+  overhead/tagflow_entrant.cpp
+  overhead/thread_benches.cpp
+  process.cpp
+  race.cpp
+  sheet.cpp)
 target_include_directories(tagflow-bench PRIVATE ..)
-target_link_libraries(tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels CLI11::CLI11 fmt::fmt)
+target_link_libraries(tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels CLI11::CLI11
+                                            fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(tagflow-bench tagflow-mjpeg)
+
+# Lets a peer take part if its library has been found.
+function(tagflow_add_peer name library)
+  if(TARGET ${library})
+    string(TOUPPER ${name} capitals)
+    target_sources(tagflow-bench PRIVATE overhead/${name}_entrant.cpp)
+    target_compile_definitions(tagflow-bench PRIVATE TAGFLOW_BENCH_${capitals})
+    target_link_libraries(tagflow-bench PRIVATE ${library})
+  else()
+    message(STATUS "tagflow-bench has no peer ${name}: it needs ${library}")
+  endif()
+endfunction()
+
+find_package(TBB QUIET)
+find_package(OpenMP QUIET)
+find_package(Taskflow 4 QUIET)
+tagflow_add_peer(tbb TBB::tbb)
+tagflow_add_peer(openmp OpenMP::OpenMP_CXX)
+tagflow_add_peer(taskflow Taskflow::Taskflow)

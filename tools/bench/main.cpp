@@ -1,10 +1,9 @@
-#include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <functional>
+#include <iostream>
 #include <map>
 #include <string>
 #include <system_error>
@@ -13,12 +12,14 @@
 #include "bench/balance/benches.hpp"
 #include "bench/mjpeg/benches.hpp"
 #include "bench/mjpeg/peers.hpp"
+#include "bench/on_ranks.hpp"
+#include "bench/overhead/benches.hpp"
 #include "bench/setting.hpp"
 
 namespace tagflow::bench {
 namespace {
 
-using Benchmarks = std::map<std::string, std::function<void(const Setting&)>>;
+using Benchmarks = std::map<std::string, Benchmark>;
 using Peer = void (*)(const std::filesystem::path&, const std::filesystem::path&);
 
 std::filesystem::path make_scratch_folder() {
@@ -30,12 +31,12 @@ std::filesystem::path make_scratch_folder() {
 }
 
 void run_benchmarks(const Benchmarks& benchmarks, const std::vector<std::string>& chosen,
-                    Setting setting) {
+                    Setting setting, Sheet& sheet) {
   setting.scratch = make_scratch_folder();
   try {
     for (const auto& [name, benchmark] : benchmarks) {
       if (chosen.empty() || std::ranges::count(chosen, name) > 0) {
-        benchmark(setting);
+        benchmark(setting, sheet);
       }
     }
   } catch (...) {
@@ -45,14 +46,37 @@ void run_benchmarks(const Benchmarks& benchmarks, const std::vector<std::string>
   std::filesystem::remove_all(setting.scratch);
 }
 
+Benchmarks benchmarks_on_ranks() {
+  return {{"balance", bench_balance},
+          {"call", bench_call},
+          {"ranks", bench_ranks},
+          {"stencil", bench_stencil_on_ranks}};
+}
+
+Benchmarks all_benchmarks() {
+  Benchmarks benchmarks{
+      {"flat", bench_flat},   {"grain", bench_grain},     {"latency", bench_latency},
+      {"match", bench_match}, {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
+      {"scale", bench_scale}, {"stencil", bench_stencil}, {"stream", bench_stream}};
+  for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
+    benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
+      if (own_part) {
+        own_part(setting, sheet);
+      }
+      start_on_ranks(name, setting, sheet);
+    };
+  }
+  return benchmarks;
+}
+
 int parse_and_run(int argc, char** argv) {
-  const Benchmarks benchmarks{
-      {"balance", bench_balance}, {"mjpeg", bench_mjpeg}, {"scale", bench_scale}};
+  const Benchmarks benchmarks = all_benchmarks();
   // Whole processes are timed, so this program starts itself to run a hand-written peer.
   const std::map<std::string, Peer> peers{{"threads", encode_on_threads}, {"mpi", encode_on_ranks}};
   std::vector<std::string> chosen;
   std::vector<std::string> peer;
-  bool is_on_ranks = false;
+  std::string on_ranks;
+  bool wants_json = false;
   Setting setting;
 
   CLI::App command("Measures Tagflow against its peers. Run it on an idle machine.",
@@ -65,22 +89,30 @@ int parse_and_run(int argc, char** argv) {
       ->envname("TAGFLOW_TEST_DATA");
   command.add_option("--rounds", setting.rounds, "Runs of each contender")
       ->check(CLI::Range(1, 999));
-  command.add_option("--seconds", setting.seconds, "The length of the fastest contender's runs")
+  command
+      .add_option("--seconds", setting.seconds,
+                  "The length of a run of mjpeg; others scale with it")
       ->check(CLI::Range(0.01, 60.0));
+  command.add_flag("--json", wants_json, "Print the figures as JSON, at the end");
   command.add_option("--peer", peer)->expected(3)->group("");
-  command.add_flag("--balance-on-ranks", is_on_ranks)->group("");
+  command.add_option("--on-ranks", on_ranks)->group("");
+  command.add_option("--scratch", setting.scratch)->group("");
   try {
     command.parse(argc, argv);
   } catch (const CLI::ParseError& reason) {
     return command.exit(reason) == 0 ? 0 : 2;
   }
 
-  if (is_on_ranks) {
-    measure_balance(setting);
-  } else if (peer.empty()) {
-    run_benchmarks(benchmarks, chosen, setting);
-  } else {
+  if (!on_ranks.empty()) {
+    run_on_ranks(benchmarks_on_ranks().at(on_ranks), setting);
+  } else if (!peer.empty()) {
     peers.at(peer[0])(peer[1], peer[2]);
+  } else {
+    Sheet sheet(!wants_json);
+    run_benchmarks(benchmarks, chosen, setting, sheet);
+    if (wants_json) {
+      sheet.write_json(std::cout);
+    }
   }
   return 0;
 }

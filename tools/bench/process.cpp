@@ -6,11 +6,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
 #include <system_error>
+
+#include "bench/race.hpp"
 
 namespace tagflow::bench {
 namespace {
@@ -46,16 +47,14 @@ Command operator+(Command first, const Command& rest) {
 }
 
 double run_timed(const Command& command, const std::filesystem::path& log) {
-  const auto start = std::chrono::steady_clock::now();
   int status = -1;
-  waitpid(spawn(command, log), &status, 0);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const double seconds = time_of([&] { waitpid(spawn(command, log), &status, 0); });
   if (status != 0) {
     std::ostringstream output;
     output << std::ifstream(log).rdbuf();
     throw std::runtime_error(fmt::format("{} failed:\n{}", fmt::join(command, " "), output.str()));
   }
-  return elapsed.count();
+  return seconds;
 }
 
 Command on_two_ranks() {

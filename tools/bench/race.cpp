@@ -1,8 +1,7 @@
 #include "bench/race.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace tagflow::bench {
@@ -32,17 +31,40 @@ std::vector<Timing> race(const std::vector<Contender>& contenders, int rounds) {
   return timings;
 }
 
-void print_rates(const std::vector<Timing>& timings, double items, const std::string& unit) {
-  for (const Timing& timing : timings) {
-    fmt::print("  {:<26} {:>8.0f} {}/s   median {:.2f} s, from {:.2f} to {:.2f}\n", timing.name,
-               items / timing.median, unit, timing.median, timing.fastest, timing.slowest);
-  }
+double time_of(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void print_ratio(const Timing& ours, const Timing& peer, double target) {
-  const double ratio = peer.median / ours.median;
-  fmt::print("  {:<48} {:.3f}x   target {:.2f}x: {}\n", ours.name + " / " + peer.name, ratio,
-             target, ratio >= target ? "met" : "MISSED");
+std::vector<Figure> rates(const std::vector<Timing>& timings, double items,
+                          const std::string& unit) {
+  std::vector<Figure> figures;
+  figures.reserve(timings.size());
+  for (const Timing& timing : timings) {
+    figures.push_back({timing.name, items / timing.median, unit + "/s",
+                       std::pair(items / timing.slowest, items / timing.fastest)});
+  }
+  return figures;
+}
+
+std::vector<Figure> times(const std::vector<Timing>& timings, double items, double units_a_second,
+                          const std::string& unit) {
+  const double scale = units_a_second / items;
+  std::vector<Figure> figures;
+  figures.reserve(timings.size());
+  for (const Timing& timing : timings) {
+    figures.push_back({timing.name, scale * timing.median, unit,
+                       std::pair(scale * timing.fastest, scale * timing.slowest)});
+  }
+  return figures;
+}
+
+Figure speedup(const Timing& ours, const Timing& peer, std::optional<double> target) {
+  return {.name = ours.name + " / " + peer.name,
+          .value = peer.median / ours.median,
+          .unit = "times as fast",
+          .at_least = target};
 }
 
 }  // namespace tagflow::bench

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "bench/sheet.hpp"
 
 namespace tagflow::bench {
 
@@ -24,10 +27,18 @@ struct Timing {
 /// spell or a cache left warm favours none. Returns their timings in the order given.
 std::vector<Timing> race(const std::vector<Contender>& contenders, int rounds);
 
-/// Prints each contender's median rate, and the spread of its runs.
-void print_rates(const std::vector<Timing>& timings, double items, const std::string& unit);
+/// The seconds that `action` takes.
+double time_of(const std::function<void()>& action);
 
-/// Prints how many times as fast as `peer` we were, and whether that reaches `target`.
-void print_ratio(const Timing& ours, const Timing& peer, double target);
+/// Each contender's median rate, and the spread of its runs.
+std::vector<Figure> rates(const std::vector<Timing>& timings, double items,
+                          const std::string& unit);
+
+/// The same as the time for an item, given how many of the `unit` there are in a second.
+std::vector<Figure> times(const std::vector<Timing>& timings, double items, double units_a_second,
+                          const std::string& unit);
+
+/// How many times as fast as `peer` we were.
+Figure speedup(const Timing& ours, const Timing& peer, std::optional<double> target = {});
 
 }  // namespace tagflow::bench

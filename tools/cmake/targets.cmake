@@ -20,6 +20,8 @@ function(tagflow_add_library name)
     add_library(${target} STATIC ${ARGN})
     tagflow_set_compile_options(${target})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    # Without this, position-independent code inlines no function that has external linkage.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   else()
     set(scope INTERFACE)
     add_library(${target} INTERFACE)

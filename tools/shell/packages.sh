@@ -8,8 +8,11 @@
     libboost-context-dev libboost-fiber-dev libcereal-dev libfmt-dev libopenmpi-dev openmpi-bin
     libavcodec-dev libavformat-dev libswscale-dev libcli11-dev libhwy-dev libjpeg62-turbo-dev
   )
-  test_packages=(bsdutils ccache doctest-dev ffmpeg git graphviz iproute2 libopencv-core-dev time)
-  full_check_packages=(clang-format-19 clang-tidy-19 clang-tools-19 python3 shellcheck)
+  test_packages=(
+    bsdutils ccache doctest-dev ffmpeg git graphviz iproute2 libopencv-core-dev libtbb-dev
+    nlohmann-json3-dev time
+  )
+  full_check_packages=(clang-format-19 clang-tidy-19 clang-tools-19 libomp-19-dev python3 shellcheck)
 }
 
 is_installed() {

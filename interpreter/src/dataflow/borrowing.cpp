@@ -3,13 +3,19 @@
 #include <memory>
 #include <utility>
 
-#include "dataflow/context.hpp"
-
 namespace tagflow::detail {
 namespace {
 
 std::size_t innermost_index(const Tag& tag) {
   return tag.path.empty() ? 0 : static_cast<std::size_t>(tag.path.back().coordinates().front());
+}
+
+std::uint64_t offset_in(const Debt& debt, const Position& position) {
+  // A loop's one item has moved on by its rounds.
+  if (debt.items == 1) {
+    return 0;
+  }
+  return coordinate(position) - (debt.tag.path.empty() ? debt.tag.age : innermost_index(debt.tag));
 }
 
 }  // namespace
@@ -34,43 +40,38 @@ void Borrowing::receive(Rank lender, const Loan& loan, ParcelReader& reader, Eff
     lifelines_.on_loan(lender);
   }
   auto context = std::make_unique<Context>();
-  context->joins = MatchStore(layout_.join_row(), 1);
+  context->joins = layout_.make_joins(loan.items);
+  context->missing = loan.items;
   context->debt = std::make_unique<Debt>(Debt{.creditor = loan.creditor,
                                               .number = loan.number,
                                               .end = layout_.loan_end(loan.node).value_or(Outlet()),
-                                              .tag = loan.tag});
+                                              .tag = loan.tag,
+                                              .items = loan.items});
   const Position position{.age = loan.tag.age,
                           .context = context.release(),
                           .index = innermost_index(loan.tag),
                           .depth = static_cast<std::uint32_t>(loan.tag.path.size()),
                           .home = layout_.rank()};
-  Port port{loan.node};
-  for (Value& input : packer_.unpack_inputs(reader, loan.node, position, effects)) {
-    matcher_.offer(port, position, std::move(input), effects);
-    ++port.input;
-  }
+  Instruction instruction{.node = loan.node, .items = loan.items, .position = position};
+  packer_.unpack_inputs(reader, instruction, effects);
+  matcher_.make_fireable(std::move(instruction), effects);
 }
 
-void Borrowing::note_start(const Position& position) const {
-  // A loan's first instruction is its only one, so no other thread is looking.
-  Debt* debt = position.context != nullptr ? position.context->debt.get() : nullptr;
-  if (debt != nullptr && !debt->started) {
-    debt->started = now_();
-  }
-}
-
-bool Borrowing::is_due(Outlet producer, const Position& position) {
-  const Context* context = position.context;
-  return context != nullptr && context->debt && context->debt->end == producer;
-}
-
-void Borrowing::repay(const Position& position, Value value, Effects& effects) {
-  const std::unique_ptr<Context> context(position.context);
-  const Debt& debt = *context->debt;
+void Borrowing::repay(Batch&& batch, Effects& effects) {
+  Context& context = *batch.position.context;
+  const Debt& debt = *context.debt;
+  const std::size_t items = batch.values.size();
   const Clock::time_point now = now_();
-  const Repayment repayment{.number = debt.number, .work = now - debt.started.value_or(now)};
-  Parcel parcel = packer_.pack_output(repayment, debt.end, position, value, effects);
+  const auto items_done = static_cast<Clock::rep>(debt.items - context.missing + items);
+  const Repayment repayment{.number = debt.number,
+                            .offset = offset_in(debt, batch.position),
+                            .items = items,
+                            .work = (now - debt.started.value_or(now)) / items_done};
+  Parcel parcel = packer_.pack_output(repayment, debt.end, batch, effects);
   effects.parcels.push_back({debt.creditor, std::move(parcel)});
+  if (count_off(context, items)) {
+    const std::unique_ptr<Context> settled(&context);
+  }
 }
 
 }  // namespace tagflow::detail

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "dataflow/context.hpp"
 #include "dataflow/matcher.hpp"
 #include "dataflow/packer.hpp"
 #include "protocol/lifelines.hpp"
@@ -19,13 +20,21 @@ class Borrowing {
   void receive(Rank lender, const Loan& loan, ParcelReader& reader, Effects& effects);
 
   /// Call it before each instruction, so that a loan's work can be timed.
-  void note_start(const Position& position) const;
+  void note_start(const Position& position) const {
+    // A loan's first instruction is its only one, so no other thread is looking.
+    Debt* debt = position.context != nullptr ? position.context->debt.get() : nullptr;
+    if (debt != nullptr && !debt->started) {
+      debt->started = now_();
+    }
+  }
 
-  /// Whether a token of `producer` at `position` is a loan's result.
-  static bool is_due(Outlet producer, const Position& position);
+  /// Whether the tokens of `producer` in `context` are a loan's results.
+  static bool is_due(Outlet producer, const Context& context) {
+    return context.debt && context.debt->end == producer;
+  }
 
-  /// Sends that token back, and frees its context.
-  void repay(const Position& position, Value value, Effects& effects);
+  /// Sends them back, and with the last frees their context.
+  void repay(Batch&& batch, Effects& effects);
 
  private:
   const Layout& layout_;

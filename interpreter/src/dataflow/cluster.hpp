@@ -9,6 +9,10 @@
 
 namespace tagflow::detail {
 
+/// So many items' values fit in a core's first cache, and share an instruction's cost among them
+/// well enough.
+inline constexpr std::size_t usual_largest_batch = 512;
+
 /// The ranks that a run is spread over, as one of them sees them, and the limits that it keeps.
 struct Cluster {
   Rank rank = 0;
@@ -18,6 +22,8 @@ struct Cluster {
   /// How many threads may fire instructions on this rank, standby threads included.
   int threads = 1;
   bool sequential = false;
+  bool fusion = true;
+  std::size_t largest_batch = usual_largest_batch;
   std::size_t window = SIZE_MAX;
   std::size_t window_bytes_a_rank = SIZE_MAX;
 };

@@ -29,25 +29,11 @@ struct Effects {
 
   // Scratch space, which is empty between events.
   std::vector<Letter> letters;
-  Outputs outputs;
 };
 
 inline void add_fireable(std::optional<Instruction> instruction, Effects& effects) {
   if (instruction) {
     effects.fireable.push_back(std::move(*instruction));
-  }
-}
-
-/// A kernel's one result, or the gap that kept it from giving one.
-inline Value take_output(std::optional<Gap> gap, Effects& effects) {
-  Value output = gap ? Value(*gap) : std::move(effects.outputs.front());
-  effects.outputs.clear();
-  return output;
-}
-
-inline void clear(Inputs inputs) {
-  for (Value& input : inputs) {
-    input = Value();
   }
 }
 

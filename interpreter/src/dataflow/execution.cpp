@@ -23,14 +23,18 @@ Execution::Execution(std::uint64_t run, Layout layout, TimeSource now)
       stops_(layout_),
       ledger_(layout_, stops_),
       running_(layout_, stops_),
-      kernels_(layout_, stops_, ledger_, running_),
-      matcher_(layout_),
+      timings_(layout_.graph().size()),
+      call_setting_{layout_, now_, stops_, ledger_, running_, timings_},
+      lifecycle_(call_setting_),
+      matcher_(layout_, now_, timings_),
+      brakes_(layout_, matcher_),
       packer_(run, layout_, ledger_),
       borrowing_(layout_, now_, packer_, matcher_),
       router_(layout_, packer_, matcher_, borrowing_),
       lending_(layout_, now_, packer_, matcher_, router_),
-      heads_(layout_, stops_, ledger_, kernels_, matcher_, router_),
-      stepper_(layout_, kernels_, matcher_, router_),
+      heads_(call_setting_, lifecycle_, matcher_, router_),
+      stepper_(call_setting_, lifecycle_, matcher_, brakes_, router_),
+      work_(layout_.cluster().threads),
       coordinator_(layout_.graph(), layout_.structure(), layout_.ranks(), layout_.fingerprint()) {}
 
 void Execution::start(const std::optional<Failure>& refusal, Effects& effects) {
@@ -41,14 +45,14 @@ void Execution::start(const std::optional<Failure>& refusal, Effects& effects) {
   settle(0, effects);
 }
 
-void Execution::fire(Instruction instruction, FiringHost& host, Effects& effects) {
-  if (is_head(layout_.graph()[instruction.node])) {
+void Execution::fire(Instruction& instruction, FiringHost& host, Effects& effects) {
+  if (layout_.plan(instruction.node).action == Action::start_stream) {
     heads_.fire(instruction, host, effects);
   } else {
     borrowing_.note_start(instruction.position);
-    stepper_.fire(std::move(instruction), host, effects);
+    stepper_.fire(instruction, host, effects);
   }
-  settle(1, effects);
+  work_.add(host.number(), deliver_letters(effects), 1);
 }
 
 void Execution::receive(Rank sender, const Message& message, ParcelReader& reader,
@@ -77,11 +81,12 @@ void Execution::idle(Effects& effects) {
   if (!matcher_.has_queued_turns()) {
     borrowing_.ask(effects);
   }
-  settle(0, effects);
+  rescue_and_settle(effects);
 }
 
 void Execution::tick(Effects& effects) {
   const Clock::time_point now = now_();
+  timings_.tick();
   running_.report_waits(effects);
   running_.name_stragglers(now, effects);
   lending_.lend_queued_turns(effects);
@@ -92,7 +97,17 @@ void Execution::tick(Effects& effects) {
       effects.notices.push_back(std::move(*notice));
     }
   }
-  settle(0, effects);
+  rescue_and_settle(effects);
+}
+
+void Execution::rescue_and_settle(Effects& effects) {
+  const std::uint64_t rescues = heads_.has_items_to_rescue() ? 1 : 0;
+  if (rescues > 0) {
+    // The head's own instruction may end before this has caused others.
+    work_.add(rescues, 0);
+    heads_.rescue(effects);
+  }
+  settle(rescues, effects);
 }
 
 void Execution::lend(std::vector<Instruction> instructions, Effects& effects) {
@@ -108,6 +123,10 @@ Advance Execution::advance() const {
 }
 
 void Execution::settle(std::uint64_t ended, Effects& effects) {
+  work_.add(deliver_letters(effects), ended);
+}
+
+std::uint64_t Execution::deliver_letters(Effects& effects) {
   std::uint64_t uncounted = 0;
   // By index, because handling a letter may add more.
   for (std::size_t next = 0; next < effects.letters.size(); ++next) {
@@ -121,13 +140,7 @@ void Execution::settle(std::uint64_t ended, Effects& effects) {
   }
   effects.letters.clear();
 
-  // An instruction that leads to just one other is counted as going on, which costs nothing.
-  const std::uint64_t begun = effects.fireable.size() + effects.parcels.size() - uncounted;
-  if (begun > ended) {
-    begun_ += begun - ended;
-  } else if (ended > begun) {
-    ended_ += ended - begun;
-  }
+  return effects.fireable.size() + effects.parcels.size() - uncounted;
 }
 
 template <class Request>
@@ -164,8 +177,13 @@ void Execution::on(Rank /*sender*/, const Begin& /*begin*/, Effects& effects) {
   heads_.begin_sources(effects);
 }
 
+void Execution::on(Rank /*sender*/, const Horizon& horizon, Effects& effects) {
+  brakes_.on(horizon, effects);
+}
+
 void Execution::on(Rank /*sender*/, const Stop& stop, Effects& effects) {
   stops_.learn(stop.failure);
+  brakes_.release(stop.failure.stream, effects);
   heads_.stop(stop.failure.stream, effects);
 }
 
@@ -174,7 +192,7 @@ void Execution::on(Rank /*sender*/, const Cancel& /*cancel*/, Effects& effects) 
 }
 
 void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
-  Count count{.begun = begun_, .ended = ended_};
+  Count count = work_.total();
   if (probe.wants_waits) {
     count.waits = matcher_.waits();
   }

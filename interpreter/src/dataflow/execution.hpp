@@ -9,6 +9,7 @@
 #include "dataflow/heads.hpp"
 #include "dataflow/lending.hpp"
 #include "dataflow/stepper.hpp"
+#include "dataflow/work_count.hpp"
 #include "protocol/coordinator.hpp"
 
 namespace tagflow::detail {
@@ -24,7 +25,8 @@ class Execution {
   /// The first event. With a `refusal`, the run fails on every rank before it begins.
   void start(const std::optional<Failure>& refusal, Effects& effects);
 
-  void fire(Instruction instruction, FiringHost& host, Effects& effects);
+  /// Uses `instruction` up.
+  void fire(Instruction& instruction, FiringHost& host, Effects& effects);
 
   /// `reader` stands just after the parcel's header.
   void receive(Rank sender, const Message& message, ParcelReader& reader, Effects& effects);
@@ -37,10 +39,18 @@ class Execution {
   /// To be called every few milliseconds.
   void tick(Effects& effects);
 
+  /// Whether the worker that has made `instruction` fireable had best go straight on with it: it
+  /// is over before another could be woken for what waits meanwhile.
+  bool is_fusible(const Instruction& instruction) const {
+    return layout_.cluster().fusion && !starts_walk(layout_.plan(instruction.node)) &&
+           instruction.urgency != Urgency::last && instruction.step == Step::fire &&
+           timings_.is_within(Timings::moment, instruction.node, instruction.items);
+  }
+
   // While there is a borrower, the driver passes on instructions that no worker is free for.
 
   bool has_borrower() const noexcept { return lending_.has_borrower(); }
-  bool is_worth_lending(Instruction& instruction, Clock::time_point now) {
+  bool is_worth_lending(const Instruction& instruction, Clock::time_point now) {
     return lending_.is_worth_lending(instruction, now);
   }
   void lend(std::vector<Instruction> instructions, Effects& effects);
@@ -49,12 +59,19 @@ class Execution {
   Advance advance() const;
 
  private:
-  /// Handles the letters for this rank, and those that they cause, and packs the others. Then
-  /// counts what the event has begun, and the `ended` instructions or messages that it dealt with.
+  /// Delivers the letters, and then counts what the event has begun, and the `ended` instructions
+  /// or messages that it dealt with.
   void settle(std::uint64_t ended, Effects& effects);
+  /// Handles those for this rank, and those that they cause, and packs the others. Returns how much
+  /// work `effects` then holds.
+  std::uint64_t deliver_letters(Effects& effects);
+  /// First sends on the items of any head that is in a call.
+  void rescue_and_settle(Effects& effects);
+
   void handle(Rank sender, const Message& message, Effects& effects);
 
   void on(Rank sender, const Begin& begin, Effects& effects);
+  void on(Rank sender, const Horizon& horizon, Effects& effects);
   void on(Rank sender, const Stop& stop, Effects& effects);
   void on(Rank sender, const Cancel& cancel, Effects& effects);
   void on(Rank sender, const Probe& probe, Effects& effects);
@@ -69,8 +86,11 @@ class Execution {
   Stops stops_;
   Ledger ledger_;
   RunningKernels running_;
-  KernelCaller kernels_;
+  Timings timings_;
+  CallSetting call_setting_;
+  Lifecycle lifecycle_;
   Matcher matcher_;
+  Brakes brakes_;
   Packer packer_;
   Borrowing borrowing_;
   Router router_;
@@ -79,9 +99,7 @@ class Execution {
   Stepper stepper_;
   std::atomic<bool> cancelled_ = false;
 
-  // For the stall detector.
-  std::atomic<std::uint64_t> begun_ = 0;
-  std::atomic<std::uint64_t> ended_ = 0;
+  WorkCount work_;
 
   std::mutex coordinator_mutex_;
   /// Only rank 0's is ever spoken to.

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "clock.hpp"
+#include "dataflow/call_marker.hpp"
 
 namespace tagflow::detail {
 
@@ -13,7 +14,8 @@ class FiringHost {
   FiringHost& operator=(const FiringHost&) = delete;
 
   /// Below `Cluster::threads`, and used by no other thread.
-  virtual int number() const noexcept = 0;
+  int number() const noexcept { return number_; }
+  CallMarker& calls() noexcept { return calls_; }
 
   virtual void sleep_for(Clock::duration duration) = 0;
 
@@ -21,8 +23,14 @@ class FiringHost {
   virtual void call_elsewhere(const std::function<void()>& call) = 0;
 
  protected:
-  FiringHost() = default;
+  explicit FiringHost(int number) : number_(number) {}
   ~FiringHost() = default;
+
+  void renumber(int number) noexcept { number_ = number; }
+
+ private:
+  int number_;
+  CallMarker calls_;
 };
 
 }  // namespace tagflow::detail

@@ -4,9 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
-#include <optional>
-#include <vector>
+
+#include "dataflow/batch_queue.hpp"
+#include "spin_lock.hpp"
 
 namespace tagflow::detail {
 
@@ -15,6 +15,7 @@ struct FoldLimits {
   /// Enough to keep every worker of every rank busy.
   std::size_t usual_parts = 1;
   std::size_t most_parts = 1;
+  std::size_t largest_batch = 1;
   /// What may pile up behind a slow part, beyond the parts that the workers need.
   std::size_t spare_bytes = 0;
   std::size_t most_bytes = 0;
@@ -22,14 +23,15 @@ struct FoldLimits {
 
 /// The state of one context whose gather folds. It puts the results in index order, and says when
 /// more parts may be released. One instruction at a time takes a turn at it. Thread-safe.
-class Fold {
+class Fold : public Pooled {
  public:
   struct Turn {
     /// The parts from `first_released` up to `end_released` are to be sent on their way.
     std::size_t first_released = 0;
     std::size_t end_released = 0;
-    /// The next result and its index, if that has arrived.
-    std::optional<Value> result{};
+    std::size_t batch_size = 1;
+    /// The next results, as far as they have arrived, and the index of the first.
+    Values results{};
     std::size_t index = 0;
     bool is_last = false;
   };
@@ -37,10 +39,11 @@ class Fold {
   /// The first turn is due at once.
   Fold(std::size_t parts, const FoldLimits& limits, Value initial);
 
-  std::size_t width() const noexcept { return ring_.size(); }
+  /// The most parts that are ever under way.
+  std::size_t width() const noexcept { return width_; }
 
-  /// Returns whether a turn has become due.
-  bool offer(std::size_t index, Value result, std::uint64_t bytes);
+  /// The largest of the results holds `bytes`. Returns whether a turn has become due.
+  bool offer(Batch&& results, std::uint64_t bytes);
 
   Turn take_turn();
 
@@ -51,15 +54,17 @@ class Fold {
   Value& total() noexcept { return total_; }
 
  private:
+  std::size_t parts_ahead() const;
+  std::size_t batch_size() const;
   std::size_t release_limit() const;
   bool claim_turn();
 
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::size_t parts_;
   FoldLimits limits_;
-  std::vector<std::optional<Value>> ring_;
+  std::size_t width_;
+  BatchQueue results_;
   std::size_t released_ = 0;
-  std::size_t folded_ = 0;
   /// Zero until a result has come.
   std::uint64_t largest_result_ = 0;
   bool busy_ = true;

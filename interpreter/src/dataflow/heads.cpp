@@ -7,16 +7,29 @@
 
 namespace tagflow::detail {
 
-Heads::Heads(const Layout& layout, Stops& stops, Ledger& ledger, KernelCaller& kernels,
-             Matcher& matcher, Router& router)
-    : layout_(layout),
-      stops_(stops),
-      ledger_(ledger),
-      kernels_(kernels),
+namespace {
+
+/// A turn ends once its items hold this much, so that a sudden run of large ones is no flood.
+constexpr std::size_t most_bytes_a_turn = std::size_t{64} << 10;
+
+}  // namespace
+
+Heads::Heads(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router)
+    : setting_(setting),
+      layout_(setting.layout),
+      stops_(setting.stops),
+      ledger_(setting.ledger),
+      lifecycle_(lifecycle),
       matcher_(matcher),
-      router_(router),
-      sources_(layout.own_serials()) {
-  std::erase_if(sources_, [&layout](NodeId node) { return !is_source(layout.graph()[node]); });
+      router_(router) {
+  for (const NodeId node : layout_.own_serials()) {
+    if (is_head(layout_.graph()[node])) {
+      heads_.push_back(node);
+    }
+    if (is_source(layout_.graph()[node])) {
+      sources_.push_back(node);
+    }
+  }
   // `open_sources` itself counts as one, so that a rank without any gets ready in the same way.
   unopened_ = sources_.size() + 1;
 }
@@ -56,11 +69,22 @@ void Heads::fire(const Instruction& instruction, FiringHost& host, Effects& effe
     open(node, host, effects);
     return;
   }
-  const std::optional<StreamHead::Turn> turn = matcher_.head(node)->claim(instruction);
+  std::optional<StreamHead::Turn> turn = matcher_.head(node)->claim(instruction);
   if (turn && turn->step == Step::fire) {
     take_turn(node, *turn, host, effects);
   } else if (turn) {
-    end_stream(node, turn->age, host, effects);
+    end_stream(node, host, effects);
+  }
+}
+
+bool Heads::has_items_to_rescue() const {
+  return std::ranges::any_of(
+      heads_, [this](NodeId node) { return matcher_.head(node)->has_items_to_rescue(); });
+}
+
+void Heads::rescue(Effects& effects) {
+  for (const NodeId node : heads_) {
+    emit(node, matcher_.head(node)->rescue(), effects);
   }
 }
 
@@ -81,7 +105,7 @@ StreamHead* Heads::head_of(StreamId stream) const {
 
 void Heads::open(NodeId node, FiringHost& host, Effects& effects) {
   StreamHead& head = *matcher_.head(node);
-  head.expect(kernels_.open(node, host, effects));
+  head.expect(lifecycle_.open(node, host, effects));
   if (is_source(layout_.graph()[node])) {
     count_opened(effects);
   } else {
@@ -96,41 +120,93 @@ void Heads::count_opened(Effects& effects) {
   }
 }
 
-void Heads::take_turn(NodeId node, const StreamHead::Turn& turn, FiringHost& host,
-                      Effects& effects) {
-  const Node& head = layout_.graph()[node];
-  // An age that comes after a failure may have overtaken those before it, which must still pass.
-  const bool may_have_overtaken =
-      head.numbering == Numbering::by_arrival && !turn.inputs.front().is_discarded();
-  const std::optional<Gap> gap = kernels_.fire(node, turn.position, turn.inputs, host, effects);
-  clear(turn.inputs);
-  // A zip keeps its inputs' ages, and so their gaps.
-  const bool opens_age = gap ? head.numbering == Numbering::zipped : !effects.outputs.empty();
-  if (gap == Gap::discarded && !may_have_overtaken) {
-    break_stream(node, turn.age, host, effects);
-  } else if (opens_age) {
-    Value item = take_output(gap, effects);
-    const Rank home =
-        matcher_.head(node)->publish(token_bytes(*head.outputs.front(), item), effects);
-    router_.emit({node}, {.age = turn.age, .home = home}, std::move(item), effects);
-  } else if (is_source(head)) {
-    end_stream(node, turn.age, host, effects);
-  } else {
-    matcher_.head(node)->pass(effects);
+void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects) {
+  using Ending = StreamHead::Ending;
+  StreamHead& head = *matcher_.head(node);
+  const bool is_a_source = layout_.plan(node).inputs == 0;
+  const bool generates = is_a_source || layout_.graph()[node].numbering == Numbering::expanded;
+  Yield yield = Yield::has_more;
+  {
+    Invocation invocation(setting_, node, turn.position, turn.most_items, host, effects);
+    yield = generates ? generate(node, turn, invocation) : renumber(node, turn, invocation);
+  }
+  turn.inputs.clear();
+  if (yield == Yield::has_more || (yield == Yield::has_run_out && !is_a_source)) {
+    const Ending ending = yield == Yield::has_more ? Ending::has_more : Ending::needs_input;
+    emit(node, head.publish(ending, effects), effects);
+    return;
+  }
+  if (yield == Yield::has_failed) {
+    // The last token is a discarded one, so that no reader takes the stream for a whole one.
+    head.tray().items().emplace_back(Gap::discarded);
+  }
+  Batch last = head.publish(Ending::ends_stream, effects);
+  if (!is_a_source) {
+    ledger_.echo(node, head.opened() - 1, effects);
+  }
+  emit(node, std::move(last), effects);
+}
+
+/// For a source, or a node that expands its input.
+Heads::Yield Heads::generate(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const {
+  const bool is_a_source = layout_.plan(node).inputs == 0;
+  const StreamId stream = layout_.links(node).output_stream;
+  const ValueType& type = layout_.graph().type_of({node});
+  Tray& tray = matcher_.head(node)->tray();
+  Inputs inputs = turn.inputs;
+  std::size_t bytes = 0;
+  for (std::size_t made = 0;;) {
+    if (const std::optional<Gap> gap = invocation.fire(std::exchange(inputs, {}), tray.items())) {
+      return gap == Gap::discarded ? Yield::has_failed : Yield::has_run_out;
+    }
+    if (tray.items().size() == made) {
+      invocation.note_fruitless_call();
+      return Yield::has_run_out;
+    }
+    if (++made == turn.most_items) {
+      return Yield::has_more;
+    }
+    bytes += token_bytes(type, tray.items().back());
+    if (bytes >= most_bytes_a_turn || invocation.is_overdue() || stops_.is_stop_requested(stream)) {
+      return Yield::has_more;
+    }
+    tray.show();
+    if (is_a_source) {
+      invocation.next_item();
+    }
   }
 }
 
-/// The last token is a discarded one, so that no reader takes the stream for a whole one.
-void Heads::break_stream(NodeId node, Age age, FiringHost& host, Effects& effects) {
-  if (!is_source(layout_.graph()[node])) {
-    ledger_.echo(node, age, effects);
+/// For a zip, or a node that takes its items as they arrive.
+Heads::Yield Heads::renumber(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const {
+  const bool is_zip = layout_.graph()[node].numbering == Numbering::zipped;
+  const std::size_t width = layout_.plan(node).inputs;
+  Tray& tray = matcher_.head(node)->tray();
+  for (Inputs rest = turn.inputs; !rest.empty(); rest = rest.subspan(width)) {
+    tray.show();
+    // An age that comes after a failure may have overtaken those before it, which must still pass.
+    const bool may_have_overtaken = !is_zip && !rest.front().is_discarded();
+    const std::optional<Gap> gap = invocation.fire(rest.first(width), tray.items());
+    if (gap == Gap::discarded && !may_have_overtaken) {
+      return Yield::has_failed;
+    }
+    // A zip keeps its inputs' ages, and so their gaps.
+    if (gap && is_zip) {
+      tray.items().emplace_back(*gap);
+    }
+    invocation.next_item();
   }
-  const Rank home = matcher_.head(node)->publish_last();
-  router_.emit({node}, {.age = age, .home = home}, Value(Gap::discarded), effects);
-  end_stream(node, age + 1, host, effects);
+  return Yield::has_run_out;
 }
 
-void Heads::end_stream(NodeId node, Age ages, FiringHost& host, Effects& effects) {
+void Heads::emit(NodeId node, Batch&& batch, Effects& effects) {
+  if (!batch.values.empty()) {
+    router_.emit({node}, std::move(batch), effects);
+  }
+}
+
+void Heads::end_stream(NodeId node, FiringHost& host, Effects& effects) {
+  const Age ages = matcher_.head(node)->opened();
   const auto ends_in_sink = [this](Port reader) { return is_sink(layout_.graph()[reader.node]); };
   const StreamId stream = layout_.links(node).output_stream;
   if (std::ranges::any_of(layout_.structure().streams[stream].readers, ends_in_sink)) {
@@ -139,7 +215,7 @@ void Heads::end_stream(NodeId node, Age ages, FiringHost& host, Effects& effects
   if (stops_.is_cancelled() && is_open_ended(layout_.graph()[node])) {
     ledger_.note_cancellation();
   }
-  kernels_.finish(node, ages, host, effects);
+  lifecycle_.finish(node, ages, host, effects);
   router_.emit_end(node, ages, effects);
   matcher_.head(node)->close(effects);
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dataflow/advance.hpp"
-#include "dataflow/kernel_caller.hpp"
+#include "dataflow/lifecycle.hpp"
 #include "dataflow/router.hpp"
 #include "dataflow/stream_head.hpp"
 
@@ -15,8 +15,7 @@ namespace tagflow::detail {
 /// Thread-safe.
 class Heads {
  public:
-  Heads(const Layout& layout, Stops& stops, Ledger& ledger, KernelCaller& kernels, Matcher& matcher,
-        Router& router);
+  Heads(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router);
 
   /// Has every source opened, and then sends Ready.
   void open_sources(Effects& effects);
@@ -38,22 +37,33 @@ class Heads {
 
   void fire(const Instruction& instruction, FiringHost& host, Effects& effects);
 
+  /// Whether a head that is in a call has items from its earlier ones, which `rescue` sends on.
+  bool has_items_to_rescue() const;
+  void rescue(Effects& effects);
+
   Advance advance() const;
 
  private:
+  /// How the calls of a turn have ended.
+  enum class Yield : std::uint8_t { has_more, has_run_out, has_failed };
+
   StreamHead* head_of(StreamId stream) const;
   void open(NodeId node, FiringHost& host, Effects& effects);
   void count_opened(Effects& effects);
-  void take_turn(NodeId node, const StreamHead::Turn& turn, FiringHost& host, Effects& effects);
-  void break_stream(NodeId node, Age age, FiringHost& host, Effects& effects);
-  void end_stream(NodeId node, Age ages, FiringHost& host, Effects& effects);
+  void take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects);
+  Yield generate(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
+  Yield renumber(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
+  void emit(NodeId node, Batch&& batch, Effects& effects);
+  void end_stream(NodeId node, FiringHost& host, Effects& effects);
 
+  const CallSetting& setting_;
   const Layout& layout_;
   Stops& stops_;
   Ledger& ledger_;
-  KernelCaller& kernels_;
+  Lifecycle& lifecycle_;
   Matcher& matcher_;
   Router& router_;
+  std::vector<NodeId> heads_;
   std::vector<NodeId> sources_;
   std::atomic<std::size_t> unopened_;
 };

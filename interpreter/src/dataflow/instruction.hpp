@@ -3,10 +3,12 @@
 #include <tagflow/graph/graph.hpp>
 #include <tagflow/graph/value.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <tuple>
+#include <utility>
 
-#include "dataflow/position.hpp"
+#include "dataflow/batch.hpp"
 
 namespace tagflow::detail {
 
@@ -21,15 +23,40 @@ enum class Urgency : std::uint8_t {
   last,
 };
 
-/// A node and a tag whose inputs have all arrived.
+/// A node and a batch of tags whose inputs have all arrived.
 struct Instruction {
   NodeId node = 0;
   Step step = Step::fire;
   Urgency urgency = Urgency::by_age;
+  std::size_t items = 1;
+  /// That of the first item.
   Position position{};
-  /// The input of a concurrent node that has just one. Others stay where they were matched.
-  Value input{};
+  /// All the inputs of one item, then those of the next. A head or a gather fetches its own.
+  Values inputs{};
 };
+
+/// Removes all but the first `kept` items, and returns an instruction for them.
+inline Instruction split_off(Instruction& instruction, std::size_t kept) {
+  const std::size_t inputs_an_item = instruction.inputs.size() / instruction.items;
+  return {.node = instruction.node,
+          .items = std::exchange(instruction.items, kept) - kept,
+          .position = after(instruction.position, kept),
+          .inputs = split_off(instruction.inputs, kept * inputs_an_item)};
+}
+
+/// How many of the items call the kernel of `node`. There is no work in passing a gap on.
+inline std::size_t count_calls(const Node& node, const Instruction& instruction) {
+  std::size_t calls = 0;
+  for (std::size_t first = 0; first < instruction.inputs.size(); first += node.inputs.size()) {
+    bool is_called = true;
+    for (std::size_t input = 0; input < node.inputs.size(); ++input) {
+      is_called = is_called && (instruction.inputs[first + input].has_value() ||
+                                node.inputs[input].accepts != Accepts::values);
+    }
+    calls += is_called ? 1 : 0;
+  }
+  return calls;
+}
 
 /// Oldest age first, then the deepest context, then the lowest index, then the node furthest
 /// downstream: whatever finishes work that has begun, and so frees its memory.

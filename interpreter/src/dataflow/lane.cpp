@@ -1,26 +1,35 @@
 #include "dataflow/lane.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tagflow::detail {
 
-Lane::Lane(Order order, std::size_t most_ages, std::size_t ends)
-    : order_(order), ring_(most_ages), missing_ends_(ends) {
+Lane::Lane(Order order, std::size_t ends) : order_(order), missing_ends_(ends) {
   if (lags()) {
-    ring_.front() = Token{.value = Value(Gap::absent)};
+    queue_.add(0, {.values = only(Value(Gap::absent))});
   }
 }
 
-void Lane::offer(const Position& position, Value value) {
-  Token token{.age = position.age, .home = position.home, .value = std::move(value)};
+void Lane::offer(Batch&& batch) {
   if (order_ == Order::by_age || lags()) {
-    ring_[(position.age + (lags() ? 1 : 0)) % ring_.size()] = std::move(token);
-    return;
-  }
-  if (token.value.is_discarded()) {
-    held_.push_back(std::move(token));
+    const Age number = batch.position.age + (lags() ? 1 : 0);
+    queue_.add(number, std::move(batch));
   } else {
-    append(std::move(token));
+    offer_arrival(std::move(batch));
+  }
+}
+
+void Lane::offer_arrival(Batch&& batch) {
+  Values& values = batch.values;
+  arrived_ += values.size();
+  const auto whole =
+      static_cast<std::size_t>(std::ranges::find_if(values, &Value::is_discarded) - values.begin());
+  if (whole < values.size()) {
+    held_.push_back({after(batch.position, whole), split_off(values, whole)});
+  }
+  if (whole > 0) {
+    append(std::move(batch));
   }
   append_held_if_last();
 }
@@ -31,34 +40,44 @@ void Lane::offer_end(Age ages) {
   append_held_if_last();
 }
 
-Lane::Token Lane::take() {
-  Token token = std::exchange(ring_[taken_++ % ring_.size()], std::nullopt).value_or(Token());
-  if (order_ == Order::by_arrival_within_window) {
-    taken_early_.insert(token.age);
-    while (taken_early_.erase(taken_without_a_gap_) > 0) {
-      ++taken_without_a_gap_;
-    }
+Values Lane::take(std::size_t count) {
+  note_taking(count);
+  return queue_.take(count);
+}
+
+void Lane::drop(std::size_t count) {
+  note_taking(count);
+  queue_.drop(count);
+}
+
+void Lane::note_taking(std::size_t count) {
+  if (order_ != Order::by_arrival_within_window) {
+    return;
   }
-  return token;
+  taken_early_.emplace(next_position().age, count);
+  while (const auto next = taken_early_.extract(taken_without_a_gap_)) {
+    taken_without_a_gap_ += next.mapped();
+  }
 }
 
 bool Lane::is_exhausted() const {
   // The last age's token is of no use to a lagging lane, but shows that the cycle is empty.
-  return lags() ? has_next() : missing_ends_ == 0 && taken_ == length_;
+  return lags() ? has_next() : missing_ends_ == 0 && taken() == length_;
 }
 
 Age Lane::consumed() const noexcept {
-  return order_ == Order::by_arrival_within_window ? taken_without_a_gap_ : taken_;
+  return order_ == Order::by_arrival_within_window ? taken_without_a_gap_ : taken();
 }
 
-void Lane::append(Token token) {
-  ring_[appended_++ % ring_.size()] = std::move(token);
+void Lane::append(Batch&& batch) {
+  const Age number = std::exchange(appended_, appended_ + batch.values.size());
+  queue_.add(number, std::move(batch));
 }
 
 void Lane::append_held_if_last() {
-  if (missing_ends_ == 0 && appended_ + held_.size() == length_) {
-    for (Token& token : std::exchange(held_, {})) {
-      append(std::move(token));
+  if (missing_ends_ == 0 && arrived_ == length_) {
+    for (Batch& batch : std::exchange(held_, {})) {
+      append(std::move(batch));
     }
   }
 }

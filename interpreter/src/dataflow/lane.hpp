@@ -4,11 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <set>
+#include <map>
+#include <span>
 #include <vector>
 
-#include "dataflow/position.hpp"
+#include "dataflow/batch_queue.hpp"
 
 namespace tagflow::detail {
 
@@ -26,47 +26,51 @@ class Lane {
     by_arrival_within_window,
   };
 
-  struct Token {
-    Age age = 0;
-    Rank home = 0;
-    Value value;
-  };
-
   /// The stream has ended once `ends` end tokens have come.
-  Lane(Order order, std::size_t most_ages, std::size_t ends);
+  Lane(Order order, std::size_t ends);
+  Lane(Lane&&) noexcept = default;
 
-  void offer(const Position& position, Value value);
+  void offer(Batch&& batch);
   void offer_end(Age ages);
 
-  bool has_next() const { return ring_[taken_ % ring_.size()].has_value(); }
-  Token take();
+  bool has_next() const { return queue_.has_next(); }
+  /// The next tokens, as far as their batch goes.
+  std::span<Value> front() { return queue_.front(); }
+  Position next_position() const { return queue_.next_position(); }
+
+  // Each removes so many of the tokens in `front`.
+  Values take(std::size_t count);
+  void drop(std::size_t count);
 
   bool lags() const noexcept { return order_ == Order::lagging; }
 
   /// Whether nothing more will come, and all that is of use has been taken.
   bool is_exhausted() const;
 
-  Age taken() const noexcept { return taken_; }
+  Age taken() const noexcept { return queue_.taken(); }
 
   /// How many ages the stream's head may retire.
   Age consumed() const noexcept;
 
  private:
-  void append(Token token);
+  void offer_arrival(Batch&& batch);
+  void append(Batch&& batch);
   void append_held_if_last();
+  void note_taking(std::size_t count);
 
   Order order_;
-  std::vector<std::optional<Token>> ring_;
+  BatchQueue queue_;
   std::size_t missing_ends_;
   Age length_ = 0;
-  Age taken_ = 0;
 
   // By arrival only.
+  Age arrived_ = 0;
   Age appended_ = 0;
   /// Discarded tokens go last, so that the ages before a failure are not lost.
-  std::vector<Token> held_;
+  std::vector<Batch> held_;
   Age taken_without_a_gap_ = 0;
-  std::set<Age> taken_early_;
+  /// How many ages, from each of these on.
+  std::map<Age, Age, std::less<>, PoolAllocator<std::pair<const Age, Age>>> taken_early_;
 };
 
 }  // namespace tagflow::detail

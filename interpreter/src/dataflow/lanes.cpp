@@ -16,11 +16,10 @@ Lane::Order order_of(const Node& node, const Input& input, const Layout& layout)
 
 }  // namespace
 
-Lanes::Lanes(NodeId node, const Layout& layout)
-    : node_(node), inputs_(layout.graph()[node].inputs.size()) {
+Lanes::Lanes(NodeId node, const Layout& layout) : node_(node) {
   const Node& owner = layout.graph()[node];
-  for (std::size_t input = 0; input < inputs_.size(); ++input) {
-    lanes_.emplace_back(order_of(owner, owner.inputs[input], layout), layout.most_ages(),
+  for (std::size_t input = 0; input < owner.inputs.size(); ++input) {
+    lanes_.emplace_back(order_of(owner, owner.inputs[input], layout),
                         layout.links(node).previous_serials[input]);
   }
 }
@@ -29,16 +28,24 @@ bool Lanes::have_next() const {
   return std::ranges::all_of(lanes_, &Lane::has_next);
 }
 
-Position Lanes::take() {
-  Position position;
-  for (std::size_t input = 0; input < lanes_.size(); ++input) {
-    Lane::Token token = lanes_[input].take();
-    inputs_[input] = std::move(token.value);
-    if (input == 0) {
-      position = {.age = token.age, .home = token.home};
-    }
+Instruction Lanes::take(std::size_t most) {
+  Instruction next{.node = node_, .items = most, .position = lanes_.front().next_position()};
+  for (Lane& lane : lanes_) {
+    next.items = std::min(next.items, lane.front().size());
   }
-  return position;
+  if (lanes_.size() == 1) {
+    next.inputs = lanes_.front().take(next.items);
+    return next;
+  }
+  next.inputs.resize(next.items * lanes_.size());
+  for (std::size_t input = 0; input < lanes_.size(); ++input) {
+    const std::span<Value> tokens = lanes_[input].front();
+    for (std::size_t item = 0; item < next.items; ++item) {
+      next.inputs[(item * lanes_.size()) + input] = std::move(tokens[item]);
+    }
+    lanes_[input].drop(next.items);
+  }
+  return next;
 }
 
 bool Lanes::have_ended() const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "dataflow/instruction.hpp"
 #include "dataflow/lane.hpp"
 #include "dataflow/layout.hpp"
 
@@ -19,9 +20,8 @@ class Lanes {
   /// Whether every input has its next token. A source always has.
   bool have_next() const;
 
-  /// Moves the next tokens to `inputs()`, and returns where the first one stands.
-  Position take();
-  Inputs inputs() noexcept { return inputs_; }
+  /// The instruction for the next items, at `most` so many. Each lane must have one.
+  Instruction take(std::size_t most);
 
   /// Whether the shortest input has come to its end, and whether all have.
   bool have_ended() const;
@@ -33,7 +33,6 @@ class Lanes {
  private:
   NodeId node_;
   std::vector<Lane> lanes_;
-  std::vector<Value> inputs_;
 };
 
 }  // namespace tagflow::detail

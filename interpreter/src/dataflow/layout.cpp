@@ -3,6 +3,7 @@
 #include <tagflow/graph/loan_ends.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace tagflow::detail {
@@ -16,9 +17,19 @@ std::size_t all_credits(const Cluster& cluster) {
   return credits;
 }
 
-/// Room to get well past a slow item, but not for rings that take long to make.
-std::size_t furthest_ahead(const Cluster& cluster) {
+/// Room to get well past a slow batch.
+std::size_t most_batches(const Cluster& cluster) {
   return std::max<std::size_t>(256, 4 * all_credits(cluster));
+}
+
+/// Room for large batches too, but not for joins whose rows take long to make.
+std::size_t furthest_ahead(const Cluster& cluster, RowShape join_row) {
+  constexpr std::size_t most_slots = 4096;
+  const std::size_t roomy =
+      most_batches(cluster) * std::min<std::size_t>(32, cluster.largest_batch);
+  return join_row.slots == 0
+             ? roomy
+             : std::clamp(most_slots / join_row.slots, most_batches(cluster), roomy);
 }
 
 }  // namespace
@@ -29,11 +40,8 @@ Layout::Layout(Graph graph, Cluster cluster)
       structure_(validate(*graph_)),
       placement_(place(*graph_, structure_, cluster_.hosts, cluster_.sequential)),
       fingerprint_(detail::fingerprint(*graph_)),
-      most_ages_(std::min(cluster_.window, furthest_ahead(cluster_))),
-      fold_limits_{.usual_parts = all_credits(cluster_),
-                   .most_parts = furthest_ahead(cluster_),
-                   .spare_bytes = spare_bytes_for(cluster_.workers),
-                   .most_bytes = cluster_.window_bytes_a_rank},
+      hands_(
+          static_cast<std::size_t>(std::reduce(cluster_.workers.begin(), cluster_.workers.end()))),
       joins_(graph_->size()),
       loan_ends_(graph_->size()) {
   if (ranks() > 1 && !cluster_.sequential) {
@@ -45,7 +53,14 @@ Layout::Layout(Graph graph, Cluster cluster)
       joins_[id] = add_join(join_row_, node.inputs.size());
     }
     lends_ = lends_ || loan_ends_[id];
+    plans_.push_back(plan_node(node, links(id)));
   }
+  most_ages_ = std::min(cluster_.window, furthest_ahead(cluster_, join_row_));
+  fold_limits_ = {.usual_parts = all_credits(cluster_),
+                  .most_parts = furthest_ahead(cluster_, join_row_),
+                  .largest_batch = cluster_.largest_batch,
+                  .spare_bytes = spare_bytes_for(cluster_.workers),
+                  .most_bytes = cluster_.window_bytes_a_rank};
 }
 
 Layout Layout::as_seen_by(Rank rank) const {
@@ -62,6 +77,11 @@ std::vector<NodeId> Layout::own_serials() const {
     }
   }
   return serials;
+}
+
+std::size_t Layout::largest_batch_of_ages() const {
+  const std::size_t batches = all_credits(cluster_) + 2;
+  return std::clamp<std::size_t>(most_ages_ / batches, 1, cluster_.largest_batch);
 }
 
 bool Layout::is_exit(Outlet outlet) const {
@@ -84,6 +104,7 @@ WindowShape Layout::window_shape(StreamId stream) const {
       .workers = cluster_.workers,
       .readers = structure_.streams[stream].readers,
       .most_ages = most_ages_,
+      .most_batches = most_batches(cluster_),
       .most_bytes = std::min(cluster_.window_bytes_a_rank, SIZE_MAX / rank_count) * rank_count};
   for (const NodeId node : graph().ids()) {
     if (links(node).input_stream != stream && links(node).output_stream != stream) {

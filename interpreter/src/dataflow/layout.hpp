@@ -4,6 +4,7 @@
 #include <tagflow/graph/placement.hpp>
 #include <tagflow/graph/structure.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,6 +14,7 @@
 #include "dataflow/cluster.hpp"
 #include "dataflow/fold.hpp"
 #include "dataflow/match_store.hpp"
+#include "dataflow/node_plan.hpp"
 #include "protocol/window.hpp"
 
 namespace tagflow::detail {
@@ -32,6 +34,7 @@ class Layout {
   const Placement& placement() const noexcept { return placement_; }
   std::uint64_t fingerprint() const noexcept { return fingerprint_; }
 
+  const NodePlan& plan(NodeId node) const { return plans_[node]; }
   const NodeLinks& links(NodeId node) const { return structure_.nodes[node]; }
   const std::vector<Port>& consumers(Outlet outlet) const {
     return links(outlet.node).consumers[outlet.output];
@@ -61,6 +64,17 @@ class Layout {
   const Join& join(NodeId node) const { return joins_[node]; }
   /// Every row has room for all joins, since a recursion or a loan can bring any into any context.
   RowShape join_row() const noexcept { return join_row_; }
+  /// Null if the graph has no join.
+  std::unique_ptr<MatchStore> make_joins(std::size_t rows) const {
+    return join_row_.counters > 0 ? std::make_unique<MatchStore>(join_row_, rows) : nullptr;
+  }
+
+  /// Small enough for the window to hold a batch for every worker.
+  std::size_t largest_batch_of_ages() const;
+  /// How many of a scatter's `parts` go in a batch, so that every worker can have one.
+  std::size_t batch_of_parts(std::size_t parts) const {
+    return parts <= hands_ ? 1 : std::min((parts + hands_ - 1) / hands_, cluster_.largest_batch);
+  }
 
   /// Where a loan of the node's instructions ends; none if they stay here.
   const std::optional<Outlet>& loan_end(NodeId node) const { return loan_ends_[node]; }
@@ -77,7 +91,10 @@ class Layout {
   Structure structure_;
   Placement placement_;
   std::uint64_t fingerprint_;
-  std::size_t most_ages_;
+  std::vector<NodePlan> plans_;
+  /// The workers of all ranks.
+  std::size_t hands_;
+  std::size_t most_ages_ = 1;
   FoldLimits fold_limits_;
   std::vector<Join> joins_;
   RowShape join_row_;

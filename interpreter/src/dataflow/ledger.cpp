@@ -26,12 +26,6 @@ Ledger::Ledger(const Layout& layout, Stops& stops)
       counts_a_thread_(layout.graph().size() + counts_a_cache_line),
       counts_(counts_a_thread_ * static_cast<std::size_t>(layout.cluster().threads)) {}
 
-void Ledger::count_instruction(int thread, NodeId node) {
-  // Only this thread writes the count, so it needs no locked instruction.
-  auto& count = counts_[(static_cast<std::size_t>(thread) * counts_a_thread_) + node];
-  count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-}
-
 void Ledger::fail_step(NodeId node, Step step, const Position& position, const std::string& reason,
                        Effects& effects) {
   const Failure failure = describe(node, step, position, reason);

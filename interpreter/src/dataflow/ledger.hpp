@@ -16,8 +16,25 @@ class Ledger {
  public:
   Ledger(const Layout& layout, Stops& stops);
 
-  /// Each thread counts under its own number.
-  void count_instruction(int thread, NodeId node);
+  /// One thread's own counts of instructions.
+  class Counter {
+   public:
+    explicit Counter(std::atomic<std::uint64_t>* counts) : counts_(counts) {}
+
+    void add(NodeId node, std::uint64_t fired) const {
+      // No other thread writes the count, so it needs no locked instruction.
+      std::atomic<std::uint64_t>& count = counts_[node];
+      count.store(count.load(std::memory_order_relaxed) + fired, std::memory_order_relaxed);
+    }
+
+   private:
+    std::atomic<std::uint64_t>* counts_;
+  };
+
+  Counter counter_of(int thread) {
+    return Counter(&counts_[static_cast<std::size_t>(thread) * counts_a_thread_]);
+  }
+
   void count_ages(Age ages) { ages_ += ages; }
   void note_cancellation() { cancelled_ = true; }
 

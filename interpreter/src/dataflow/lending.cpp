@@ -2,6 +2,8 @@
 
 #include <tagflow/graph/value_type.hpp>
 
+#include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "dataflow/context.hpp"
@@ -10,9 +12,11 @@ namespace tagflow::detail {
 namespace {
 
 // What a loan costs: the wait for two messages, and the copying of its inputs and its tag.
-constexpr std::chrono::microseconds round_trip(50);
+constexpr std::chrono::microseconds round_trip_on_one_host(10);
+constexpr std::chrono::microseconds round_trip_between_hosts(50);
 constexpr std::chrono::nanoseconds time_a_byte(1);
 constexpr std::uint64_t bytes_a_level = 100;
+constexpr std::uint64_t bytes_a_token = 100;
 
 /// What a node is taken to be worth before any of its loans has come back.
 constexpr std::chrono::milliseconds first_guess(1);
@@ -21,6 +25,12 @@ constexpr std::chrono::milliseconds first_guess(1);
 // the price. So a wrong estimate is corrected, and the trials waste a bounded share.
 constexpr int patience_with_a_guess = 8;
 constexpr int patience_with_a_record = 256;
+
+Clock::duration round_trip_in(const Cluster& cluster) {
+  const bool has_one_host =
+      std::ranges::count(cluster.hosts, cluster.hosts.front()) == std::ssize(cluster.hosts);
+  return has_one_host ? round_trip_on_one_host : round_trip_between_hosts;
+}
 
 }  // namespace
 
@@ -31,6 +41,7 @@ Lending::Lending(const Layout& layout, const TimeSource& now, Packer& packer, Ma
       packer_(packer),
       matcher_(matcher),
       router_(router),
+      round_trip_(round_trip_in(layout.cluster())),
       records_(layout.graph().size(), {.usual_work = {}, .last_loan = now()}) {}
 
 void Lending::on(Rank borrower, const Want& /*want*/) {
@@ -39,7 +50,7 @@ void Lending::on(Rank borrower, const Want& /*want*/) {
   has_borrower_ = true;
 }
 
-bool Lending::is_worth_lending(Instruction& instruction, Clock::time_point now) {
+bool Lending::is_worth_lending(const Instruction& instruction, Clock::time_point now) {
   if (!layout_.loan_end(instruction.node)) {
     return false;
   }
@@ -47,22 +58,23 @@ bool Lending::is_worth_lending(Instruction& instruction, Clock::time_point now) 
   const std::scoped_lock lock(mutex_);
   const Record& record = records_[instruction.node];
   const int patience = record.usual_work ? patience_with_a_record : patience_with_a_guess;
-  return !record.cannot_be_saved &&
-         price < record.usual_work.value_or(first_guess) + (now - record.last_loan) / patience;
+  const Clock::duration work = record.usual_work
+                                   ? *record.usual_work * static_cast<Clock::rep>(instruction.items)
+                                   : first_guess;
+  return !record.cannot_be_saved && price < work + (now - record.last_loan) / patience;
 }
 
-Clock::duration Lending::price_of(Instruction& instruction) {
-  std::uint64_t bytes = bytes_a_level * instruction.position.depth;
-  Port port{instruction.node};
-  for (const Value& input : matcher_.inputs(instruction)) {
-    if (!input.has_value() && layout_.graph()[port].accepts == Accepts::values) {
-      // There is no work in passing a gap on.
-      return Clock::duration::max();
-    }
-    bytes += token_bytes(*layout_.graph()[port].type, input);
-    ++port.input;
+Clock::duration Lending::price_of(const Instruction& instruction) const {
+  const Node& node = layout_.graph()[instruction.node];
+  if (count_calls(node, instruction) == 0) {
+    return Clock::duration::max();
   }
-  return round_trip + static_cast<Clock::rep>(bytes) * time_a_byte;
+  std::uint64_t bytes = bytes_a_level * instruction.position.depth;
+  for (std::size_t slot = 0; slot < instruction.inputs.size(); ++slot) {
+    const ValueType& type = *node.inputs[slot % node.inputs.size()].type;
+    bytes += bytes_a_token + token_bytes(type, instruction.inputs[slot]);
+  }
+  return round_trip_ + static_cast<Clock::rep>(bytes) * time_a_byte;
 }
 
 void Lending::lend(std::vector<Instruction> instructions, Effects& effects) {
@@ -74,12 +86,9 @@ void Lending::lend(std::vector<Instruction> instructions, Effects& effects) {
 }
 
 void Lending::lend_queued_turns(Effects& effects) {
-  const auto may_go = [this](Instruction& one) { return is_worth_lending(one, now_()); };
-  for (const NodeId node : layout_.graph().ids()) {
-    while (has_borrower() && matcher_.turnstile(node) != nullptr) {
-      if (!offer(matcher_.turnstile(node)->take_surplus(may_go), effects)) {
-        break;
-      }
+  const auto may_go = [this](const Instruction& one) { return is_worth_lending(one, now_()); };
+  for (Turnstile* turnstile : matcher_.turnstiles()) {
+    while (has_borrower() && offer(turnstile->take_surplus(may_go), effects)) {
     }
   }
 }
@@ -108,9 +117,8 @@ std::optional<Rank> Lending::take_borrower() {
   return borrower;
 }
 
-bool Lending::try_to_lend(Instruction& instruction, Rank borrower, Effects& effects) {
+bool Lending::try_to_lend(const Instruction& instruction, Rank borrower, Effects& effects) {
   const NodeId node = instruction.node;
-  const Inputs inputs = matcher_.inputs(instruction);
   Context* context = instruction.position.context;
   // A loan that has not been begun is passed on whole, so that its result does not come this way.
   const bool passes_on = context != nullptr && context->debt && !context->debt->started &&
@@ -118,21 +126,21 @@ bool Lending::try_to_lend(Instruction& instruction, Rank borrower, Effects& effe
   const Loan loan{.creditor = passes_on ? context->debt->creditor : layout_.rank(),
                   .number = passes_on ? context->debt->number : loans_made_++,
                   .node = node,
-                  .tag = to_tag(instruction.position)};
+                  .tag = to_tag(instruction.position),
+                  .items = instruction.items};
   try {
-    effects.parcels.push_back({borrower, packer_.pack_inputs(loan, node, inputs)});
+    effects.parcels.push_back({borrower, packer_.pack_inputs(loan, instruction)});
   } catch (...) {
     // A loan is only a chance to go faster, so the run goes on without.
     const std::scoped_lock lock(mutex_);
     records_[node].cannot_be_saved = true;
     return false;
   }
-  clear(inputs);
   const std::scoped_lock lock(mutex_);
   if (passes_on) {
-    delete context;
+    const std::unique_ptr<Context> passed_on(context);
   } else {
-    lent_.emplace(loan.number, Lent{node, instruction.position});
+    lent_.emplace(loan.number, Lent{node, instruction.position, instruction.items});
   }
   records_[node].last_loan = now_();
   return true;
@@ -140,13 +148,20 @@ bool Lending::try_to_lend(Instruction& instruction, Rank borrower, Effects& effe
 
 void Lending::receive(const Repayment& repayment, ParcelReader& reader, Effects& effects) {
   std::unique_lock lock(mutex_);
-  const auto [node, position] = lent_.extract(repayment.number).mapped();
+  Lent& lent = lent_.at(repayment.number);
+  const NodeId node = lent.node;
+  const Position position = after(lent.position, repayment.offset);
+  lent.items_owed -= repayment.items;
+  if (lent.items_owed == 0) {
+    lent_.erase(repayment.number);
+  }
   std::optional<Clock::duration>& usual = records_[node].usual_work;
   usual = (3 * usual.value_or(repayment.work) + repayment.work) / 4;
   lock.unlock();
 
   const Outlet end = layout_.loan_end(node).value_or(Outlet());
-  router_.emit(end, position, packer_.unpack_output(reader, end, position, effects), effects);
+  router_.emit(end, packer_.unpack_output(reader, end, position, repayment.items, effects),
+               effects);
 }
 
 }  // namespace tagflow::detail

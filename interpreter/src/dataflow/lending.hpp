@@ -23,8 +23,7 @@ class Lending {
   void on(Rank borrower, const Want& want);
   bool has_borrower() const noexcept { return has_borrower_.load(std::memory_order_relaxed); }
 
-  /// `instruction` is fireable, and is not changed.
-  bool is_worth_lending(Instruction& instruction, Clock::time_point now);
+  bool is_worth_lending(const Instruction& instruction, Clock::time_point now);
 
   /// Sends all of them to the rank that has waited longest.
   void lend(std::vector<Instruction> instructions, Effects& effects);
@@ -33,12 +32,13 @@ class Lending {
   /// sees.
   void lend_queued_turns(Effects& effects);
 
-  /// The result is next in `reader`.
+  /// The results are next in `reader`.
   void receive(const Repayment& repayment, ParcelReader& reader, Effects& effects);
 
  private:
   /// How one node's loans have turned out.
   struct Record {
+    /// For each item.
     std::optional<Clock::duration> usual_work;
     Clock::time_point last_loan;
     bool cannot_be_saved = false;
@@ -47,18 +47,20 @@ class Lending {
   struct Lent {
     NodeId node = 0;
     Position position;
+    std::size_t items_owed = 1;
   };
 
-  Clock::duration price_of(Instruction& instruction);
+  Clock::duration price_of(const Instruction& instruction) const;
   bool offer(std::vector<Instruction> instructions, Effects& effects);
   std::optional<Rank> take_borrower();
-  bool try_to_lend(Instruction& instruction, Rank borrower, Effects& effects);
+  bool try_to_lend(const Instruction& instruction, Rank borrower, Effects& effects);
 
   const Layout& layout_;
   const TimeSource& now_;
   Packer& packer_;
   Matcher& matcher_;
   Router& router_;
+  Clock::duration round_trip_;
   std::atomic<bool> has_borrower_ = false;
   std::atomic<std::uint64_t> loans_made_ = 0;
 

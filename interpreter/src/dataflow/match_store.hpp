@@ -4,9 +4,10 @@
 
 #include <atomic>
 #include <cstddef>
-#include <span>
-#include <utility>
+#include <cstdint>
 #include <vector>
+
+#include "dataflow/instruction.hpp"
 
 namespace tagflow::detail {
 
@@ -32,35 +33,20 @@ inline Join add_join(RowShape& shape, std::size_t inputs) {
 
 /// Holds tokens until every input of an instruction has arrived. Each tag has a row of its own, so
 /// nothing is searched. Shared by a rank's workers; lock-free.
-class MatchStore {
+class MatchStore : public Pooled {
  public:
-  MatchStore() = default;
-
+  /// No more than `rows` consecutive items may be under way at once.
   MatchStore(RowShape shape, std::size_t rows)
-      : shape_(shape), slots_(shape.slots * rows), arrivals_(shape.counters * rows) {}
+      : rows_(rows), slots_(shape.slots * rows), arrivals_(shape.counters * rows) {}
 
-  /// Returns whether `value` was the last input missing. The join can then take another round,
-  /// once the caller is done with its `inputs`.
-  bool offer(std::size_t row, const Join& join, std::size_t input, Value value) {
-    // Another worker may complete the join, and free it and this store, right after the count.
-    const std::size_t needed = join.inputs;
-    inputs(row, join)[input] = std::move(value);
-    std::atomic<std::size_t>& arrivals = arrivals_[(row * shape_.counters) + join.counter];
-    if (arrivals.fetch_add(1, std::memory_order_acq_rel) + 1 < needed) {
-      return false;
-    }
-    arrivals.store(0, std::memory_order_relaxed);
-    return true;
-  }
-
-  std::span<Value> inputs(std::size_t row, const Join& join) {
-    return std::span(slots_).subspan((row * shape_.slots) + join.first_slot, join.inputs);
-  }
+  /// Adds an instruction to `complete` for each run of items whose last input this was.
+  void offer(Port port, const Join& join, Batch&& batch, std::vector<Instruction>& complete);
 
  private:
-  RowShape shape_;
-  std::vector<Value> slots_;
-  std::vector<std::atomic<std::size_t>> arrivals_;
+  std::size_t rows_;
+  // A join's part of all rows lies in one piece, so that a batch walks straight through memory.
+  Values slots_;
+  PooledVector<std::atomic<std::uint32_t>> arrivals_;
 };
 
 }  // namespace tagflow::detail

@@ -9,13 +9,13 @@
 
 namespace tagflow::detail {
 
-Matcher::Matcher(const Layout& layout)
+Matcher::Matcher(const Layout& layout, const TimeSource& now, const Timings& timings)
     : layout_(layout),
       joins_of_ages_(layout.join_row(), layout.most_ages()),
       gates_(layout.graph().size()) {
   for (const NodeId node : layout.own_serials()) {
     if (is_head(layout.graph()[node])) {
-      gates_[node].head = std::make_unique<StreamHead>(node, layout);
+      gates_[node].head = std::make_unique<StreamHead>(node, layout, now, timings);
     } else {
       gates_[node].queue = std::make_unique<SerialQueue>(node, layout);
     }
@@ -24,40 +24,57 @@ Matcher::Matcher(const Layout& layout)
     // A serial node fires one instruction at a time as it is.
     if (layout.graph()[node].exclusive && layout.graph()[node].kind != NodeKind::serial) {
       gates_[node].turnstile = std::make_unique<Turnstile>();
+      turnstiles_.push_back(gates_[node].turnstile.get());
     }
   }
 }
 
-void Matcher::offer(Port port, const Position& position, Value value, Effects& effects) {
-  const Node& node = layout_.graph()[port.node];
-  const Gates& gates = gates_[port.node];
-  Instruction instruction{.node = port.node, .position = position};
-  bool complete = false;
-  if (gates.head) {
-    gates.head->offer(port.input, position, std::move(value), effects);
-  } else if (gates.queue) {
-    gates.queue->offer(port.input, position, std::move(value), effects);
-  } else if (node.kind == NodeKind::gather) {
-    complete = offer_part(port, position, std::move(value));
-  } else if (node.inputs.size() > 1) {
-    complete = store_at(position).offer(row_at(position), layout_.join(port.node), port.input,
-                                        std::move(value));
+void Matcher::offer(Port port, Batch&& batch, Effects& effects) {
+  const NodePlan& plan = layout_.plan(port.node);
+  if (plan.action == Action::start_stream) {
+    gates_[port.node].head->offer(port.input, std::move(batch), effects);
+  } else if (is_serial(plan)) {
+    gates_[port.node].queue->offer(port.input, std::move(batch), effects);
+  } else if (plan.action == Action::gather || plan.action == Action::fold) {
+    offer_parts(port, std::move(batch), effects);
+  } else if (plan.inputs > 1) {
+    offer_to_join(port, std::move(batch), effects);
   } else {
-    instruction.input = std::move(value);
-    complete = true;
-  }
-  if (complete) {
-    make_fireable(std::move(instruction), effects);
+    make_fireable({.node = port.node,
+                   .items = batch.values.size(),
+                   .position = batch.position,
+                   .inputs = std::move(batch.values)},
+                  effects);
   }
 }
 
-bool Matcher::offer_part(Port port, const Position& position, Value value) const {
+void Matcher::offer_parts(Port port, Batch&& batch, Effects& effects) {
+  const Position position = batch.position;
   Context& context = *position.context;
+  bool is_due = false;
   if (context.fold) {
-    const std::uint64_t bytes = token_bytes(*layout_.graph()[port].type, value);
-    return context.fold->offer(position.index, std::move(value), bytes);
+    const std::uint64_t bytes = layout_.graph()[port].type->largest(batch.values);
+    is_due = context.fold->offer(std::move(batch), bytes);
+  } else {
+    is_due = add_results(position, batch.values);
   }
-  return context.results.offer(0, context.gather, row_at(position), std::move(value));
+  if (is_due) {
+    make_fireable({.node = port.node, .position = position}, effects);
+  }
+}
+
+void Matcher::offer_to_join(Port port, Batch&& batch, Effects& effects) {
+  Context* context = batch.position.context;
+  MatchStore& store = context != nullptr ? *context->joins : joins_of_ages_;
+  if (!gates_[port.node].turnstile) {
+    store.offer(port, layout_.join(port.node), std::move(batch), effects.fireable);
+    return;
+  }
+  std::vector<Instruction> complete;
+  store.offer(port, layout_.join(port.node), std::move(batch), complete);
+  for (Instruction& instruction : complete) {
+    make_fireable(std::move(instruction), effects);
+  }
 }
 
 void Matcher::offer(const EndToken& end, Effects& effects) {
@@ -69,7 +86,7 @@ void Matcher::offer(const EndToken& end, Effects& effects) {
   }
 }
 
-void Matcher::make_fireable(Instruction instruction, Effects& effects) {
+void Matcher::make_fireable(Instruction&& instruction, Effects& effects) {
   if (Turnstile* turnstile = gates_[instruction.node].turnstile.get()) {
     add_fireable(turnstile->offer(std::move(instruction)), effects);
   } else {
@@ -86,24 +103,8 @@ void Matcher::release(NodeId node, Effects& effects) {
   }
 }
 
-Inputs Matcher::inputs(Instruction& instruction) {
-  const Node& node = layout_.graph()[instruction.node];
-  const Position& position = instruction.position;
-  if (node.kind == NodeKind::serial) {
-    return gates_[instruction.node].queue->inputs();
-  }
-  if (node.kind == NodeKind::gather) {
-    return position.context->results.inputs(0, position.context->gather);
-  }
-  if (node.inputs.size() > 1) {
-    return store_at(position).inputs(row_at(position), layout_.join(instruction.node));
-  }
-  return {&instruction.input, 1};
-}
-
 bool Matcher::has_queued_turns() const {
-  return std::ranges::any_of(
-      gates_, [](const Gates& gates) { return gates.turnstile && gates.turnstile->has_queue(); });
+  return std::ranges::any_of(turnstiles_, &Turnstile::has_queue);
 }
 
 std::vector<Wait> Matcher::waits() const {
@@ -115,15 +116,6 @@ std::vector<Wait> Matcher::waits() const {
     }
   }
   return waits;
-}
-
-MatchStore& Matcher::store_at(const Position& position) {
-  return position.context != nullptr ? position.context->joins : joins_of_ages_;
-}
-
-std::size_t Matcher::row_at(const Position& position) const {
-  return position.context != nullptr ? position.index % position.context->width
-                                     : position.age % layout_.most_ages();
 }
 
 }  // namespace tagflow::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "dataflow/effects.hpp"
@@ -16,26 +17,23 @@ namespace tagflow::detail {
 /// becomes fireable to `effects`. Thread-safe.
 class Matcher {
  public:
-  explicit Matcher(const Layout& layout);
+  Matcher(const Layout& layout, const TimeSource& now, const Timings& timings);
 
   /// The port's node must have a kernel.
-  void offer(Port port, const Position& position, Value value, Effects& effects);
+  void offer(Port port, Batch&& batch, Effects& effects);
   void offer(const EndToken& end, Effects& effects);
 
   /// Passes on an instruction that lacks no input, as soon as its node is free.
-  void make_fireable(Instruction instruction, Effects& effects);
+  void make_fireable(Instruction&& instruction, Effects& effects);
 
   /// Says that a step of `node` is done, which lets a serial or exclusive node take its next.
   void release(NodeId node, Effects& effects);
 
-  /// Where a fireable instruction's inputs lie. The caller empties them before it emits a result.
-  Inputs inputs(Instruction& instruction);
-
   /// Null unless `node` starts a stream on this rank.
   StreamHead* head(NodeId node) const { return gates_[node].head.get(); }
 
-  /// Null unless `node` is concurrent and exclusive.
-  Turnstile* turnstile(NodeId node) const { return gates_[node].turnstile.get(); }
+  /// Those of the concurrent nodes that are exclusive.
+  std::span<Turnstile* const> turnstiles() const noexcept { return turnstiles_; }
   bool has_queued_turns() const;
 
   /// What the serial nodes here are waiting for.
@@ -49,14 +47,14 @@ class Matcher {
     std::unique_ptr<Turnstile> turnstile;
   };
 
-  bool offer_part(Port port, const Position& position, Value value) const;
-  MatchStore& store_at(const Position& position);
-  std::size_t row_at(const Position& position) const;
+  void offer_parts(Port port, Batch&& batch, Effects& effects);
+  void offer_to_join(Port port, Batch&& batch, Effects& effects);
 
   const Layout& layout_;
   MatchStore joins_of_ages_;
   /// By NodeId.
   std::vector<Gates> gates_;
+  std::vector<Turnstile*> turnstiles_;
 };
 
 }  // namespace tagflow::detail

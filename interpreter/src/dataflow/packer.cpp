@@ -2,25 +2,42 @@
 
 #include <tagflow/graph/value_type.hpp>
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "protocol/header.hpp"
 
 namespace tagflow::detail {
 namespace {
 
+/// Stands where a token without a value has its gap.
+constexpr std::uint8_t no_gap = 0xff;
+
 void write_token(ParcelWriter& writer, const ValueType& type, const Value& value) {
-  writer(value.has_value(), value.gap());
+  const std::uint8_t gap = value.has_value() ? no_gap : static_cast<std::uint8_t>(value.gap());
+  writer.write_bytes(&gap, sizeof gap);
   if (value.has_value()) {
     type.save(writer, value);
+    writer.write_mark();
   }
 }
 
 Value read_token(ParcelReader& reader, const ValueType& type) {
-  std::uint8_t has_value = 0;
-  Gap gap = Gap::discarded;
-  reader(has_value, gap);
-  return has_value != 0 ? type.load(reader) : Value(gap);
+  std::uint8_t gap = 0;
+  reader.read_bytes(&gap, sizeof gap);
+  if (gap != no_gap) {
+    return Value(static_cast<Gap>(gap));
+  }
+  Value value = type.load(reader);
+  reader.verify_mark();
+  return value;
+}
+
+/// A value that is made afresh is a discarded token.
+void discard_from(std::size_t first, std::size_t size, Values& values) {
+  values.resize(first);
+  values.resize(size);
 }
 
 std::string describe_damage() {
@@ -33,58 +50,73 @@ Parcel Packer::pack(Message message) const {
   return pack_header({.run = run_, .message = std::move(message)});
 }
 
-Parcel Packer::pack_output(const Message& message, Outlet producer, const Position& position,
-                           Value& value, Effects& effects) {
-  const auto write = [&] {
-    ParcelWriter writer;
-    write_header(writer, {.run = run_, .message = message});
-    write_token(writer, layout_.graph().type_of(producer), value);
-    return writer.finish();
-  };
-  try {
-    return write();
-  } catch (...) {
-    ledger_.fail_token(producer.node, position,
-                       "its result could not be sent: " + current_exception_message(), effects);
-    value = Value(Gap::discarded);
-    return write();
+Parcel Packer::pack_output(const Message& message, Outlet producer, Batch& batch,
+                           Effects& effects) {
+  const ValueType& type = layout_.graph().type_of(producer);
+  std::size_t item = 0;
+  // Each failure leaves fewer values to be saved.
+  while (true) {
+    try {
+      ParcelWriter writer;
+      write_header(writer, {.run = run_, .message = message});
+      for (item = 0; item < batch.values.size(); ++item) {
+        write_token(writer, type, batch.values[item]);
+      }
+      item = 0;
+      return writer.finish();
+    } catch (...) {
+      ledger_.fail_token(producer.node, after(batch.position, item),
+                         "its result could not be sent: " + current_exception_message(), effects);
+      discard_from(item, batch.values.size(), batch.values);
+    }
   }
 }
 
-Value Packer::unpack_output(ParcelReader& reader, Outlet producer, const Position& position,
-                            Effects& effects) {
+Batch Packer::unpack_output(ParcelReader& reader, Outlet producer, const Position& position,
+                            std::size_t items, Effects& effects) {
+  const ValueType& type = layout_.graph().type_of(producer);
+  Batch batch{.position = position};
+  batch.values.reserve(items);
   try {
-    Value value = read_token(reader, layout_.graph().type_of(producer));
+    while (batch.values.size() < items) {
+      batch.values.push_back(read_token(reader, type));
+    }
     reader.verify_end();
-    return value;
   } catch (...) {
-    ledger_.fail_token(producer.node, position, "its result " + describe_damage(), effects);
-    return Value(Gap::discarded);
+    const std::size_t item = std::min(batch.values.size(), items - 1);
+    ledger_.fail_token(producer.node, after(position, item), "its result " + describe_damage(),
+                       effects);
+    discard_from(item, items, batch.values);
   }
+  return batch;
 }
 
-Parcel Packer::pack_inputs(Message message, NodeId node, Inputs inputs) const {
+Parcel Packer::pack_inputs(Message message, const Instruction& instruction) const {
+  const std::vector<Input>& ports = layout_.graph()[instruction.node].inputs;
   ParcelWriter writer;
   write_header(writer, {.run = run_, .message = std::move(message)});
-  for (Port port{node}; port.input < inputs.size(); ++port.input) {
-    write_token(writer, *layout_.graph()[port].type, inputs[port.input]);
+  for (std::size_t slot = 0; slot < instruction.inputs.size(); ++slot) {
+    write_token(writer, *ports[slot % ports.size()].type, instruction.inputs[slot]);
   }
   return writer.finish();
 }
 
-std::vector<Value> Packer::unpack_inputs(ParcelReader& reader, NodeId node,
-                                         const Position& position, Effects& effects) {
-  std::vector<Value> inputs(layout_.graph()[node].inputs.size());
+void Packer::unpack_inputs(ParcelReader& reader, Instruction& instruction, Effects& effects) {
+  const std::vector<Input>& ports = layout_.graph()[instruction.node].inputs;
+  const std::size_t slots = instruction.items * ports.size();
+  Values& inputs = instruction.inputs;
+  inputs.reserve(slots);
   try {
-    for (Port port{node}; port.input < inputs.size(); ++port.input) {
-      inputs[port.input] = read_token(reader, *layout_.graph()[port].type);
+    while (inputs.size() < slots) {
+      inputs.push_back(read_token(reader, *ports[inputs.size() % ports.size()].type));
     }
     reader.verify_end();
   } catch (...) {
-    ledger_.fail_token(node, position, "its input " + describe_damage(), effects);
-    clear(inputs);
+    const std::size_t item = std::min(inputs.size() / ports.size(), instruction.items - 1);
+    ledger_.fail_token(instruction.node, after(instruction.position, item),
+                       "its input " + describe_damage(), effects);
+    discard_from(item * ports.size(), slots, inputs);
   }
-  return inputs;
 }
 
 }  // namespace tagflow::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "dataflow/effects.hpp"
 #include "dataflow/layout.hpp"
@@ -10,7 +9,7 @@
 namespace tagflow::detail {
 
 /// Puts tokens into parcels and takes them out. A value that cannot be saved or loaded fails the
-/// node that gave it, and becomes a discarded token. Thread-safe.
+/// node that gave it, and becomes a discarded token, like the rest of its batch. Thread-safe.
 class Packer {
  public:
   Packer(std::uint64_t run, const Layout& layout, Ledger& ledger)
@@ -18,16 +17,15 @@ class Packer {
 
   Parcel pack(Message message) const;
 
-  /// A message, and the token that `producer` gave at `position`.
-  Parcel pack_output(const Message& message, Outlet producer, const Position& position,
-                     Value& value, Effects& effects);
-  Value unpack_output(ParcelReader& reader, Outlet producer, const Position& position,
-                      Effects& effects);
+  /// A message, and a batch that `producer` gave.
+  Parcel pack_output(const Message& message, Outlet producer, Batch& batch, Effects& effects);
+  Batch unpack_output(ParcelReader& reader, Outlet producer, const Position& position,
+                      std::size_t items, Effects& effects);
 
   /// A message, and the inputs of an instruction. Throws if one of them cannot be saved.
-  Parcel pack_inputs(Message message, NodeId node, Inputs inputs) const;
-  std::vector<Value> unpack_inputs(ParcelReader& reader, NodeId node, const Position& position,
-                                   Effects& effects);
+  Parcel pack_inputs(Message message, const Instruction& instruction) const;
+  /// Fills in the inputs of `instruction`.
+  void unpack_inputs(ParcelReader& reader, Instruction& instruction, Effects& effects);
 
  private:
   std::uint64_t run_;

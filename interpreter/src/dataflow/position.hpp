@@ -20,6 +20,25 @@ struct Position {
   Rank home = 0;
 };
 
+/// What the items of a batch differ in: the age, or inside a context the index.
+inline std::uint64_t coordinate(const Position& position) {
+  return position.depth == 0 ? position.age : position.index;
+}
+
+/// Moves on by so many items of a batch.
+inline void move_on(Position& position, std::uint64_t items) {
+  if (position.depth == 0) {
+    position.age += items;
+  } else {
+    position.index += items;
+  }
+}
+
+inline Position after(Position position, std::uint64_t items) {
+  move_on(position, items);
+  return position;
+}
+
 Tag to_tag(const Position& position);
 
 }  // namespace tagflow::detail

@@ -25,12 +25,16 @@ Router::Router(const Layout& layout, Packer& packer, Matcher& matcher, Borrowing
 }
 
 Router::Audience Router::find_audience(Outlet producer) const {
-  Audience audience{.remote_ranks = {}, .returns_credit = layout_.is_exit(producer)};
+  const NodeLinks& links = layout_.links(producer.node);
+  Audience audience{.returns_credit = layout_.is_exit(producer), .caller = links.caller};
+  if (links.caller != no_node) {
+    audience.recursive_scatter = layout_.links(links.caller).scope.value_or(Outlet()).node;
+  }
   std::set<Rank> remote_ranks;
   for (const Port& port : layout_.consumers(producer)) {
-    if (layout_.is_at_home(port.node)) {
-      audience.at_home = true;
-    } else if (layout_.rank_of(port.node) != layout_.rank()) {
+    audience.targets.push_back(find_target(port));
+    audience.at_home = audience.at_home || layout_.is_at_home(port.node);
+    if (!audience.targets.back().is_at_home && !audience.targets.back().is_here) {
       remote_ranks.insert(layout_.rank_of(port.node));
     }
   }
@@ -38,69 +42,80 @@ Router::Audience Router::find_audience(Outlet producer) const {
   return audience;
 }
 
-void Router::emit(Outlet producer, const Position& position, Value value, Effects& effects) {
-  if (Borrowing::is_due(producer, position)) {
-    borrowing_.repay(position, std::move(value), effects);
-    return;
+Router::Target Router::find_target(Port port) const {
+  const NodeKind kind = layout_.graph()[port.node].kind;
+  Target target{.port = port, .is_at_home = layout_.is_at_home(port.node)};
+  target.is_here = !target.is_at_home && layout_.rank_of(port.node) == layout_.rank();
+  if (kind == NodeKind::merge) {
+    target.way = Target::Way::through_merge;
+  } else if (kind == NodeKind::retag || kind == NodeKind::recursion) {
+    target.port = {layout_.links(port.node).partner};
+    target.way = kind == NodeKind::retag ? Target::Way::next_round : Target::Way::straight;
   }
-  if (position.context != nullptr) {
-    deliver(after_return(producer, *position.context), position, std::move(value), effects);
-    return;
-  }
-  if (audiences_[producer.node][producer.output].returns_credit) {
-    return_credit(producer, position.age, value, effects);
-  }
-  send(producer, position, value, effects);
-  deliver(producer, position, std::move(value), effects);
+  return target;
 }
 
-void Router::deliver(Outlet producer, const Position& position, Value value, Effects& effects) {
-  // Delivery runs one consumer behind the search, so that the last one gets the value itself.
-  const Port* previous = nullptr;
-  for (const Port& port : layout_.consumers(producer)) {
-    const bool is_here =
-        position.context != nullptr || layout_.rank_of(port.node, position.home) == layout_.rank();
-    if (!is_here) {
+void Router::emit(Outlet producer, Batch&& batch, Effects& effects) {
+  const Context* context = batch.position.context;
+  if (context == nullptr) {
+    const Audience& own = audience_of(producer);
+    if (own.returns_credit) {
+      return_credit(producer, batch, effects);
+    }
+    send(producer, batch, effects);
+    deliver(own, std::move(batch), effects);
+  } else if (Borrowing::is_due(producer, *context)) {
+    borrowing_.repay(std::move(batch), effects);
+  } else {
+    deliver(audience_in(*context, producer), std::move(batch), effects);
+  }
+}
+
+void Router::deliver(const Audience& audience, Batch&& batch, Effects& effects) {
+  // A context keeps all its tokens, wherever it has been opened.
+  const bool is_in_context = batch.position.context != nullptr;
+  const bool is_home = batch.position.home == layout_.rank();
+  // Delivery runs one consumer behind the search, so that the last one gets the values themselves.
+  const Target* previous = nullptr;
+  for (const Target& target : audience.targets) {
+    if (!is_in_context && !(target.is_at_home ? is_home : target.is_here)) {
       continue;
     }
     if (previous != nullptr) {
-      steer(*previous, position, value.share(), effects);
+      steer(*previous, {batch.position, shared_from(batch.values)}, effects);
     }
-    previous = &port;
+    previous = &target;
   }
   if (previous != nullptr) {
-    steer(*previous, position, std::move(value), effects);
+    steer(*previous, std::move(batch), effects);
   }
 }
 
-void Router::steer(Port port, Position position, Value value, Effects& effects) {
-  const NodeKind kind = layout_.graph()[port.node].kind;
-  if (kind == NodeKind::merge) {
-    emit({port.node}, position, std::move(value), effects);
+void Router::steer(const Target& target, Batch&& batch, Effects& effects) {
+  if (target.way == Target::Way::through_merge) {
+    emit({target.port.node}, std::move(batch), effects);
     return;
   }
-  if (kind == NodeKind::retag) {
-    ++position.index;
+  if (target.way == Target::Way::next_round) {
+    ++batch.position.index;
   }
-  if (kind == NodeKind::retag || kind == NodeKind::recursion) {
-    port = {layout_.links(port.node).partner};
-  }
-  matcher_.offer(port, position, std::move(value), effects);
+  matcher_.offer(target.port, std::move(batch), effects);
 }
 
-/// A merge's token in a context that its own recursion opened is that recursion's result.
-Outlet Router::after_return(Outlet producer, const Context& context) const {
-  const NodeId caller = layout_.links(producer.node).caller;
-  const bool returns = caller != no_node && layout_.links(caller).scope == Outlet{context.scatter};
-  return returns ? Outlet{caller} : producer;
-}
-
-void Router::emit_all(NodeId node, const Position& position, std::optional<Gap> gap,
-                      Effects& effects) {
-  for (Outlet outlet{node}; outlet.output < audiences_[node].size(); ++outlet.output) {
-    emit(outlet, position, gap ? Value(*gap) : std::move(effects.outputs[outlet.output]), effects);
+void Router::emit_all(NodeId node, Batch&& results, Effects& effects) {
+  const std::size_t outputs = layout_.plan(node).outputs;
+  if (outputs == 1) {
+    emit({node}, std::move(results), effects);
+    return;
   }
-  effects.outputs.clear();
+  for (Outlet outlet{node}; outlet.output < outputs; ++outlet.output) {
+    Batch batch{.position = results.position};
+    batch.values.reserve(results.values.size() / outputs);
+    for (std::size_t slot = outlet.output; slot < results.values.size(); slot += outputs) {
+      batch.values.push_back(std::move(results.values[slot]));
+    }
+    emit(outlet, std::move(batch), effects);
+  }
 }
 
 void Router::emit_end(NodeId serial, Age ages, Effects& effects) const {
@@ -111,19 +126,23 @@ void Router::emit_end(NodeId serial, Age ages, Effects& effects) const {
 
 void Router::receive(const TokenHeader& token, ParcelReader& reader, Effects& effects) {
   const Position position{.age = token.age, .home = token.home};
-  Value value = packer_.unpack_output(reader, token.producer, position, effects);
-  deliver(token.producer, position, std::move(value), effects);
+  deliver(audience_of(token.producer),
+          packer_.unpack_output(reader, token.producer, position, token.items, effects), effects);
 }
 
-void Router::send(Outlet producer, const Position& position, Value& value, Effects& effects) {
-  const Audience& audience = audiences_[producer.node][producer.output];
+void Router::send(Outlet producer, Batch& batch, Effects& effects) {
+  const Audience& audience = audience_of(producer);
+  const Position& position = batch.position;
   const bool also_to_home = audience.at_home && position.home != layout_.rank() &&
                             !std::ranges::binary_search(audience.remote_ranks, position.home);
   if (audience.remote_ranks.empty() && !also_to_home) {
     return;
   }
-  const TokenHeader token{.producer = producer, .age = position.age, .home = position.home};
-  Parcel parcel = packer_.pack_output(token, producer, position, value, effects);
+  const TokenHeader token{.producer = producer,
+                          .age = position.age,
+                          .items = batch.values.size(),
+                          .home = position.home};
+  Parcel parcel = packer_.pack_output(token, producer, batch, effects);
   const std::size_t copies = audience.remote_ranks.size() - (also_to_home ? 0 : 1);
   for (const Rank rank : std::span(audience.remote_ranks).first(copies)) {
     effects.parcels.push_back({rank, parcel});
@@ -132,10 +151,11 @@ void Router::send(Outlet producer, const Position& position, Value& value, Effec
   effects.parcels.push_back({last, std::move(parcel)});
 }
 
-void Router::return_credit(Outlet producer, Age age, const Value& value, Effects& effects) const {
+void Router::return_credit(Outlet producer, const Batch& batch, Effects& effects) const {
   const Credit credit{.stream = layout_.links(producer.node).output_stream,
-                      .age = age,
-                      .bytes = token_bytes(layout_.graph().type_of(producer), value)};
+                      .age = batch.position.age,
+                      .items = batch.values.size(),
+                      .bytes = layout_.graph().type_of(producer).largest(batch.values)};
   effects.letters.push_back({layout_.rank_of_head(credit.stream), credit});
 }
 

@@ -12,29 +12,19 @@ RunningKernels::RunningKernels(const Layout& layout, const Stops& stops)
       slots_(static_cast<std::size_t>(layout.cluster().threads)),
       waits_(layout.streams()) {}
 
-void RunningKernels::enter(int thread, Call call) {
-  Slot& slot = slots_[static_cast<std::size_t>(thread)];
-  slot.age.store(call.age, std::memory_order_relaxed);
-  slot.node.store(call.node, std::memory_order_relaxed);
-}
-
-void RunningKernels::leave(int thread) {
-  slots_[static_cast<std::size_t>(thread)].node.store(no_node, std::memory_order_relaxed);
-}
-
-RunningKernels::Waiting::Waiting(RunningKernels& running, int thread, Call call)
-    : running_(running), thread_(thread), call_(call) {
+RunningKernels::Waiting::Waiting(RunningKernels& running, Slot& slot)
+    : running_(running), slot_(slot), call_(slot.call()) {
   const std::scoped_lock lock(running_.mutex_);
   running_.waiting_.insert(call_);
   running_.count_wait(call_.node, 1);
-  running_.leave(thread_);
+  slot_.leave();
 }
 
 RunningKernels::Waiting::~Waiting() {
   const std::scoped_lock lock(running_.mutex_);
   running_.waiting_.extract(call_);
   running_.count_wait(call_.node, -1);
-  running_.enter(thread_, call_);
+  slot_.enter(call_);
 }
 
 void RunningKernels::count_wait(NodeId node, int change) {
@@ -59,7 +49,7 @@ void RunningKernels::name_stragglers(Clock::time_point now, Effects& effects) {
   const std::scoped_lock lock(mutex_);
   std::map<Call, Clock::time_point> still_running;
   for (const Call& call : all_calls()) {
-    if (!stops_.stop_token(layout_.links(call.node).output_stream).stop_requested()) {
+    if (!stops_.is_stop_requested(layout_.links(call.node).output_stream)) {
       continue;
     }
     const Clock::time_point since = seen_after_stop_.try_emplace(call, now).first->second;
@@ -76,8 +66,8 @@ void RunningKernels::name_stragglers(Clock::time_point now, Effects& effects) {
 std::vector<RunningKernels::Call> RunningKernels::all_calls() const {
   std::vector<Call> calls(waiting_.begin(), waiting_.end());
   for (const Slot& slot : slots_) {
-    if (const NodeId node = slot.node.load(std::memory_order_relaxed); node != no_node) {
-      calls.push_back({node, slot.age.load(std::memory_order_relaxed)});
+    if (const Call call = slot.call(); call.node != no_node) {
+      calls.push_back(call);
     }
   }
   return calls;

@@ -26,20 +26,38 @@ class RunningKernels {
 
   RunningKernels(const Layout& layout, const Stops& stops);
 
-  void enter(int thread, Call call);
-  void leave(int thread);
+  /// The call that one thread is in.
+  class alignas(64) Slot {
+   public:
+    void enter(Call call) {
+      age_.store(call.age, std::memory_order_relaxed);
+      node_.store(call.node, std::memory_order_relaxed);
+    }
+
+    void leave() { node_.store(no_node, std::memory_order_relaxed); }
+
+    Call call() const {
+      return {node_.load(std::memory_order_relaxed), age_.load(std::memory_order_relaxed)};
+    }
+
+   private:
+    std::atomic<NodeId> node_ = no_node;
+    std::atomic<Age> age_ = 0;
+  };
+
+  Slot& slot_of(int thread) { return slots_[static_cast<std::size_t>(thread)]; }
 
   /// While it lives, the call goes on, but its thread is free for others.
   class Waiting {
    public:
-    Waiting(RunningKernels& running, int thread, Call call);
+    Waiting(RunningKernels& running, Slot& slot);
     Waiting(const Waiting&) = delete;
     Waiting& operator=(const Waiting&) = delete;
     ~Waiting();
 
    private:
     RunningKernels& running_;
-    int thread_;
+    Slot& slot_;
     Call call_;
   };
 
@@ -50,11 +68,6 @@ class RunningKernels {
   void name_stragglers(Clock::time_point now, Effects& effects);
 
  private:
-  struct alignas(64) Slot {
-    std::atomic<NodeId> node = no_node;
-    std::atomic<Age> age = 0;
-  };
-
   struct Waits {
     int count = 0;
     int reported = 0;

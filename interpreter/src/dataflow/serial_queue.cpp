@@ -1,13 +1,13 @@
 #include "dataflow/serial_queue.hpp"
 
+#include <mutex>
 #include <utility>
 
 namespace tagflow::detail {
 
-void SerialQueue::offer(std::uint32_t input, const Position& position, Value value,
-                        Effects& effects) {
+void SerialQueue::offer(std::uint32_t input, Batch&& batch, Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  lanes_[input].offer(position, std::move(value));
+  lanes_[input].offer(std::move(batch));
   issue_next(effects);
 }
 
@@ -34,7 +34,7 @@ void SerialQueue::issue_next(Effects& effects) {
   }
   if (lanes_.have_next()) {
     busy_ = true;
-    effects.fireable.push_back({.node = node_, .position = lanes_.take()});
+    effects.fireable.push_back(lanes_.take(SIZE_MAX));
   } else if (lanes_.are_exhausted()) {
     busy_ = true;
     effects.fireable.push_back(

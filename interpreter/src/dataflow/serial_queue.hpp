@@ -1,10 +1,10 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 
 #include "dataflow/effects.hpp"
 #include "dataflow/lanes.hpp"
+#include "spin_lock.hpp"
 
 namespace tagflow::detail {
 
@@ -15,13 +15,10 @@ class SerialQueue {
   /// Nothing comes out before the first `release`, which stands for the node having opened.
   SerialQueue(NodeId node, const Layout& layout) : node_(node), lanes_(node, layout) {}
 
-  void offer(std::uint32_t input, const Position& position, Value value, Effects& effects);
+  void offer(std::uint32_t input, Batch&& batch, Effects& effects);
   void offer_end(std::uint32_t input, Age ages, Effects& effects);
 
-  /// The inputs of the instruction that came out last.
-  Inputs inputs() noexcept { return lanes_.inputs(); }
-
-  /// Says that this instruction is done.
+  /// Says that the instruction that came out last is done.
   void release(Effects& effects);
 
   std::optional<Wait> wait();
@@ -29,7 +26,7 @@ class SerialQueue {
  private:
   void issue_next(Effects& effects);
 
-  std::mutex mutex_;
+  SpinLock mutex_;
   NodeId node_;
   Lanes lanes_;
   bool busy_ = true;

@@ -2,150 +2,111 @@
 
 #include <tagflow/graph/value_type.hpp>
 
-#include <array>
-#include <memory>
 #include <utility>
 
-#include "dataflow/context.hpp"
+#include "dataflow/walk.hpp"
 
 namespace tagflow::detail {
 
-void Stepper::fire(Instruction instruction, FiringHost& host, Effects& effects) {
-  if (instruction.step == Step::finish) {
-    finish(instruction.node, instruction.position.age, host, effects);
+void Stepper::fire(Instruction& instruction, FiringHost& host, Effects& effects) {
+  const NodeId node = instruction.node;
+  if (instruction.step == Step::fire && brakes_.free_items(instruction) == 0) {
+    brakes_.hold(std::move(instruction), effects);
+  } else if (!is_serial(layout_.plan(node))) {
+    fire_concurrent(instruction, host, effects);
+    matcher_.release(node, effects);
+  } else if (instruction.step == Step::fire) {
+    fire_serial(instruction, host, effects);
+  } else if (instruction.step == Step::open) {
+    lifecycle_.open(node, host, effects);
+    matcher_.release(node, effects);
+  } else {
+    finish(node, instruction.position.age, host, effects);
+  }
+}
+
+void Stepper::fire_concurrent(Instruction& instruction, FiringHost& host, Effects& effects) {
+  if (is_too_much_for_one(instruction)) {
+    Instruction second_half = split_off(instruction, instruction.items / 2);
+    matcher_.make_fireable(std::move(instruction), effects);
+    matcher_.make_fireable(std::move(second_half), effects);
     return;
   }
-  if (instruction.step == Step::open) {
-    kernels_.open(instruction.node, host, effects);
-  } else {
-    fire_by_kind(instruction, host, effects);
-  }
-  matcher_.release(instruction.node, effects);
-}
-
-void Stepper::fire_by_kind(Instruction& instruction, FiringHost& host, Effects& effects) {
-  const Node& node = layout_.graph()[instruction.node];
-  if (node.kind == NodeKind::choice) {
-    choose(instruction, host, effects);
-  } else if (node.kind == NodeKind::scatter) {
-    scatter(instruction, host, effects);
-  } else if (node.folds) {
-    fold(instruction, host, effects);
-  } else if (node.kind == NodeKind::gather) {
-    gather(instruction, host, effects);
-  } else if (is_sink(node)) {
-    consume(instruction, host, effects);
-  } else {
-    apply(instruction, host, effects);
+  const Action action = layout_.plan(instruction.node).action;
+  if (action == Action::fold) {
+    contexts_.fold(instruction, host, effects);
+  } else if (action != Action::apply) {
+    Walk(instruction, setting_, shortcuts_, contexts_, router_, host, effects).run();
+  } else if (std::optional<Instruction> rest = apply(instruction, host, effects)) {
+    matcher_.make_fireable(std::move(*rest), effects);
   }
 }
 
-void Stepper::apply(Instruction& instruction, FiringHost& host, Effects& effects) {
-  const Inputs inputs = matcher_.inputs(instruction);
-  const auto gap = kernels_.fire(instruction.node, instruction.position, inputs, host, effects);
-  clear(inputs);
-  router_.emit_all(instruction.node, instruction.position, gap, effects);
+bool Stepper::is_too_much_for_one(const Instruction& instruction) const {
+  if (instruction.items == 1) {
+    return false;
+  }
+  // The time of a choice or a scatter says nothing of the work that follows from it.
+  if (layout_.plan(instruction.node).action != Action::apply) {
+    return true;
+  }
+  const auto fits = [&](std::size_t calls) {
+    return calls <= 1 || setting_.timings.is_within(Timings::grain, instruction.node, calls);
+  };
+  return !fits(instruction.items) &&
+         !fits(count_calls(layout_.graph()[instruction.node], instruction));
 }
 
-void Stepper::consume(Instruction& instruction, FiringHost& host, Effects& effects) {
-  const Inputs inputs = matcher_.inputs(instruction);
+void Stepper::fire_serial(Instruction& instruction, FiringHost& host, Effects& effects) {
   const Port port{instruction.node};
-  const Consumed consumed{.stream = layout_.stream_of(port),
-                          .reader = port,
-                          .ages = instruction.position.age + 1,
-                          .bytes = token_bytes(*layout_.graph()[port].type, inputs.front())};
-  kernels_.fire(instruction.node, instruction.position, inputs, host, effects);
-  clear(inputs);
-  ages_consumed_.store(consumed.ages, std::memory_order_relaxed);
-  effects.letters.push_back({layout_.rank_of_head(consumed.stream), consumed});
-}
-
-void Stepper::choose(Instruction& instruction, FiringHost& host, Effects& effects) {
-  const NodeId node = instruction.node;
-  const Position& position = instruction.position;
-  const auto gap = kernels_.fire(node, position, {&instruction.input, 1}, host, effects);
-  Value verdict = take_output(gap, effects);
-  if (gap) {
-    router_.emit({layout_.links(node).partner}, position, std::move(verdict), effects);
+  const NodePlan& plan = layout_.plan(port.node);
+  const bool consumes = plan.action == Action::consume;
+  const std::size_t bytes = consumes ? layout_.graph()[port].type->largest(instruction.inputs) : 0;
+  std::optional<Instruction> rest = apply(instruction, host, effects);
+  if (consumes) {
+    const Age ages = instruction.position.age + instruction.items;
+    ages_consumed_.store(ages, std::memory_order_relaxed);
+    const Consumed consumed{.stream = plan.stream, .reader = port, .ages = ages, .bytes = bytes};
+    effects.letters.push_back({layout_.rank_of_head(plan.stream), consumed});
+  }
+  if (rest) {
+    // It keeps the node's turn.
+    effects.fireable.push_back(std::move(*rest));
   } else {
-    router_.emit({node, verdict.read<bool>() ? 0U : 1U}, position, std::move(instruction.input),
-                 effects);
+    matcher_.release(port.node, effects);
   }
 }
 
-void Stepper::scatter(Instruction& instruction, FiringHost& host, Effects& effects) {
-  const NodeId node = instruction.node;
-  const NodeId gather = layout_.links(node).partner;
-  const Position& parent = instruction.position;
-  auto context = std::make_unique<Context>(
-      Context{.parent = parent, .scatter = node, .whole = std::move(instruction.input)});
-  if (const auto gap = kernels_.fire(node, parent, {&context->whole, 1}, host, effects)) {
-    router_.emit({gather}, parent, Value(*gap), effects);
-    return;
+std::optional<Instruction> Stepper::apply(Instruction& instruction, FiringHost& host,
+                                          Effects& effects) {
+  const NodePlan& plan = layout_.plan(instruction.node);
+  Batch results{.position = instruction.position};
+  results.values.reserve(instruction.items * plan.outputs);
+  const std::size_t free_items = brakes_.free_items(instruction);
+  std::size_t done = 0;
+  {
+    Invocation invocation(setting_, instruction.node, instruction.position, instruction.items, host,
+                          effects);
+    do {
+      const Inputs inputs = Inputs(instruction.inputs).subspan(done * plan.inputs, plan.inputs);
+      if (const std::optional<Gap> gap = invocation.fire(inputs, results.values)) {
+        append_gaps(results.values, *gap, plan.outputs);
+      }
+      invocation.next_item();
+    } while (++done < free_items && !invocation.is_overdue());
   }
-  context->parts = std::move(effects.outputs.front());
-  const std::size_t count = layout_.graph()[node].parts.count(context->parts);
-  const bool folds = layout_.graph()[gather].folds;
-  if (folds) {
-    context->fold =
-        std::make_unique<Fold>(count, layout_.fold_limits(), std::move(effects.outputs.back()));
-    context->width = context->fold->width();
-  } else {
-    RowShape gather_row;
-    context->gather = add_join(gather_row, count);
-    context->results = MatchStore(gather_row, 1);
-    context->width = count;
+  std::optional<Instruction> rest;
+  if (done < instruction.items) {
+    rest = split_off(instruction, done);
   }
-  effects.outputs.clear();
-  context->joins = MatchStore(layout_.join_row(), context->width);
-
-  const Position part{.age = parent.age,
-                      .context = context.release(),
-                      .depth = parent.depth + 1,
-                      .home = parent.home};
-  if (folds || count == 0) {
-    matcher_.make_fireable({.node = gather, .position = part}, effects);
-  } else {
-    release_parts(part, 0, count, effects);
-  }
-}
-
-void Stepper::release_parts(Position part, std::size_t first, std::size_t end, Effects& effects) {
-  const NodeId scatter = part.context->scatter;
-  for (part.index = first; part.index < end; ++part.index) {
-    router_.emit({scatter}, part, kernels_.take_part(part, effects), effects);
-  }
-}
-
-void Stepper::gather(Instruction& instruction, FiringHost& host, Effects& effects) {
-  const std::unique_ptr<Context> context(instruction.position.context);
-  const Inputs parts = matcher_.inputs(instruction);
-  const auto gap = kernels_.fire(instruction.node, context->parent, parts, host, effects);
-  router_.emit_all(instruction.node, context->parent, gap, effects);
-}
-
-void Stepper::fold(Instruction& instruction, FiringHost& host, Effects& effects) {
-  Position& position = instruction.position;
-  Fold& state = *position.context->fold;
-  Fold::Turn turn = state.take_turn();
-  position.index = turn.index;
-  release_parts(position, turn.first_released, turn.end_released, effects);
-  if (turn.result) {
-    std::array inputs{std::move(state.total()), std::move(*turn.result)};
-    state.total() =
-        take_output(kernels_.fire(instruction.node, position, inputs, host, effects), effects);
-  }
-  if (turn.is_last) {
-    const std::unique_ptr<Context> context(position.context);
-    router_.emit({instruction.node}, context->parent, std::move(state.total()), effects);
-  } else if (state.end_turn()) {
-    matcher_.make_fireable({.node = instruction.node, .position = position}, effects);
-  }
+  instruction.inputs.clear();
+  router_.emit_all(instruction.node, std::move(results), effects);
+  return rest;
 }
 
 void Stepper::finish(NodeId serial, Age ages, FiringHost& host, Effects& effects) {
-  kernels_.finish(serial, ages, host, effects);
-  if (is_sink(layout_.graph()[serial])) {
+  lifecycle_.finish(serial, ages, host, effects);
+  if (layout_.plan(serial).action == Action::consume) {
     effects.letters.push_back({coordinator_rank, Finished{serial}});
   } else {
     router_.emit_end(serial, ages, effects);

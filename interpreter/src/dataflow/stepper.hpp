@@ -1,10 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 
-#include "dataflow/kernel_caller.hpp"
+#include "dataflow/brakes.hpp"
+#include "dataflow/contexts.hpp"
+#include "dataflow/lifecycle.hpp"
 #include "dataflow/matcher.hpp"
 #include "dataflow/router.hpp"
+#include "dataflow/shortcuts.hpp"
 
 namespace tagflow::detail {
 
@@ -14,30 +18,40 @@ namespace tagflow::detail {
 /// every serial node gets what it waits for, and a failed run ends the way any other does.
 class Stepper {
  public:
-  Stepper(const Layout& layout, KernelCaller& kernels, Matcher& matcher, Router& router)
-      : layout_(layout), kernels_(kernels), matcher_(matcher), router_(router) {}
+  Stepper(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Brakes& brakes,
+          Router& router)
+      : setting_(setting),
+        layout_(setting.layout),
+        lifecycle_(lifecycle),
+        matcher_(matcher),
+        brakes_(brakes),
+        router_(router),
+        contexts_(setting, matcher, router),
+        shortcuts_(setting.layout) {}
 
-  void fire(Instruction instruction, FiringHost& host, Effects& effects);
+  void fire(Instruction& instruction, FiringHost& host, Effects& effects);
 
   /// How far the sink here that fired last has come.
   Age ages_consumed() const noexcept { return ages_consumed_.load(std::memory_order_relaxed); }
 
  private:
-  void fire_by_kind(Instruction& instruction, FiringHost& host, Effects& effects);
-  void apply(Instruction& instruction, FiringHost& host, Effects& effects);
-  void consume(Instruction& instruction, FiringHost& host, Effects& effects);
-  void choose(Instruction& instruction, FiringHost& host, Effects& effects);
-  void scatter(Instruction& instruction, FiringHost& host, Effects& effects);
-  void release_parts(Position part, std::size_t first, std::size_t end, Effects& effects);
-  void gather(Instruction& instruction, FiringHost& host, Effects& effects);
-  void fold(Instruction& instruction, FiringHost& host, Effects& effects);
+  void fire_concurrent(Instruction& instruction, FiringHost& host, Effects& effects);
+  bool is_too_much_for_one(const Instruction& instruction) const;
+  void fire_serial(Instruction& instruction, FiringHost& host, Effects& effects);
+
+  /// Returns the items that it has left undone, if any, and cuts `instruction` to the others.
+  std::optional<Instruction> apply(Instruction& instruction, FiringHost& host, Effects& effects);
   void finish(NodeId serial, Age ages, FiringHost& host, Effects& effects);
 
+  const CallSetting& setting_;
   const Layout& layout_;
-  KernelCaller& kernels_;
+  Lifecycle& lifecycle_;
   Matcher& matcher_;
+  Brakes& brakes_;
   Router& router_;
-  std::atomic<Age> ages_consumed_ = 0;
+  Contexts contexts_;
+  Shortcuts shortcuts_;
+  alignas(64) std::atomic<Age> ages_consumed_ = 0;
 };
 
 }  // namespace tagflow::detail

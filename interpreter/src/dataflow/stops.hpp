@@ -26,8 +26,13 @@ class Stops {
 
   /// An instruction of the failed age is wanted if it could lead to a failure that comes first.
   bool is_wanted(NodeId node, const Position& position) const;
+  /// It only falls. The age just before it is the failed one, and earlier ones are wanted.
+  const std::atomic<Age>& first_discarded(StreamId stream) const {
+    return streams_[stream].first_discarded;
+  }
 
   void request_stop(StreamId stream) { streams_[stream].stop.request_stop(); }
+  bool is_stop_requested(StreamId stream) const { return streams_[stream].stop.stop_requested(); }
   std::stop_token stop_token(StreamId stream) const { return streams_[stream].stop.get_token(); }
 
   void cancel();

@@ -2,15 +2,34 @@
 
 #include <tagflow/graph/value_type.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace tagflow::detail {
 
-StreamHead::StreamHead(NodeId node, const Layout& layout)
+namespace {
+
+/// How long a head may keep its first item back for the sake of a batch.
+constexpr std::chrono::microseconds longest_turn(20);
+
+/// Each node, and above all the wire, has fixed costs for a batch to make up for.
+Clock::duration passage_aimed_at(const Layout& layout) {
+  constexpr std::chrono::microseconds time_a_node(8);
+  return std::chrono::microseconds(layout.ranks() == 1 ? 400 : 2000) +
+         (layout.graph().size() * time_a_node);
+}
+
+}  // namespace
+
+StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
+                       const Timings& timings)
     : node_(node),
       layout_(layout),
+      timings_(timings),
       window_(layout.window_shape(layout.links(node).output_stream)),
-      lanes_(node, layout) {}
+      sizer_(layout.largest_batch_of_ages(), passage_aimed_at(layout), now),
+      lanes_(node, layout),
+      horizon_{.stream = layout.links(node).output_stream} {}
 
 void StreamHead::expect(std::optional<std::uint64_t> length) {
   const std::scoped_lock lock(mutex_);
@@ -29,10 +48,9 @@ void StreamHead::stop(Effects& effects) {
   advance(effects);
 }
 
-void StreamHead::offer(std::uint32_t input, const Position& position, Value value,
-                       Effects& effects) {
+void StreamHead::offer(std::uint32_t input, Batch&& batch, Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  lanes_[input].offer(position, std::move(value));
+  lanes_[input].offer(std::move(batch));
   drain(effects);
   advance(effects);
 }
@@ -51,36 +69,61 @@ std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction
     return std::nullopt;
   }
   state_ = State::taken;
-  Turn turn{.step = is_at_end() ? Step::finish : Step::fire, .age = window_.opened()};
-  if (lanes_.size() == 0) {
-    input_position_ = {.age = turn.age};
-  } else if (turn.step == Step::fire && !expanding_) {
-    input_position_ = lanes_.take();
-    turn.inputs = lanes_.inputs();
+  return is_at_end() ? Turn{.step = Step::finish} : begin_turn();
+}
+
+StreamHead::Turn StreamHead::begin_turn() {
+  Turn turn{.most_items = sizer_.size(), .position = {.age = window_.opened()}};
+  if (turn.most_items > 1) {
+    turn.most_items =
+        window_.credit(std::min(turn.most_items, timings_.calls_within(longest_turn, node_)));
+  }
+  if (expanding_) {
+    turn.position = input_position_;
+  } else if (lanes_.size() > 0) {
+    const bool expands = layout_.graph()[node_].numbering == Numbering::expanded;
+    Instruction next = lanes_.take(expands ? 1 : turn.most_items);
+    turn.position = input_position_ = next.position;
+    turn.inputs = std::move(next.inputs);
     input_bytes_ = token_bytes(*layout_.graph()[Port{node_}].type, turn.inputs.front());
   }
-  turn.position = input_position_;
+  tray_.begin(turn.most_items);
   return turn;
 }
 
-Rank StreamHead::publish(std::uint64_t bytes, Effects& effects) {
+Batch StreamHead::publish(Ending ending, Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  const Rank home = window_.open(bytes);
-  expanding_ = layout_.graph()[node_].numbering == Numbering::expanded;
+  Batch batch = open(tray_.take_rest());
+  stopped_ = stopped_ || ending == Ending::ends_stream;
+  if (!batch.values.empty()) {
+    sizer_.on_opened(batch.position.age, batch.values.size());
+  }
+  expanding_ = ending == Ending::has_more && lanes_.size() > 0;
   state_ = State::free;
   if (!expanding_) {
     report_consumed(effects);
   }
   advance(effects);
-  return home;
+  return batch;
 }
 
-void StreamHead::pass(Effects& effects) {
+bool StreamHead::has_items_to_rescue() const {
   const std::scoped_lock lock(mutex_);
-  expanding_ = false;
-  state_ = State::free;
-  report_consumed(effects);
-  advance(effects);
+  return tray_.has_shown();
+}
+
+Batch StreamHead::rescue() {
+  const std::scoped_lock lock(mutex_);
+  return open(tray_.take_shown());
+}
+
+Batch StreamHead::open(Values items) {
+  Batch batch{.position = {.age = window_.opened()}, .values = std::move(items)};
+  if (!batch.values.empty()) {
+    const std::uint64_t bytes = layout_.graph().type_of({node_}).largest(batch.values);
+    batch.position.home = window_.open(batch.values.size(), bytes);
+  }
+  return batch;
 }
 
 void StreamHead::close(Effects& effects) {
@@ -89,9 +132,9 @@ void StreamHead::close(Effects& effects) {
   drain(effects);
 }
 
-Rank StreamHead::publish_last() {
+Age StreamHead::opened() const {
   const std::scoped_lock lock(mutex_);
-  return window_.open(0);
+  return window_.opened();
 }
 
 StreamHead::Status StreamHead::status() const {
@@ -128,13 +171,23 @@ void StreamHead::advance(Effects& effects) {
   }
 }
 
+void StreamHead::announce_horizon(Effects& effects) {
+  const Age age = window_.horizon();
+  if (std::exchange(horizon_.age, age) != age) {
+    ++horizon_.number;
+    for (Rank rank = 0; rank < layout_.ranks(); ++rank) {
+      effects.letters.push_back({rank, horizon_});
+    }
+  }
+}
+
 void StreamHead::drain(Effects& effects) {
   if (state_ != State::draining) {
     return;
   }
   for (std::size_t input = 0; input < lanes_.size(); ++input) {
     while (lanes_[input].has_next()) {
-      lanes_[input].take();
+      lanes_[input].drop(lanes_[input].front().size());
     }
   }
   report_consumed(effects);

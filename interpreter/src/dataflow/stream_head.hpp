@@ -6,41 +6,48 @@
 
 #include "dataflow/effects.hpp"
 #include "dataflow/lanes.hpp"
+#include "dataflow/timings.hpp"
+#include "dataflow/tray.hpp"
+#include "protocol/batch_sizer.hpp"
 #include "protocol/window.hpp"
+#include "spin_lock.hpp"
 
 namespace tagflow::detail {
 
-/// Paces a node that starts a stream: one call at a time, and only with credit and with its inputs,
+/// Paces a node that starts a stream: one turn at a time, and only with credit and with its inputs,
 /// if it has any. Each function adds the node's next instruction to `effects`, if that has become
 /// fireable. Thread-safe.
 ///
-/// A call that waits in a pool cannot be made more urgent, so a second instruction may be issued
+/// A turn that waits in a pool cannot be made more urgent, so a second instruction may be issued
 /// for it. `claim` sorts that out.
 class StreamHead {
  public:
   struct Turn {
     /// `fire` to call the kernel, or `finish` if the stream ends here.
     Step step = Step::fire;
-    /// The age that it may open.
-    Age age = 0;
-    /// Where the kernel fires: at its input, or for a source at that age.
+    /// How many ages it may open.
+    std::size_t most_items = 0;
+    /// Where the kernel fires first: at its input, or for a source at the next age.
     Position position{};
-    /// Empty while one input is being expanded further.
-    Inputs inputs{};
+    /// One item's, if that is to be expanded, and none while it is expanded further.
+    Values inputs{};
   };
+
+  /// What a turn has come to.
+  enum class Ending : std::uint8_t { has_more, needs_input, ends_stream };
 
   struct Status {
     Age retired = 0;
     std::optional<std::uint64_t> length;
   };
 
-  StreamHead(NodeId node, const Layout& layout);
+  StreamHead(NodeId node, const Layout& layout, const TimeSource& now, const Timings& timings);
 
   void expect(std::optional<std::uint64_t> length);
   void begin(Effects& effects);
   void stop(Effects& effects);
 
-  void offer(std::uint32_t input, const Position& position, Value value, Effects& effects);
+  void offer(std::uint32_t input, Batch&& batch, Effects& effects);
   void offer_end(std::uint32_t input, Age ages, Effects& effects);
 
   /// Takes news for the window. Returns whether the stream is still read.
@@ -48,26 +55,28 @@ class StreamHead {
   bool on(Rank sender, const News& news, Effects& effects) {
     const std::scoped_lock lock(mutex_);
     window_.on(sender, news);
+    sizer_.on_retired(window_.retired());
+    announce_horizon(effects);
     advance(effects);
     return window_.is_read();
   }
 
   /// What an instruction of this node should do; nothing if another has done it already.
-  /// The node is then taken until one of the next three is called.
+  /// The node is then taken until `publish` or `close`.
   std::optional<Turn> claim(const Instruction& instruction);
-
-  /// Opens the claimed age, with a token of `bytes`, and returns its home.
-  Rank publish(std::uint64_t bytes, Effects& effects);
-
-  /// The input gave no item, or no more.
-  void pass(Effects& effects);
-
+  /// For the holder of the turn.
+  Tray& tray() noexcept { return tray_; }
+  /// Ends the turn, and opens ages for what is left on the tray, which may be nothing. If the
+  /// stream ends, a turn to finish follows, so that these items do not wait for that.
+  Batch publish(Ending ending, Effects& effects);
   /// The stream has ended. Whatever the inputs still bring is dropped.
   void close(Effects& effects);
 
-  /// Opens the claimed age as the stream's last, for a discarded token.
-  Rank publish_last();
+  // For other threads, while the holder of the turn may be blocked.
+  bool has_items_to_rescue() const;
+  Batch rescue();
 
+  Age opened() const;
   Status status() const;
   std::optional<Wait> wait() const;
 
@@ -79,14 +88,22 @@ class StreamHead {
   bool has_turn() const;
   bool& is_issued(Urgency urgency);
   void advance(Effects& effects);
+  void announce_horizon(Effects& effects);
+  Turn begin_turn();
+  Batch open(Values items);
   void drain(Effects& effects);
   void report_consumed(Effects& effects);
 
-  mutable std::mutex mutex_;
+  mutable SpinLock mutex_;
   NodeId node_;
   const Layout& layout_;
+  const Timings& timings_;
   Window window_;
+  BatchSizer sizer_;
   Lanes lanes_;
+  Tray tray_;
+  /// The last that has been announced.
+  Horizon horizon_;
   std::optional<std::uint64_t> length_;
   State state_ = State::taken;
   bool stopped_ = false;

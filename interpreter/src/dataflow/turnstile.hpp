@@ -43,7 +43,7 @@ class Turnstile {
   }
 
   /// Takes the later half of those that wait, as far as they `may_go`.
-  std::vector<Instruction> take_surplus(const std::function<bool(Instruction&)>& may_go) {
+  std::vector<Instruction> take_surplus(const std::function<bool(const Instruction&)>& may_go) {
     const std::scoped_lock lock(mutex_);
     std::vector<Instruction> surplus;
     while (surplus.size() < waiting_.size() && may_go(waiting_.back())) {
@@ -56,7 +56,7 @@ class Turnstile {
 
  private:
   std::mutex mutex_;
-  std::deque<Instruction> waiting_;
+  std::deque<Instruction, PoolAllocator<Instruction>> waiting_;
   bool busy_ = false;
 };
 

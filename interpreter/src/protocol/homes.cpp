@@ -4,8 +4,7 @@
 
 namespace tagflow::detail {
 
-Homes::Homes(Rank own_rank, const std::vector<int>& workers, int exits)
-    : own_rank_(own_rank), exits_(exits) {
+Homes::Homes(Rank own_rank, const std::vector<int>& workers) : own_rank_(own_rank) {
   for (const int count : workers) {
     accounts_.push_back({.workers = count});
     capacity_ += static_cast<std::size_t>(home_credits(count));
@@ -18,12 +17,13 @@ Homes::Homes(Rank own_rank, const std::vector<int>& workers, int exits)
 }
 
 std::optional<Rank> Homes::best(bool under_way) const {
-  const auto [own_is_full, own_load, own_distance] = standing(own_rank_);
   if (!other_has_credit()) {
-    return own_is_full ? std::nullopt : std::optional(own_rank_);
+    const bool is_filled = is_full(accounts_[static_cast<std::size_t>(own_rank_)]);
+    return is_filled ? std::nullopt : std::optional(own_rank_);
   }
+  const auto [own_is_full, own_load, own_distance] = standing(own_rank_);
   const auto [other_is_full, other_load, distance] = *others_.begin();
-  const bool would_queue = under_way && own_load >= exits_;
+  const bool would_queue = under_way && own_load >= 1;
   if (!own_is_full && !would_queue && own_load <= other_load) {
     return own_rank_;
   }
@@ -31,7 +31,7 @@ std::optional<Rank> Homes::best(bool under_way) const {
 }
 
 bool Homes::other_has_credit() const {
-  return exits_ > 0 && !others_.empty() && !std::get<bool>(*others_.begin());
+  return !others_.empty() && !std::get<bool>(*others_.begin());
 }
 
 template <class Change>
@@ -48,19 +48,19 @@ void Homes::update(Rank rank, Change change) {
 }
 
 void Homes::assign(Rank home) {
-  update(home, [this](Account& account) {
-    account.owed += exits_;
+  update(home, [](Account& account) {
+    ++account.owed;
     account.was_filled = is_full(account);
   });
 }
 
-void Homes::return_credit(Rank home, std::uint64_t age_bytes) {
+void Homes::return_credit(Rank home, std::uint64_t batch_bytes) {
   constexpr std::uint64_t spare_bytes_a_worker = 1 << 20;
   update(home, [&](Account& account) {
     const bool ran_dry = --account.owed == 0 && account.was_filled && home != own_rank_;
     const int extra = account.credits + 1 - home_credits(account.workers);
     const bool is_cheap = extra <= 2 * home_credits(account.workers) &&
-                          std::cmp_less_equal(age_bytes / static_cast<unsigned>(account.workers),
+                          std::cmp_less_equal(batch_bytes / static_cast<unsigned>(account.workers),
                                               spare_bytes_a_worker / static_cast<unsigned>(extra));
     if (ran_dry && is_cheap) {
       ++account.credits;
@@ -76,13 +76,13 @@ void Homes::set_waiting(Rank home, int kernels) {
   });
 }
 
-bool Homes::is_full(const Account& account) const {
-  return account.owed + exits_ > (account.credits + account.waiting) * exits_;
+bool Homes::is_full(const Account& account) {
+  return account.owed >= account.credits + account.waiting;
 }
 
 Homes::Standing Homes::standing(Rank rank) const {
   const Account& account = accounts_[static_cast<std::size_t>(rank)];
-  const int busy = account.owed - (account.waiting * exits_);
+  const int busy = account.owed - account.waiting;
   const auto ranks = static_cast<Rank>(accounts_.size());
   return {is_full(account), static_cast<double>(busy) / account.workers,
           (rank - own_rank_ + ranks) % ranks};

@@ -11,8 +11,8 @@
 
 namespace tagflow::detail {
 
-/// How many ages a rank may be home to at first: one running and one waiting for each worker, and
-/// one on the wire.
+/// How many batches a rank may be home to at first: one running and one waiting for each worker,
+/// and one on the wire.
 constexpr int home_credits(int workers) {
   return (2 * workers) + 1;
 }
@@ -21,11 +21,10 @@ constexpr int home_credits(int workers) {
 /// Each step takes logarithmic time in the ranks. Not thread-safe.
 class Homes {
  public:
-  /// An age leaves its home through `exits` outputs, each of which returns a Credit.
-  Homes(Rank own_rank, const std::vector<int>& workers, int exits);
+  Homes(Rank own_rank, const std::vector<int>& workers);
 
   /// Of the ranks with credit, the one with the least work for each worker. The head's own rank
-  /// wins a tie, since its ages cross no wire. But it can have an age at any time, so one that
+  /// wins a tie, since its ages cross no wire. But it can have a batch at any time, so one that
   /// waits there only holds up those behind it: once `under_way`, it queues them last.
   std::optional<Rank> best(bool under_way) const;
 
@@ -36,11 +35,11 @@ class Homes {
 
   void assign(Rank home);
 
-  /// A rank that had all its credit and still ran dry gets more, if `age_bytes` are few: its tasks
-  /// are short against the time that the head takes to come round.
-  void return_credit(Rank home, std::uint64_t age_bytes);
+  /// A rank that had all its credit and still ran dry gets more, if `batch_bytes` are few: its
+  /// tasks are short against the time that the head takes to come round.
+  void return_credit(Rank home, std::uint64_t batch_bytes);
 
-  /// An age whose kernel waits holds no worker, and so does not count.
+  /// A batch whose kernel waits holds no worker, and so does not count.
   void set_waiting(Rank home, int kernels);
 
  private:
@@ -49,21 +48,20 @@ class Homes {
     int credits = home_credits(workers);
     int owed = 0;
     int waiting = 0;
-    /// Whether the last age that it got used up its credit.
+    /// Whether the last batch that it got used up its credit.
     bool was_filled = false;
   };
 
   /// Whether a rank is full, its load, and how far it comes after the head's own.
   using Standing = std::tuple<bool, double, Rank>;
 
-  bool is_full(const Account& account) const;
+  static bool is_full(const Account& account);
   Standing standing(Rank rank) const;
 
   template <class Change>
   void update(Rank rank, Change change);
 
   Rank own_rank_;
-  int exits_;
   std::vector<Account> accounts_;
   std::size_t capacity_ = 0;
   std::set<Standing> others_;

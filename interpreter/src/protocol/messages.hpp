@@ -18,6 +18,7 @@
 #include <tagflow/graph/structure.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -37,15 +38,17 @@ struct Signal {
 
 // Tokens, and the credit for them.
 
-/// A node's output for the consumers on the receiving rank. Its value follows in the parcel.
+/// A batch of a node's output, for the consumers on the receiving rank. Its values follow in the
+/// parcel.
 struct TokenHeader {
   Outlet producer;
   Age age = 0;
+  std::uint64_t items = 1;
   Rank home = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(producer, age, home);
+    archive(producer, age, items, home);
   }
 };
 
@@ -61,15 +64,17 @@ struct EndToken {
   }
 };
 
-/// Tells a stream's head that a token of `bytes` has left the age's home, which is the sender.
+/// Tells a stream's head that a batch of tokens, the largest of `bytes`, has left its home, which
+/// is the sender.
 struct Credit {
   StreamId stream = 0;
   Age age = 0;
+  std::uint64_t items = 1;
   std::uint64_t bytes = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(stream, age, bytes);
+    archive(stream, age, items, bytes);
   }
 };
 
@@ -84,7 +89,7 @@ struct KernelsWaiting {
   }
 };
 
-/// Tells a stream's head that `reader` is done with `ages` ages, the last of `bytes`.
+/// Tells a stream's head that `reader` is done with `ages` ages, which lately held up to `bytes`.
 struct Consumed {
   StreamId stream = 0;
   Port reader{};
@@ -96,6 +101,21 @@ struct Consumed {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(stream, reader, ages, bytes, closed);
+  }
+};
+
+inline constexpr Age no_horizon = std::numeric_limits<Age>::max();
+
+/// Tells every rank to hold back a stream's ages from `age` on. They were opened while its items
+/// were small, and would now break the byte budget. Of several, the highest `number` counts.
+struct Horizon {
+  StreamId stream = 0;
+  Age age = no_horizon;
+  std::uint64_t number = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(stream, age, number);
   }
 };
 
@@ -111,21 +131,26 @@ struct Loan {
   std::uint64_t number = 0;
   NodeId node = 0;
   Tag tag;
+  std::uint64_t items = 1;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(creditor, number, node, tag);
+    archive(creditor, number, node, tag, items);
   }
 };
 
-/// A loan's result, whose value follows in the parcel.
+/// The results of some of a loan's items, whose values follow in the parcel.
 struct Repayment {
   std::uint64_t number = 0;
+  /// How many of the loan's items come before these.
+  std::uint64_t offset = 0;
+  std::uint64_t items = 1;
+  /// What an item has taken, on average.
   Clock::duration work{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(number, work);
+    archive(number, offset, items, work);
   }
 };
 
@@ -256,8 +281,8 @@ struct Outcome {
   }
 };
 
-using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Want, Loan,
-                             Repayment, Ready, Departure, Begin, Stop, StopRequest, Cancel,
+using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want,
+                             Loan, Repayment, Ready, Departure, Begin, Stop, StopRequest, Cancel,
                              CancelRequest, Probe, Count, Finished, Close, Tally, Outcome>;
 
 struct Letter {

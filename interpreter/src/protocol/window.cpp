@@ -7,6 +7,9 @@
 namespace tagflow::detail {
 namespace {
 
+/// Beyond this, a batch saves nothing against the handling of its bytes.
+constexpr std::uint64_t most_bytes_a_batch = std::uint64_t{256} << 10;
+
 /// An estimate fades, so that one huge item does not narrow the window for good.
 std::uint64_t faded(std::uint64_t bytes) {
   return bytes - (bytes / 16);
@@ -22,43 +25,66 @@ std::size_t spare_bytes_for(const std::vector<int>& workers) {
 
 Window::Window(WindowShape shape)
     : shape_(std::move(shape)),
-      homes_(shape_.rank, shape_.workers, shape_.exits),
+      homes_(shape_.rank, shape_.workers),
       spare_bytes_(spare_bytes_for(shape_.workers)),
-      readings_(shape_.readers.size()),
-      owed_by_age_(shape_.most_ages) {}
+      readings_(shape_.readers.size()) {}
 
 bool Window::has_credit() const {
-  if (in_flight() >= shape_.most_ages || !homes_.best(retired_ > 0)) {
+  if (in_flight() >= shape_.most_ages || batches_in_flight() >= shape_.most_batches ||
+      !best_home()) {
     return false;
   }
   if (in_flight() > 0 && age_bytes_ > shape_.most_bytes / (in_flight() + 1)) {
     return false;
   }
-  const bool oldest_is_at_home = owed_by_age_[retired_ % shape_.most_ages] > 0;
-  const bool has_room_for_results = result_bytes_ <= spare_bytes_ / (in_flight() + 1);
-  return in_flight() < usual_ages() || (oldest_is_at_home && has_room_for_results);
+  return batches_in_flight() < usual_batches() ||
+         (is_oldest_at_home() && result_bytes_ <= spare_bytes_ / (in_flight() + 1));
+}
+
+std::size_t Window::credit(std::size_t wanted) const {
+  const std::uint64_t bytes = std::max<std::uint64_t>(age_bytes_, 1);
+  const std::uint64_t most_ages = std::min(shape_.most_ages, shape_.most_bytes / bytes);
+  const std::uint64_t room = most_ages - std::min(in_flight(), most_ages);
+  return std::max<std::size_t>(1, std::min({wanted, room, most_bytes_a_batch / bytes}));
+}
+
+Age Window::horizon() const {
+  if (in_flight() <= usual_batches()) {
+    return no_horizon;
+  }
+  const std::uint64_t affordable = shape_.most_bytes / std::max<std::uint64_t>(age_bytes_, 1);
+  const std::uint64_t allowed = std::max<std::uint64_t>(affordable, usual_batches());
+  return in_flight() > allowed ? retired_ + allowed : no_horizon;
 }
 
 bool Window::others_want_work() const {
   // Far past the usual width, the oldest age may be waiting for a worker of this very rank.
-  return in_flight() < 3 * usual_ages() && homes_.other_has_credit();
+  return shape_.exits > 0 && homes_.other_has_credit() && batches_in_flight() < 3 * usual_batches();
 }
 
-Rank Window::open(std::uint64_t bytes) {
+Rank Window::open(std::size_t ages, std::uint64_t bytes) {
   age_bytes_ = std::max(bytes, faded(age_bytes_));
-  // The first ages are dealt evenly, since they may be all there are.
-  const Rank home = homes_.best(retired_ > 0).value_or(shape_.rank);
-  homes_.assign(home);
-  owed_by_age_[opened_ % shape_.most_ages] += shape_.exits;
-  ++opened_;
+  const Rank home = best_home().value_or(shape_.rank);
+  if (shape_.exits > 0) {
+    homes_.assign(home);
+    visits_.push_back({.first = opened_,
+                       .end = opened_ + ages,
+                       .tokens_owed = ages * static_cast<std::uint64_t>(shape_.exits)});
+  }
+  opened_ += ages;
+  batch_ends_.push_back(opened_);
   return home;
 }
 
 void Window::on(Rank home, const Credit& credit) {
   age_bytes_ = std::max(age_bytes_, credit.bytes);
   result_bytes_ = std::max(credit.bytes, faded(result_bytes_));
-  homes_.return_credit(home, age_bytes_);
-  --owed_by_age_[credit.age % shape_.most_ages];
+  const auto visit = std::ranges::upper_bound(visits_, credit.age, {}, &Visit::end);
+  visit->tokens_owed -= credit.items;
+  if (visit->tokens_owed == 0) {
+    homes_.return_credit(home, age_bytes_ * (visit->end - visit->first));
+    visits_.erase(visit);
+  }
 }
 
 void Window::on(Rank home, const KernelsWaiting& waiting) {
@@ -71,10 +97,23 @@ void Window::on(Rank /*sender*/, const Consumed& consumed) {
   reading.consumed = std::max(reading.consumed, consumed.ages);
   reading.closed = reading.closed || consumed.closed;
   retired_ = std::ranges::min(readings_, {}, &Reading::consumed).consumed;
+  while (!batch_ends_.empty() && batch_ends_.front() <= retired_) {
+    batch_ends_.pop_front();
+  }
   age_bytes_ = std::max(age_bytes_, consumed.bytes);
 }
 
-std::size_t Window::usual_ages() const noexcept {
+std::optional<Rank> Window::best_home() const {
+  // The first ages are dealt evenly, since they may be all there are.
+  return shape_.exits > 0 ? homes_.best(retired_ > 0) : shape_.rank;
+}
+
+bool Window::is_oldest_at_home() const {
+  const auto visit = std::ranges::upper_bound(visits_, retired_, {}, &Visit::end);
+  return visit != visits_.end() && visit->first <= retired_;
+}
+
+std::size_t Window::usual_batches() const noexcept {
   // With no work for a home, the spare ages only cover the wire's delay, and a large one needs
   // none.
   const bool needs_credits = shape_.exits > 0 || age_bytes_ <= spare_bytes_;

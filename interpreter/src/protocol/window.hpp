@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <vector>
 
 #include "protocol/homes.hpp"
@@ -24,26 +26,32 @@ struct WindowShape {
   int exits = 0;
   /// Limits on what is in flight.
   std::size_t most_ages = 1;
+  std::size_t most_batches = SIZE_MAX;
   std::size_t most_bytes = 0;
 };
 
-/// Decides when a stream's head may open another age, and which rank is that age's home.
+/// Decides when a stream's head may open another batch of ages, and which rank is their home.
 /// A plain state machine; not thread-safe.
 ///
-/// The usual window is just wide enough to keep every worker and serial node busy. It widens,
-/// within the limits, only while the oldest age is still being worked on at its home: more ages
-/// get past a slow item, but would only queue up before a slow sink.
+/// The usual window is just wide enough to keep every worker and serial node busy with a batch. It
+/// widens, within the limits, only while the oldest age is still being worked on at its home: more
+/// ages get past a slow item, but would only queue up before a slow sink.
 class Window {
  public:
   explicit Window(WindowShape shape);
 
   bool has_credit() const;
 
-  /// Whether another rank could use an age right now.
+  /// How many of the ages that are `wanted` the next batch may have. Needs credit.
+  std::size_t credit(std::size_t wanted) const;
+  /// The first of the open ages that should wait, for the sake of the byte budget.
+  Age horizon() const;
+  /// Whether another rank could use a batch right now.
   bool others_want_work() const;
 
-  /// Opens the next age, whose first token holds `bytes`, and returns its home. Needs credit.
-  Rank open(std::uint64_t bytes);
+  /// Opens so many ages, whose largest first token holds `bytes`, and returns their home. The ages
+  /// of one `credit` may be opened in several steps.
+  Rank open(std::size_t ages, std::uint64_t bytes);
 
   void on(Rank home, const Credit& credit);
   void on(Rank home, const KernelsWaiting& waiting);
@@ -63,8 +71,18 @@ class Window {
     bool closed = false;
   };
 
+  /// A batch that has yet to leave its home.
+  struct Visit {
+    Age first = 0;
+    Age end = 0;
+    std::uint64_t tokens_owed = 0;
+  };
+
   std::uint64_t in_flight() const noexcept { return opened_ - retired_; }
-  std::size_t usual_ages() const noexcept;
+  std::size_t batches_in_flight() const noexcept { return batch_ends_.size(); }
+  std::size_t usual_batches() const noexcept;
+  std::optional<Rank> best_home() const;
+  bool is_oldest_at_home() const;
 
   WindowShape shape_;
   Homes homes_;
@@ -76,8 +94,9 @@ class Window {
   std::uint64_t result_bytes_ = 0;
   /// In the order of `shape_.readers`.
   std::vector<Reading> readings_;
-  /// Credits that have not come back, by age modulo `most_ages`.
-  std::vector<int> owed_by_age_;
+  // Both sorted. A credit may come after its ages have retired.
+  std::deque<Age, PoolAllocator<Age>> batch_ends_;
+  std::deque<Visit, PoolAllocator<Visit>> visits_;
 };
 
 }  // namespace tagflow::detail

@@ -18,7 +18,7 @@ namespace tagflow::detail {
 /// The run table holds it until its outcome is known, and so does each of its jobs and parcels.
 /// Only when the last of them lets go is the result published: by then nothing of the run is left
 /// on this rank, and MPI is no longer being used for it.
-class ActiveRun {
+class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
  public:
   ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress);
   ActiveRun(const ActiveRun&) = delete;

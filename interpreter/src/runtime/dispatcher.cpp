@@ -1,6 +1,8 @@
 #include "runtime/dispatcher.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <ranges>
 #include <utility>
 
 #include "runtime/standard_streams.hpp"
@@ -16,6 +18,34 @@ namespace {
             " cannot take in a message, and ends the job: " + current_exception_message());
   flush_standard_streams();
   std::_Exit(EXIT_FAILURE);
+}
+
+/// After so many fused instructions, a worker looks for messages and for older work.
+constexpr int most_fused = 64;
+
+/// Gives the job a handle on its run whose count only this thread is likely to touch.
+void adopt(Job& job, int thread) {
+  if (std::exchange(job.handle_owner, thread) != thread) {
+    using Handle = std::shared_ptr<ActiveRun>;
+    const auto own =
+        std::allocate_shared<Handle>(PoolAllocator<Handle>(), job.run->shared_from_this());
+    job.run = Handle(own, own->get());
+  }
+}
+
+/// Moves the most urgent of the new instructions to `next`, if it is to be fused.
+bool take_fusible(const Execution& execution, Effects& effects, Instruction& next) {
+  // Other ranks may be waiting for parcels, and other workers for a share of many instructions.
+  if (effects.fireable.empty() || effects.fireable.size() > 3 || !effects.parcels.empty()) {
+    return false;
+  }
+  const auto best = std::ranges::min_element(effects.fireable, precedes);
+  if (!execution.is_fusible(*best)) {
+    return false;
+  }
+  next = std::move(*best);
+  effects.fireable.erase(best);
+  return true;
 }
 
 }  // namespace
@@ -62,20 +92,36 @@ void Dispatcher::tick(const std::shared_ptr<ActiveRun>& run) {
   carry_out(run, std::nullopt, effects);
 }
 
-void Dispatcher::fire(Job job, FiringHost& host, Effects& effects) {
+void Dispatcher::fire(Job&& job, FiringHost& host, Effects& effects) {
+  const int thread = host.number();
+  adopt(job, thread);
   // Only now that this worker has its job is the rest a surplus. A serial step is often over at
   // once, and if it is not, the monitor lends.
-  const Execution& execution = job.run->execution();
-  if (execution.has_borrower() &&
-      execution.layout().graph()[job.instruction.node].kind != NodeKind::serial) {
-    lend(job.run, host.number(), effects);
+  Execution& execution = job.run->execution();
+  if (execution.has_borrower() && !is_serial(execution.layout().plan(job.instruction.node))) {
+    lend(job.run, thread, effects);
     if (network_.has_posted()) {
       poll(host, effects);
       scheduler_.share();
     }
   }
-  job.run->execution().fire(std::move(job.instruction), host, effects);
-  carry_out(job.run, host.number(), effects);
+  for (int steps = 1;; ++steps) {
+    execution.fire(job.instruction, host, effects);
+    if (steps == most_fused || !take_fusible(execution, effects, job.instruction)) {
+      break;
+    }
+    schedule(job, thread, effects);
+  }
+  schedule(job, thread, effects);
+  carry_out(job.run, thread, effects);
+}
+
+void Dispatcher::schedule(const Job& cause, int thread, Effects& effects) {
+  // A pool takes them fastest with the most urgent last.
+  for (Instruction& instruction : effects.fireable | std::views::reverse) {
+    scheduler_.push(thread, {cause.run, std::move(instruction), thread});
+  }
+  effects.fireable.clear();
 }
 
 bool Dispatcher::poll(const FiringHost& host, Effects& effects) {
@@ -89,6 +135,12 @@ void Dispatcher::idle(const FiringHost& host, Effects& effects) {
   }
   if (network_.has_posted()) {
     poll(host, effects);
+  }
+}
+
+void Dispatcher::run_dry(const FiringHost& host, Effects& effects) {
+  if (network_.is_live()) {
+    idle(host, effects);
   }
 }
 
@@ -110,7 +162,7 @@ void Dispatcher::lend(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Ef
   if (now < next_search_.load(std::memory_order_relaxed)) {
     return;
   }
-  const JobFilter may_go = [&](Job& job) {
+  const JobFilter may_go = [&](const Job& job) {
     return job.run == run && execution.is_worth_lending(job.instruction, now);
   };
   while (execution.has_borrower()) {
@@ -137,6 +189,9 @@ std::optional<Clock::duration> Dispatcher::limit_sleep(Clock::duration pause) co
 }
 
 bool Dispatcher::exchange_parcels(PoolNumber pool, Effects& effects) {
+  if (!network_.is_live()) {
+    return false;
+  }
   bool any_arrived = false;
   // A delivery may call for a reply, which must not wait for the end of the next kernel.
   while (true) {
@@ -173,8 +228,7 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
   effects.parcels.clear();
 
   for (Instruction& instruction : effects.fireable) {
-    const Node& node = run->execution().layout().graph()[instruction.node];
-    Job job{run, std::move(instruction), is_open_ended(node) || is_sink(node)};
+    Job job{run, std::move(instruction)};
     if (pool) {
       scheduler_.push(*pool, std::move(job));
     } else {
@@ -188,8 +242,9 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
   }
   effects.notices.clear();
 
-  if (std::optional<Outcome> outcome = std::exchange(effects.outcome, std::nullopt)) {
-    run->conclude(std::move(*outcome));
+  if (effects.outcome) {
+    run->conclude(std::move(*effects.outcome));
+    effects.outcome.reset();
     runs_.remove(run->number());
   }
 }

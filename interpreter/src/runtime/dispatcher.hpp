@@ -24,8 +24,9 @@ class Dispatcher final : public WorkSupply {
   void cancel(const std::shared_ptr<ActiveRun>& run);
   void tick(const std::shared_ptr<ActiveRun>& run);
 
-  void fire(Job job, FiringHost& host, Effects& effects) override;
+  void fire(Job&& job, FiringHost& host, Effects& effects) override;
   bool poll(const FiringHost& host, Effects& effects) override;
+  void run_dry(const FiringHost& host, Effects& effects) override;
   void idle(const FiringHost& host, Effects& effects) override;
   std::optional<Clock::duration> limit_sleep(Clock::duration pause) const override;
 
@@ -42,6 +43,7 @@ class Dispatcher final : public WorkSupply {
   /// The pool that new jobs go to; none on a thread that is no worker.
   using PoolNumber = std::optional<int>;
 
+  void schedule(const Job& cause, int thread, Effects& effects);
   void lend(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Effects& effects);
   bool exchange_parcels(PoolNumber pool, Effects& effects);
   void deliver(const Incoming& incoming, PoolNumber pool, Effects& effects);

@@ -101,6 +101,8 @@ Monitor::Finding LiveEngine::do_chores() {
   if (dispatcher_.any_thread_may_poll()) {
     dispatcher_.poll_from_outside();
   }
+  // The worker that has left it may be in a kernel that used to be quick.
+  dispatcher_.scheduler().share();
   crew_.relieve_blocked_workers();
   if (!dispatcher_.network().is_leased()) {
     return Monitor::Finding::out_of_runs;

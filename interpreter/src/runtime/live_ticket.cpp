@@ -13,9 +13,8 @@ namespace {
 /// The sequential driver: kernels run on the caller's own stack, where a debugger expects them.
 class CallingThread final : public FiringHost {
  public:
-  explicit CallingThread(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+  explicit CallingThread(Dispatcher& dispatcher) : FiringHost(0), dispatcher_(dispatcher) {}
 
-  int number() const noexcept override { return 0; }
   void sleep_for(Clock::duration duration) override { std::this_thread::sleep_for(duration); }
   void call_elsewhere(const std::function<void()>& call) override { call(); }
 

@@ -16,7 +16,7 @@ namespace tagflow::detail {
 /// early, and is then kept; one that is late is of no more use. Thread-safe.
 class RunTable {
  public:
-  using Runs = std::vector<std::shared_ptr<ActiveRun>>;
+  using Runs = PooledVector<std::shared_ptr<ActiveRun>>;
 
   /// How many runs have been added, which is the next one's number.
   std::uint64_t started() const;

@@ -20,6 +20,7 @@ namespace tagflow::detail {
 namespace {
 
 constexpr int most_workers = 4096;
+constexpr int most_batch_items = 4096;
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 using Variables = std::map<std::string, std::string, std::less<>>;
@@ -32,15 +33,17 @@ struct Proposal {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(options.workers, options.window, options.window_bytes, options.sequential,
-            options.progress, options.graph, options.place, options.stack_bytes, variables, cores);
+    archive(options.workers, options.window, options.window_bytes, options.batch, options.fusion,
+            options.sequential, options.progress, options.graph, options.place, options.stack_bytes,
+            variables, cores);
   }
 };
 
 Variables read_variables() {
   Variables variables;
-  for (const char* name : {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_SEQUENTIAL",
-                           "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH", "TAGFLOW_PLACE"}) {
+  for (const char* name :
+       {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_BATCH", "TAGFLOW_FUSION",
+        "TAGFLOW_SEQUENTIAL", "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH", "TAGFLOW_PLACE"}) {
     if (std::optional<std::string> text = read_variable(name)) {
       variables.emplace(name, std::move(*text));
     }
@@ -78,6 +81,8 @@ Options fill_from(const Variables& variables, Options options) {
   };
   fill(options.workers, "TAGFLOW_WORKERS", parse_count);
   fill(options.window, "TAGFLOW_WINDOW", parse_count);
+  fill(options.batch, "TAGFLOW_BATCH", parse_count);
+  fill(options.fusion, "TAGFLOW_FUSION", parse_switch);
   fill(options.sequential, "TAGFLOW_SEQUENTIAL", parse_switch);
   fill(options.progress, "TAGFLOW_PROGRESS", parse_progress);
   fill(options.graph, "TAGFLOW_GRAPH", parse_text);
@@ -95,6 +100,7 @@ void check_range(std::string_view name, std::optional<Number> value, Number leas
 void check(const Options& options) {
   check_range("the number of workers", options.workers, 1, most_workers);
   check_range("the window", options.window, 1, INT_MAX);
+  check_range("the batch", options.batch, 1, most_batch_items);
   check_range("stack_bytes", options.stack_bytes, mebibyte / 16, 1024 * mebibyte);
 }
 
@@ -123,6 +129,11 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
     check(chosen);
     cluster.workers[rank] = cluster.sequential ? 1 : chosen.workers.value_or(cluster.workers[rank]);
   }
+  // A debugger should see one item go all the way before the next.
+  cluster.fusion = !cluster.sequential && leading.fusion.value_or(true);
+  cluster.largest_batch =
+      cluster.sequential ? 1
+                         : static_cast<std::size_t>(leading.batch.value_or(usual_largest_batch));
   cluster.threads = own_workers(cluster) + Crew::most_standbys;
   // Whoever asks for no more workers than there are cores to run them has made a choice.
   const bool is_chosen =

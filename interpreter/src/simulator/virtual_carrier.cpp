@@ -16,11 +16,13 @@ thread_local VirtualCarrier* running_carrier = nullptr;
 }  // namespace
 
 VirtualCarrier::VirtualCarrier()
-    : other_side_(std::allocator_arg, GuardedStack(carrier_stack_bytes),
+    : FiringHost(0),
+      other_side_(std::allocator_arg, GuardedStack(carrier_stack_bytes),
                   [this](boost::context::fiber&& caller) {
                     other_side_ = std::move(caller);
                     while (std::optional<Instruction> next = std::exchange(instruction_, {})) {
-                      execution_->fire(std::move(*next), *this, effects_);
+                      execution_->fire(*next, *this, effects_);
+                      next.reset();
                       pause_ = {};
                       other_side_ = std::move(other_side_).resume();
                     }
@@ -35,7 +37,7 @@ VirtualCarrier::~VirtualCarrier() {
 void VirtualCarrier::load(Execution& execution, Instruction instruction, int worker) {
   execution_ = &execution;
   instruction_ = std::move(instruction);
-  worker_ = worker;
+  renumber(worker);
 }
 
 VirtualCarrier::Pause VirtualCarrier::resume() {

@@ -33,7 +33,6 @@ class VirtualCarrier final : public FiringHost {
   /// The one that is running on this thread, if any.
   static VirtualCarrier* current() noexcept;
 
-  int number() const noexcept override { return worker_; }
   void sleep_for(Clock::duration duration) override { pause({Pause::Kind::waiting, duration}); }
   void work_for(Clock::duration duration) { pause({Pause::Kind::working, duration}); }
 
@@ -45,7 +44,6 @@ class VirtualCarrier final : public FiringHost {
 
   Execution* execution_ = nullptr;
   std::optional<Instruction> instruction_;
-  int worker_ = 0;
   Effects effects_;
   Pause pause_;
   /// Whichever of the fiber and its caller is not running.

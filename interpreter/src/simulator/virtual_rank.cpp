@@ -173,7 +173,7 @@ void VirtualRank::receive_all() {
 }
 
 void VirtualRank::lend() {
-  const JobFilter may_go = [this](Job& job) {
+  const JobFilter may_go = [this](const Job& job) {
     return execution_.is_worth_lending(job.instruction, world_.agenda.now());
   };
   while (execution_.has_borrower()) {

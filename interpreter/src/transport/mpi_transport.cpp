@@ -18,6 +18,9 @@ namespace {
 constexpr int envelope_tag = 0;
 constexpr int piece_tag = 1;
 
+/// What has come is best used while it is in the cache, and its buffer then serves the next value.
+constexpr std::size_t most_bytes_a_poll = std::size_t{1} << 20;
+
 bool are_complete(std::span<MPI_Request> requests) {
   int complete = 0;
   MPI_Testall(static_cast<int>(requests.size()), requests.data(), &complete, MPI_STATUSES_IGNORE);
@@ -107,21 +110,24 @@ void MpiTransport::send(std::unique_ptr<Outgoing> outgoing) {
 bool MpiTransport::progress(Traffic& traffic) {
   const auto lock = MpiLibrary::lock();
   // One failed probe may only have made progress; the next one finds the message.
-  for (int misses = 0; misses < 2;) {
-    misses = accept_envelope() ? 0 : misses + 1;
+  std::size_t accepted_bytes = 0;
+  for (int misses = 0; misses < 2 && accepted_bytes < most_bytes_a_poll;) {
+    const std::optional<std::size_t> bytes = accept_envelope();
+    misses = bytes ? 0 : misses + 1;
+    accepted_bytes += bytes.value_or(0);
   }
   collect_complete(receiving_, &Receiving::incoming, traffic.arrived);
   collect_complete(sending_, &Sending::outgoing, traffic.sent);
   return !sending_.empty() || !receiving_.empty();
 }
 
-bool MpiTransport::accept_envelope() {
+std::optional<std::size_t> MpiTransport::accept_envelope() {
   int found = 0;
   MPI_Message message = MPI_MESSAGE_NULL;
   MPI_Status status;
   MPI_Improbe(MPI_ANY_SOURCE, envelope_tag, communicator_, &found, &message, &status);
   if (found == 0) {
-    return false;
+    return std::nullopt;
   }
   int size = 0;
   MPI_Get_count(&status, MPI_BYTE, &size);
@@ -131,11 +137,13 @@ bool MpiTransport::accept_envelope() {
 
   Receiving& receiving = receiving_.emplace_back();
   receiving.incoming = {.from = status.MPI_SOURCE, .parcel = open_envelope(std::move(envelope))};
+  std::size_t bulk = 0;
   for (const std::span<std::byte> piece : pieces_to_receive(receiving.incoming.parcel)) {
+    bulk += piece.size();
     MPI_Irecv(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, status.MPI_SOURCE, piece_tag,
               communicator_, &receiving.requests.emplace_back());
   }
-  return true;
+  return bulk;
 }
 
 void MpiTransport::drain() {

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "transport/mpi_library.hpp"
@@ -38,7 +39,8 @@ class MpiTransport final : public Transport {
     Incoming incoming;
   };
 
-  bool accept_envelope();
+  /// Returns the bytes of the bulk that follows it; none if no envelope has come.
+  std::optional<std::size_t> accept_envelope();
 
   MpiLibrary library_;
   MPI_Comm communicator_ = MPI_COMM_NULL;

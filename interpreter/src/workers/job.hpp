@@ -12,8 +12,9 @@ class ActiveRun;
 struct Job {
   std::shared_ptr<ActiveRun> run;
   Instruction instruction;
-  /// A call that reads or writes a stream's items, and so may block its thread.
-  bool may_block = false;
+  /// The thread whose own handle `run` is, if any. Threads that copied one handle for every job
+  /// would fight over its count.
+  int handle_owner = -1;
 };
 
 }  // namespace tagflow::detail

@@ -16,7 +16,7 @@ constexpr std::size_t first_inbox_nodes = 64;
 Scheduler::Scheduler(int threads)
     : pools_(static_cast<std::size_t>(threads)), inbox_(first_inbox_nodes) {}
 
-void Scheduler::push(int thread, Job job) {
+void Scheduler::push(int thread, Job&& job) {
   if (job.instruction.urgency == Urgency::last) {
     source_calls_.push(std::move(job));
     return;
@@ -31,6 +31,7 @@ void Scheduler::push(int thread, Job job) {
 void Scheduler::post(Job job) {
   ++posted_;
   inbox_.push(std::make_unique<Job>(std::move(job)).release());
+  // Both sides are sequentially consistent here, so at least one of them sees the other.
   share();
 }
 
@@ -42,17 +43,21 @@ std::optional<Job> Scheduler::take(int thread) {
       --posted_;
     });
   }
-  std::optional<Job> job = find(thread);
+  std::optional<Job> job = pools_[static_cast<std::size_t>(thread)].pop();
+  if (!job) {
+    job = find_elsewhere(thread);
+  }
   if (job) {
     share();
   }
   return job;
 }
 
-std::optional<Job> Scheduler::find(int thread) {
+std::optional<Job> Scheduler::find_elsewhere(int thread) {
+  const auto own = static_cast<std::size_t>(thread);
   const std::size_t in_use = pools_in_use_;
-  for (std::size_t step = 0; step < in_use; ++step) {
-    if (auto job = pools_[(static_cast<std::size_t>(thread) + step) % in_use].pop()) {
+  for (std::size_t step = 1; step <= in_use; ++step) {
+    if (auto job = pools_[(own + step) % in_use].steal()) {
       return job;
     }
   }
@@ -73,8 +78,8 @@ std::vector<Instruction> Scheduler::take_surplus(const JobFilter& may_go) {
 }
 
 void Scheduler::share() {
-  // A pusher marks its pool and then reads `sleepers_`; a sleeper does the reverse. All four are
-  // sequentially consistent, so at least one of the two sees the other.
+  // A worker that goes to sleep at this very moment may miss the work, and be missed. To rule that
+  // out would cost every job a fence. Whoever left it goes on to look again, as does the monitor.
   if (has_sleepers() && has_work()) {
     wake_one();
   }

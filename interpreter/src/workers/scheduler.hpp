@@ -22,7 +22,7 @@ class Scheduler {
   explicit Scheduler(int threads);
 
   /// Adds a job to the pool of `thread`, which must go on to call `take` or `share`.
-  void push(int thread, Job job);
+  void push(int thread, Job&& job);
 
   /// Adds a job from a thread that has no pool.
   void post(Job job);
@@ -53,7 +53,7 @@ class Scheduler {
   bool is_closed() const noexcept { return closed_; }
 
  private:
-  std::optional<Job> find(int thread);
+  std::optional<Job> find_elsewhere(int thread);
   bool has_pooled_jobs() const;
 
   std::vector<Pool> pools_;

@@ -12,11 +12,13 @@ class WorkSupply {
   WorkSupply(const WorkSupply&) = delete;
   WorkSupply& operator=(const WorkSupply&) = delete;
 
-  virtual void fire(Job job, FiringHost& host, Effects& effects) = 0;
+  virtual void fire(Job&& job, FiringHost& host, Effects& effects) = 0;
 
   /// Exchanges messages with the other ranks. Returns whether any arrived.
   virtual bool poll(const FiringHost& host, Effects& effects) = 0;
 
+  /// Says that a worker has just run out of work.
+  virtual void run_dry(const FiringHost& host, Effects& effects) = 0;
   /// Says that a worker has looked for a while, and found nothing to fire.
   virtual void idle(const FiringHost& host, Effects& effects) = 0;
 

@@ -12,7 +12,7 @@ namespace tagflow::detail {
 
 Worker::Worker(int number, const WorkerSetting& setting, CallThreads& call_threads,
                StandbyDuty* duty)
-    : number_(number),
+    : FiringHost(number),
       scheduler_(setting.scheduler),
       supply_(setting.supply),
       call_threads_(call_threads),
@@ -27,11 +27,11 @@ Worker::Worker(int number, const WorkerSetting& setting, CallThreads& call_threa
 template <class Suspension>
 void Worker::suspend(Suspension suspension) {
   // The thread goes on working, so a source or sink that waits this way is not blocking it.
-  const bool in_call = calls_.current().has_value();
-  calls_.leave();
+  const bool in_call = calls().current().has_value();
+  calls().leave();
   suspension();
   if (in_call) {
-    calls_.enter();
+    calls().enter();
   }
 }
 
@@ -72,9 +72,13 @@ std::chrono::nanoseconds Worker::cpu_time() {
 
 void Worker::carry() {
   Effects effects;
+  bool had_work = false;
   while (!scheduler_.is_closed()) {
     if (fire_next(effects)) {
       backoff_.reset();
+      had_work = true;
+    } else if (std::exchange(had_work, false) && duty_ == nullptr) {
+      supply_.run_dry(*this, effects);
     } else {
       rest(effects);
     }
@@ -92,15 +96,11 @@ bool Worker::fire_next(Effects& effects) {
   if (duty_ != nullptr && !duty_->is_on()) {
     return false;
   }
-  std::optional<Job> job = scheduler_.take(number_);
+  std::optional<Job> job = scheduler_.take(number());
   if (!job) {
     return false;
   }
-  if (job->may_block) {
-    calls_.enter();
-  }
   supply_.fire(std::move(*job), *this, effects);
-  calls_.leave();
   return true;
 }
 

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "transport/backoff.hpp"
-#include "workers/call_marker.hpp"
 #include "workers/call_threads.hpp"
 #include "workers/carriers.hpp"
 #include "workers/scheduler.hpp"
@@ -26,11 +25,8 @@ class Worker final : public FiringHost {
   /// With a `duty`, it is a standby, which works only while that is on.
   Worker(int number, const WorkerSetting& setting, CallThreads& call_threads, StandbyDuty* duty);
 
-  int number() const noexcept override { return number_; }
   void sleep_for(Clock::duration duration) override;
   void call_elsewhere(const std::function<void()>& call) override;
-
-  const CallMarker& calls() const noexcept { return calls_; }
 
   /// The processor time that the thread has used.
   std::chrono::nanoseconds cpu_time();
@@ -46,12 +42,10 @@ class Worker final : public FiringHost {
   bool fire_next(Effects& effects);
   void rest(Effects& effects);
 
-  int number_;
   Scheduler& scheduler_;
   WorkSupply& supply_;
   CallThreads& call_threads_;
   StandbyDuty* duty_;
-  CallMarker calls_;
   Backoff backoff_;
   Carriers carriers_;
   std::jthread thread_;

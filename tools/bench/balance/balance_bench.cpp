@@ -3,15 +3,14 @@
 
 #include <chrono>
 #include <ctime>
-#include <fstream>
-#include <iostream>
 #include <stdexcept>
 #include <thread>
 
 #include "bench/balance/benches.hpp"
 #include "bench/balance/workloads.hpp"
-#include "bench/process.hpp"
+#include "bench/on_ranks.hpp"
 #include "bench/race.hpp"
+#include "bench/work.hpp"
 
 namespace tagflow::bench {
 namespace {
@@ -20,34 +19,11 @@ using namespace std::chrono_literals;
 
 constexpr int slowdown = 3;
 
-/// A fixed amount of work: a loop on the clock would count the interpreter's time as its own.
-void spin(std::uint64_t rounds) {
-  volatile std::uint64_t state = 1;
-  for (std::uint64_t round = 0; round < rounds; ++round) {
-    state = (state * 6364136223846793005) + 1;
-  }
-}
-
-/// Collective. The seconds until the slower rank is done.
-double time_ranks(const std::function<void()>& action) {
-  MPI_Barrier(MPI_COMM_WORLD);
-  const double start = MPI_Wtime();
-  action();
-  MPI_Barrier(MPI_COMM_WORLD);
-  return MPI_Wtime() - start;
-}
-
-std::uint64_t rounds_a_millisecond() {
-  constexpr std::uint64_t trial = 100'000'000;
-  auto rounds = static_cast<std::uint64_t>(trial / (1000 * time_ranks([] { spin(trial); })));
-  MPI_Bcast(&rounds, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
-  return rounds;
-}
-
 class Arena {
  public:
-  Arena(Runtime& runtime, const Setting& setting)
+  Arena(Runtime& runtime, const Setting& setting, Sheet& sheet)
       : runtime_(runtime),
+        sheet_(sheet),
         rounds_(setting.rounds),
         tasks_(4 * static_cast<int>(250 * setting.seconds)) {}
 
@@ -84,34 +60,34 @@ class Arena {
     return [this, workload, rank_1_slowdown] {
       const Task task = [&](Firing& firing) { spin(rounds_on(firing.rank(), rank_1_slowdown)); };
       int done = 0;
-      const double seconds = time_ranks([&] { runtime_.run(workload(tasks_, task, done)); });
-      if (runtime_.rank() == 0 && done != tasks_) {
-        throw std::runtime_error("a program did not do all of its tasks");
-      }
-      return seconds;
+      return time_ranks([&] {
+        runtime_.run(workload(tasks_, task, done));
+        if (runtime_.rank() == 0 && done != tasks_) {
+          throw std::runtime_error("a program did not do all of its tasks");
+        }
+      });
     };
   }
 
   /// The last contender is the one to compare with.
   void compare(const char* title, double target, const std::vector<Contender>& contenders) const {
     const std::vector<Timing> timings = race(contenders, rounds_);
-    if (runtime_.rank() != 0) {
-      return;
-    }
-    fmt::print("balance, {}, {} tasks of 1 ms, {} rounds\n", title, tasks_, rounds_);
-    print_rates(timings, tasks_, "tasks");
+    Section section{"balance", fmt::format("{}, {} tasks of 1 ms", title, tasks_),
+                    rates(timings, tasks_, "tasks")};
     for (const Timing& timing : std::span(timings).first(timings.size() - 1)) {
-      print_ratio(timing, timings.back(), target);
+      section.figures.push_back(speedup(timing, timings.back(), target));
     }
+    sheet_.add(section);
   }
 
   Runtime& runtime_;
+  Sheet& sheet_;
   int rounds_;
   int tasks_;
-  std::uint64_t task_rounds_ = rounds_a_millisecond();
+  std::uint64_t task_rounds_ = agreed_rounds_for(1e-3);
 };
 
-void measure_idle_use(Runtime& runtime, const Setting& setting) {
+Section measure_idle_use(Runtime& runtime, const Setting& setting) {
   const auto camera = [left = static_cast<int>(4 * setting.seconds)]() mutable {
     std::this_thread::sleep_for(1s);
     return left-- > 0 ? std::optional(Buffer(100'000)) : std::nullopt;
@@ -123,32 +99,23 @@ void measure_idle_use(Runtime& runtime, const Setting& setting) {
     used = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
   });
   MPI_Allreduce(MPI_IN_PLACE, &used, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  const double percent = 100 * used / seconds;
-  if (runtime.rank() == 0) {
-    fmt::print("balance, 1 frame/s for {:.0f} s\n  {:<48} {:.2f}%    target under 3%: {}\n",
-               seconds, "processor time of the busier rank", percent,
-               percent < 3 ? "met" : "MISSED");
-  }
+  return {"balance",
+          fmt::format("1 frame/s for {:.0f} s", seconds),
+          {{.name = "processor time of the busier rank",
+            .value = 100 * used / seconds,
+            .unit = "%",
+            .at_most = 3}}};
 }
 
 }  // namespace
 
-void bench_balance(const Setting& setting) {
-  const std::filesystem::path log = setting.scratch / "log";
-  run_timed(on_two_ranks() + Command{own_program(), "--balance-on-ranks", "--rounds",
-                                     std::to_string(setting.rounds), "--seconds",
-                                     std::to_string(setting.seconds)},
-            log);
-  std::cout << std::ifstream(log).rdbuf() << std::flush;
-}
-
-void measure_balance(const Setting& setting) {
+void bench_balance(const Setting& setting, Sheet& sheet) {
   Runtime runtime({.workers = 1});
-  Arena arena(runtime, setting);
+  Arena arena(runtime, setting, sheet);
   arena.compare_stages();
   arena.compare_with_capacity(1);
   arena.compare_with_capacity(slowdown);
-  measure_idle_use(runtime, setting);
+  sheet.add(measure_idle_use(runtime, setting));
 }
 
 }  // namespace tagflow::bench

@@ -29,35 +29,38 @@ detail::SimulationResult simulate_on(int ranks, Workload workload,
 }
 
 template <class Workload>
-void print_scaling(const char* name, Workload workload) {
+void measure_scaling(const char* name, Workload workload, Sheet& sheet) {
   constexpr std::chrono::milliseconds length(10);
   for (const int ranks : {16, 128, 1024}) {
     const detail::SimulationResult result = simulate_on(ranks, workload, length);
     const double efficiency = tasks_a_rank * length / result.report.elapsed;
-    std::vector<std::uint64_t> messages;
+    std::vector<double> messages;
     messages.reserve(result.messages.size());
     for (const detail::MessageCount& count : result.messages) {
-      messages.push_back(count.sent + count.received);
+      messages.push_back(static_cast<double>(count.sent + count.received));
     }
     std::ranges::sort(messages.begin() + 1, messages.end());
-    fmt::print("  {:<10} {:>5} {:>9.1f}% {:>10} {:>8} {:>8}   target 85%: {}\n", name, ranks,
-               100 * efficiency, messages.front(), messages[messages.size() / 2], messages.back(),
-               efficiency >= 0.85 ? "met" : "MISSED");
+    const std::string unit = "messages sent and received";
+    sheet.add({"scale",
+               fmt::format("simulated {} on {} ranks, {} tasks of 10 ms a rank", name, ranks,
+                           tasks_a_rank),
+               {{.name = "efficiency", .value = 100 * efficiency, .unit = "%", .at_least = 85},
+                {"rank 0", messages.front(), unit},
+                {"the median rank", messages[messages.size() / 2], unit},
+                {"the busiest other rank", messages.back(), unit}}});
   }
 }
 
 }  // namespace
 
-void bench_scale(const Setting& /*setting*/) {
-  fmt::print("scale, simulated, {} tasks of 10 ms a rank; messages sent and received\n",
-             tasks_a_rank);
-  fmt::print("  {:<10} {:>5} {:>10} {:>10} {:>8} {:>8}\n", "", "ranks", "efficiency", "rank 0",
-             "median", "most");
-  print_scaling("farm", farm_of);
-  print_scaling("task farm", tree_of);
+void bench_scale(const Setting& /*setting*/, Sheet& sheet) {
+  measure_scaling("farm", farm_of, sheet);
+  measure_scaling("task farm", tree_of, sheet);
   const Report flat_out = simulate_on(1024, farm_of, std::chrono::microseconds(1000)).report;
-  fmt::print("  with tasks of 1 ms on 1024 ranks, one source and sink pass {:.0f} items/s\n",
-             static_cast<double>(flat_out.ages) / flat_out.elapsed.count());
+  const double rate = static_cast<double>(flat_out.ages) / flat_out.elapsed.count();
+  sheet.add({"scale",
+             "simulated farm on 1024 ranks, tasks of 1 ms",
+             {{"one source and sink", rate, "items/s"}}});
 }
 
 }  // namespace tagflow::bench

@@ -50,7 +50,7 @@ Encoding measure(const std::filesystem::path& file, const Clip& clip) {
 
 }  // namespace
 
-void compare_size(const Clip& clip, const Setting& setting) {
+Section compare_size(const Clip& clip, const Setting& setting) {
   const std::filesystem::path output = setting.scratch / "sized.avi";
   const auto encode = [&](const Command& command) {
     run_timed(command, setting.scratch / "log");
@@ -67,10 +67,10 @@ void compare_size(const Clip& clip, const Setting& setting) {
   const Encoding ours = encode_at(quality);
 
   const double ratio = static_cast<double>(ours.bytes) / static_cast<double>(theirs.bytes);
-  fmt::print("  ffmpeg -q:v 3: {} bytes at {:.2f} dB; --tune psnr --quality {}: {} at {:.2f} dB\n",
-             theirs.bytes, theirs.psnr, quality, ours.bytes, ours.psnr);
-  fmt::print("  {:<48} {:.3f}x   target at most 1x: {}\n", "size at no less PSNR", ratio,
-             ratio <= 1 && ours.psnr >= theirs.psnr ? "met" : "MISSED");
+  return {"mjpeg",
+          fmt::format("{}, --tune psnr --quality {} against ffmpeg -q:v 3", clip.name, quality),
+          {{.name = "PSNR", .value = ours.psnr, .unit = "dB", .at_least = theirs.psnr},
+           {.name = "size", .value = ratio, .unit = "of ffmpeg's", .at_most = 1}}};
 }
 
 }  // namespace tagflow::bench

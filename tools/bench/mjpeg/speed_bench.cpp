@@ -91,15 +91,13 @@ std::size_t load_for(double seconds, const Clip& clip, Track& track) {
 
 }  // namespace
 
-void compare_speed(const Clip& clip, const Setting& setting) {
+Section compare_speed(const Clip& clip, const Setting& setting) {
   Track track(setting);
   const std::size_t frames = load_for(setting.seconds, clip, track);
   const Command mpirun = on_two_ranks();
   const Command one_worker{"--workers", "1"};
   const Command two_workers{"--workers", "2"};
 
-  fmt::print("mjpeg, {}, {} frames, whole processes, {} rounds\n", clip.name, frames,
-             setting.rounds);
   const std::vector<Timing> timings = race(
       {{"tagflow, 2 workers", [&] { return track.run_exact(track.ours() + two_workers); }},
        {"ffmpeg, 2 threads", [&] { return track.run(track.ffmpeg()); }},
@@ -107,10 +105,12 @@ void compare_speed(const Clip& clip, const Setting& setting) {
        {"tagflow, 2 ranks", [&] { return track.run_exact(mpirun + track.ours() + one_worker); }},
        {"hand-written, 2 ranks", [&] { return track.run_exact(mpirun + track.peer("mpi")); }}},
       setting.rounds);
-  print_rates(timings, static_cast<double>(frames), "frames");
-  print_ratio(timings[0], timings[1], 2.0);
-  print_ratio(timings[0], timings[2], 0.95);
-  print_ratio(timings[3], timings[4], 0.95);
+  Section section{"mjpeg", fmt::format("{}, {} frames, whole processes", clip.name, frames),
+                  rates(timings, static_cast<double>(frames), "frames")};
+  section.figures.push_back(speedup(timings[0], timings[1], 2.0));
+  section.figures.push_back(speedup(timings[0], timings[2], 0.95));
+  section.figures.push_back(speedup(timings[3], timings[4], 0.95));
+  return section;
 }
 
 }  // namespace tagflow::bench

@@ -28,6 +28,10 @@ class ParcelWriter : public cereal::OutputArchive<ParcelWriter, cereal::AllowEmp
   void write_bytes(const void* bytes, std::size_t size);
   void write_count(std::uint64_t count);
   void write_buffer(const Buffer& buffer);
+  /// As that, for fewer than `smallest_attachment` bytes.
+  void write_short_buffer(std::span<const std::byte> bytes);
+  /// Appends where the body has got to, so that a reader that has lost its place finds out here.
+  void write_mark();
 
   /// Appends a checksum of the body so far.
   void write_checksum();
@@ -55,6 +59,8 @@ class ParcelReader : public cereal::InputArchive<ParcelReader, cereal::AllowEmpt
   void read_bytes(void* bytes, std::size_t size);
   std::uint64_t read_count();
   Buffer read_buffer();
+  /// Throws unless a mark is next, and stands where it was written.
+  void verify_mark();
 
   /// Throws unless a checksum is next, and fits what has been read.
   void verify_checksum();

@@ -6,12 +6,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 namespace tagflow::detail {
 
 using Inputs = std::span<Value>;
-using Outputs = std::vector<Value>;
+using Outputs = Values;
 
 /// A node's code, with its types erased. It serves one run: on one rank, or in the simulator on
 /// all. Whatever `open`, `fire` or `finish` throws fails that run.
@@ -31,7 +30,8 @@ class Kernel {
   /// How many items an opened source expects to give.
   virtual std::optional<std::uint64_t> length() { return std::nullopt; }
 
-  /// Appends a value for each of the node's outputs. These differ:
+  /// Appends a value for each of the node's outputs, after those of the batch's earlier items.
+  /// These differ:
   ///
   /// - A source appends none once it has ended.
   /// - A node that expands is fired again with no inputs, until it appends none.

@@ -100,7 +100,7 @@ struct Input {
 /// How the parts are got out of what a scatter's kernel gives.
 struct PartsType {
   std::size_t (*count)(const Value& parts) = nullptr;
-  Value (*take)(Value& parts, std::size_t index) = nullptr;
+  void (*take)(Value& parts, std::size_t index, Values& taken) = nullptr;
 };
 
 /// A rank, or the name of a host.

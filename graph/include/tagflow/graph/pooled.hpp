@@ -99,7 +99,9 @@ struct PoolAllocator {
 
   // NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer.
   T* allocate(std::size_t count) { return static_cast<T*>(take_block(count * sizeof(T))); }
-  void deallocate(T* block, std::size_t count) noexcept { give_block(block, count * sizeof(T)); }
+  void deallocate(T* block, std::size_t count) noexcept {
+    give_block(static_cast<void*>(block), count * sizeof(T));
+  }
   // NOLINTEND(bugprone-sizeof-expression)
 
   bool operator==(const PoolAllocator&) const = default;

@@ -32,17 +32,20 @@ class Value {
   explicit Value(Gap gap) noexcept : gap_(gap) {}
 
   template <class Source>
-  static Value of(Source&& source) {
+  Value(std::in_place_t /*tag*/, Source&& source) {
     using T = std::remove_cvref_t<Source>;
-    Value value;
     if constexpr (fits_inline<T>) {
-      new (value.bytes_.data()) T(std::forward<Source>(source));
-      value.storage_ = Storage::in_place;
+      new (bytes_.data()) T(std::forward<Source>(source));
+      storage_ = Storage::in_place;
     } else {
-      new (value.bytes_.data()) Box*(new BoxOf<T>(std::in_place, std::forward<Source>(source)));
-      value.storage_ = Storage::boxed;
+      new (bytes_.data()) Box*(new BoxOf<T>(std::in_place, std::forward<Source>(source)));
+      storage_ = Storage::boxed;
     }
-    return value;
+  }
+
+  template <class Source>
+  static Value of(Source&& source) {
+    return {std::in_place, std::forward<Source>(source)};
   }
 
   Value(Value&& other) noexcept
@@ -51,19 +54,16 @@ class Value {
         gap_(other.gap_) {}
 
   Value& operator=(Value&& other) noexcept {
-    Value taken(std::move(other));
-    std::swap(bytes_, taken.bytes_);
-    std::swap(storage_, taken.storage_);
-    gap_ = taken.gap_;
+    if (this != &other) {
+      let_go();
+      bytes_ = other.bytes_;
+      storage_ = std::exchange(other.storage_, Storage::nothing);
+      gap_ = other.gap_;
+    }
     return *this;
   }
 
-  ~Value() {
-    if (storage_ == Storage::boxed &&
-        box()->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-      delete box();
-    }
-  }
+  ~Value() { let_go(); }
 
   bool has_value() const noexcept { return storage_ != Storage::nothing; }
 
@@ -123,9 +123,28 @@ class Value {
 
   Box* box() const noexcept { return *std::launder(reinterpret_cast<Box* const*>(bytes_.data())); }
 
+  void let_go() noexcept {
+    if (storage_ != Storage::boxed) {
+      return;
+    }
+    // The only handle cannot be shared meanwhile, and so needs no locked instruction.
+    std::atomic<std::uint32_t>& references = box()->references;
+    if (references.load(std::memory_order_acquire) == 1 ||
+        references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+      delete box();
+    }
+  }
+
   alignas(void*) std::array<std::byte, inline_bytes> bytes_{};
   Storage storage_ = Storage::nothing;
   Gap gap_ = Gap::discarded;
 };
+
+using Values = PooledVector<Value>;
+
+template <class Source>
+void append(Values& values, Source&& source) {
+  values.emplace_back(std::in_place, std::forward<Source>(source));
+}
 
 }  // namespace tagflow::detail

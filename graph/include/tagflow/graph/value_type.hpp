@@ -5,8 +5,10 @@
 #include <tagflow/graph/sendable.hpp>
 #include <tagflow/graph/value.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <typeinfo>
 #include <vector>
@@ -16,7 +18,8 @@ namespace tagflow::detail {
 /// What the interpreter can do with the values on an edge. There is one for each C++ type.
 struct ValueType {
   const std::type_info* identity = nullptr;
-  std::size_t (*byte_size)(const Value&) = nullptr;
+  /// The bytes that the largest of these tokens holds.
+  std::size_t (*largest)(std::span<const Value>) = nullptr;
   /// Null unless the type is sendable, like `load`.
   void (*save)(ParcelWriter&, const Value&) = nullptr;
   Value (*load)(ParcelReader&) = nullptr;
@@ -28,7 +31,7 @@ inline bool is_sendable(const ValueType& type) {
 
 /// The bytes that a token of this type holds.
 inline std::size_t token_bytes(const ValueType& type, const Value& value) {
-  return value.has_value() ? type.byte_size(value) : 0;
+  return type.largest({&value, 1});
 }
 
 /// The type as C++ spells it.
@@ -39,12 +42,28 @@ concept NumberVector = InstanceOf<T, std::vector> && std::is_arithmetic_v<typena
                        !std::is_same_v<typename T::value_type, bool>;
 
 template <class T>
+std::size_t largest_value(std::span<const Value> values) {
+  std::size_t largest = 0;
+  for (const Value& value : values) {
+    if (value.has_value()) {
+      largest = std::max(largest, tagflow::byte_size(value.read<T>()));
+    }
+  }
+  return largest;
+}
+
+template <class T>
 void save_value(ParcelWriter& writer, const Value& value) {
   const T& object = value.read<T>();
   if constexpr (NumberVector<T>) {
     // Only a whole value can be lent out like this: a vector that a user's `save` hands to the
     // archive may be a temporary.
-    writer(Buffer::adopt(std::as_bytes(std::span(object)), std::make_shared<Value>(value.share())));
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(object));
+    if (bytes.size() < smallest_attachment) {
+      writer.write_short_buffer(bytes);
+    } else {
+      writer(Buffer::adopt(bytes, std::make_shared<Value>(value.share())));
+    }
   } else {
     writer(object);
   }
@@ -67,7 +86,7 @@ template <class T>
 constexpr ValueType describe_value_type() {
   ValueType type;
   type.identity = &typeid(T);
-  type.byte_size = [](const Value& value) { return tagflow::byte_size(value.read<T>()); };
+  type.largest = &largest_value<T>;
   if constexpr (sendable<T>) {
     type.save = &save_value<T>;
     type.load = &load_value<T>;

@@ -36,6 +36,12 @@ struct Options {
   /// always let through. 512 MiB by default.
   std::optional<std::size_t> window_bytes{};
 
+  /// The most items that one instruction may take on (TAGFLOW_BATCH). Batches size themselves below
+  /// that, from measured time. 512 by default; 1 switches them off.
+  std::optional<int> batch{};
+  /// Whether a worker goes straight on with a quick instruction that it has made fireable
+  /// (TAGFLOW_FUSION). On by default.
+  std::optional<bool> fusion{};
   /// Fire one instruction at a time, on the thread that waits for the run (TAGFLOW_SEQUENTIAL=1).
   std::optional<bool> sequential{};
 

@@ -10,7 +10,7 @@ namespace tagflow {
 
 struct NodeReport {
   std::string name;
-  /// How many of the node's instructions each rank fired, by rank.
+  /// How many of the node's instructions each rank fired, by rank. Each item of a batch counts.
   std::vector<std::uint64_t> instructions;
 };
 

@@ -51,13 +51,15 @@ class BranchSkeleton : public SkeletonBase {
     constexpr bool rejoins = ItemType<OutputOf<mode, Then, In>>;
     const auto convention = [](auto& condition, Inputs inputs, Outputs& outputs, Firing& firing) {
       Value& item = inputs.front();
+      const bool is_present = item.has_value();
+      const bool verdict = is_present && holds_for<In>(condition, item, firing);
       outputs.emplace_back(Gap::bypassed);
       outputs.emplace_back(Gap::bypassed);
-      outputs.emplace_back(Gap::absent);
-      if (item.has_value()) {
-        const bool verdict = holds_for<In>(condition, item, firing);
-        outputs[verdict ? 0 : 1] = std::move(item);
-        outputs[2] = Value::of(verdict);
+      if (is_present) {
+        outputs[outputs.size() - (verdict ? 2 : 1)] = std::move(item);
+      }
+      if constexpr (rejoins) {
+        outputs.push_back(is_present ? Value::of(verdict) : Value(Gap::absent));
       }
     };
     Node node = node_calling<mode>(std::move(condition_), "condition", convention);

@@ -62,12 +62,12 @@ class DataFarmSkeleton : public SkeletonBase {
   Wire<Total> add_farm(Graph& graph, Wire<In> input) {
     auto deal = [initial = std::move(initial_)](Inputs inputs, Outputs& outputs, Firing& firing) {
       outputs.push_back(std::move(inputs.front()));
-      outputs.push_back(Value::of(static_cast<Total>(fresh_total(initial, firing))));
+      append(outputs, static_cast<Total>(fresh_total(initial, firing)));
     };
     const auto convention = [](Function& function, Inputs inputs, Outputs& outputs,
                                Firing& firing) {
-      outputs.push_back(Value::of(
-          call_function(function, firing, inputs[0].take<Total>(), inputs[1].take<Result>())));
+      append(outputs,
+             call_function(function, firing, inputs[0].take<Total>(), inputs[1].take<Result>()));
     };
     const auto elements =
         add_scatter<In>(graph, plain_node("deal", NodeKind::scatter, std::move(deal)), input);

@@ -27,7 +27,7 @@ class Expander {
     }
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the first call has inputs.
     if (auto element = expansion_->elements.value()()) {
-      outputs.push_back(Value::of(std::move(*element)));
+      append(outputs, std::move(*element));
     } else {
       expansion_.reset();
     }

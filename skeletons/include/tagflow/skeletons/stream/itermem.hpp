@@ -25,8 +25,8 @@ class Memory {
     if (item.has_value()) {
       // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is never reset.
       State&& state = std::move(state_).value();
-      outputs.push_back(Value::of(std::pair<State, Bare<In>>(std::move(state), item.take<In>())));
-      outputs.push_back(Value::of(true));
+      append(outputs, std::pair<State, Bare<In>>(std::move(state), item.take<In>()));
+      append(outputs, true);
     } else {
       outputs.emplace_back(Gap::bypassed);
       outputs.push_back(std::move(item));
@@ -79,8 +79,8 @@ class ItermemSkeleton : public SkeletonBase {
           throw Error("itermem's body gave no state, since it is zipped with an absent item");
         }
         auto&& result = inputs.front().take<Result>();
-        outputs.push_back(Value::of(std::move(result.first)));
-        outputs.push_back(Value::of(std::move(result.second)));
+        append(outputs, std::move(result.first));
+        append(outputs, std::move(result.second));
       };
       using Out = typename Result::second_type;
       Node node = plain_node("next state", NodeKind::apply, unpair);

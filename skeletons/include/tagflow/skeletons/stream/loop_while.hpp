@@ -13,7 +13,8 @@ namespace detail {
 /// A loop is a context with one part, the item itself, whose index counts the rounds.
 inline constexpr PartsType whole_item{
     .count = [](const Value& /*item*/) { return std::size_t{1}; },
-    .take = [](Value& item, std::size_t /*index*/) { return std::move(item); }};
+    .take = [](Value& item, std::size_t /*index*/,
+               Values& taken) { taken.push_back(std::move(item)); }};
 
 template <SingleStep Condition, Skeleton Body>
 class LoopSkeleton : public SkeletonBase {

@@ -39,7 +39,7 @@ class ScmSkeleton : public SkeletonBase {
       const auto convention = [parts = parts_](Function& split, Inputs inputs, Outputs& outputs,
                                                Firing& firing) {
         const auto& whole = inputs.front().read<Bare<In>>();
-        outputs.push_back(Value::of(call_function(split, firing, whole, int{parts})));
+        append(outputs, call_function(split, firing, whole, int{parts}));
       };
       return add_scatter<ResultOf<Function, const In&, int>>(
           graph, node_calling<concurrent_body>(std::move(split_), "split", convention), input);

@@ -26,7 +26,7 @@ class Slider {
       outputs.emplace_back(Gap::absent);
       return;
     }
-    outputs.push_back(Value::of(Recent<T>(items_)));
+    append(outputs, Recent<T>(items_));
     items_.erase(items_.begin());
   }
 

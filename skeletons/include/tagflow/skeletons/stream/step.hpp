@@ -58,7 +58,7 @@ class StepSkeleton : public SkeletonBase {
       const auto convention = [](Function& next, Inputs /*none*/, Outputs& outputs,
                                  Firing& firing) {
         if (ResultOf<Function> item = call_function(next, firing)) {
-          outputs.push_back(Value::of(std::move(*item)));
+          append(outputs, std::move(*item));
         }
       };
       return add_node<Bare<typename ResultOf<Function>::value_type>>(

@@ -68,7 +68,7 @@ class TaskFarmSkeleton : public SkeletonBase {
   auto add_farm(Graph& graph, Wire<Problem> input) {
     const auto convention = [](DivideFunction& divide, Inputs inputs, Outputs& outputs,
                                Firing& firing) {
-      outputs.push_back(Value::of(call_function(divide, firing, inputs.front().take<Problem>())));
+      append(outputs, call_function(divide, firing, inputs.front().take<Problem>()));
     };
     const auto [trivial, hard] = add_choice(graph, std::move(is_trivial_), "is_trivial", input);
     const auto smaller = add_scatter<std::vector<Problem>>(

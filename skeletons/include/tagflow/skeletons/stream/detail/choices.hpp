@@ -35,7 +35,7 @@ struct Sides {
 template <class Condition, class In>
 Sides<In> add_choice(Graph& graph, Condition condition, const char* default_name, Wire<In> input) {
   const auto convention = [](auto& function, Inputs inputs, Outputs& outputs, Firing& firing) {
-    outputs.push_back(Value::of(holds_for<In>(function, inputs.front(), firing)));
+    append(outputs, holds_for<In>(function, inputs.front(), firing));
   };
   Node node = node_calling<concurrent_body>(std::move(condition), default_name, convention);
   node.kind = NodeKind::choice;

@@ -15,10 +15,10 @@ template <class Vector>
 inline constexpr PartsType elements_of{
     .count = [](const Value& parts) { return parts.read<Bare<Vector>>().size(); },
     .take =
-        [](Value& parts, std::size_t index) {
+        [](Value& parts, std::size_t index, Values& taken) {
           auto&& elements = parts.take<Vector>();
           // The cast turns an element of std::vector<bool> into a bool.
-          return Value::of(static_cast<typename Vector::value_type>(std::move(elements[index])));
+          append(taken, static_cast<typename Vector::value_type>(std::move(elements[index])));
         }};
 
 /// Adds a scatter of the vector that `node` gives.
@@ -39,7 +39,7 @@ auto add_gather(Graph& graph, Merge merge, const char* default_name, Wire<Result
     for (Value& input : inputs) {
       all.push_back(input.take<Result>());
     }
-    outputs.push_back(Value::of(call_function(function, firing, std::move(all))));
+    append(outputs, call_function(function, firing, std::move(all)));
   };
   Node node = node_calling<concurrent_body>(std::move(merge), default_name, convention);
   node.kind = NodeKind::gather;

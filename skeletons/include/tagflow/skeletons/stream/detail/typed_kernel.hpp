@@ -100,7 +100,7 @@ auto owned(Graph& graph, Wire<In> input) {
     return input;
   } else if constexpr (std::copy_constructible<Bare<In>>) {
     const auto copy = [](Inputs inputs, Outputs& outputs, Firing& /*firing*/) {
-      outputs.push_back(Value::of(inputs.front().read<Bare<In>>()));
+      append(outputs, inputs.front().read<Bare<In>>());
     };
     return add_node<Bare<In>>(graph, plain_node("copy", NodeKind::apply, copy), input);
   } else {
@@ -119,8 +119,8 @@ Node node_applying(Step step, const char* default_name, std::index_sequence<numb
   using Function = FunctionOf<mode, Step>;
   const auto convention = [](Function& function, Inputs tokens, Outputs& outputs, Firing& firing) {
     if constexpr (ItemType<Out>) {
-      outputs.push_back(Value::of(call_function(
-          function, firing, argument_from<Function, numbers, Ins>(tokens[numbers])...)));
+      append(outputs, call_function(function, firing,
+                                    argument_from<Function, numbers, Ins>(tokens[numbers])...));
     } else {
       static_cast<void>(call_function(function, firing,
                                       argument_from<Function, numbers, Ins>(tokens[numbers])...));

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "dataflow/effects.hpp"
+#include "dataflow/firing_host.hpp"
+#include "dataflow/ledger.hpp"
+#include "dataflow/running_kernels.hpp"
+#include "dataflow/timings.hpp"
+
+namespace tagflow::detail {
+
+/// The parts of a run that calls of its kernels look up and report to.
+struct CallSetting {
+  const Layout& layout;
+  const TimeSource& now;
+  Stops& stops;
+  Ledger& ledger;
+  RunningKernels& running;
+  Timings& timings;
+};
+
+/// The calls that one instruction or walk makes, and the one place where kernels are called.
+/// It counts and times them, and whatever they throw becomes a failure in the ledger.
+class Invocation final : public Firing {
+ public:
+  /// `calls` is how many times it may `fire`.
+  Invocation(const CallSetting& setting, NodeId node, const Position& position, std::size_t calls,
+             FiringHost& host, Effects& effects)
+      : setting_(setting),
+        plan_(&setting.layout.plan(node)),
+        node_(node),
+        position_(position),
+        host_(host),
+        effects_(effects),
+        slot_(setting.running.slot_of(host.number())),
+        counter_(setting.ledger.counter_of(host.number())),
+        first_discarded_(setting.stops.first_discarded(plan_->stream)),
+        ticks_at_start_(setting.timings.ticks()) {
+    if (plan_->may_block) {
+      host_.calls().enter();
+    }
+    start_timing(calls);
+  }
+
+  Invocation(const Invocation&) = delete;
+  Invocation& operator=(const Invocation&) = delete;
+
+  ~Invocation() {
+    host_.calls().leave();
+    slot_.leave();
+    account_for_calls();
+  }
+
+  /// Goes on to one call of another concurrent node of the same stream.
+  void turn_to(NodeId node) {
+    account_for_calls();
+    plan_ = &setting_.layout.plan(node);
+    node_ = node;
+    start_timing(1);
+  }
+
+  /// Where the next call is made.
+  Position& position() noexcept { return position_; }
+
+  /// Fires the kernel for the current item. If it threw, or was skipped for a gap in its inputs or
+  /// an earlier failure, it has appended nothing, and the gap to give instead is returned.
+  std::optional<Gap> fire(Inputs inputs, Outputs& outputs) {
+    if (!is_plain(inputs)) [[unlikely]] {
+      if (const std::optional<Gap> gap = reason_to_skip(inputs)) {
+        return gap;
+      }
+    }
+    const std::size_t earlier_outputs = outputs.size();
+    if (!attempt(Step::fire, [&](Kernel& kernel) { kernel.fire(inputs, outputs, *this); })) {
+      outputs.resize(earlier_outputs);
+      return Gap::discarded;
+    }
+    ++calls_;
+    return std::nullopt;
+  }
+
+  /// Returns false if `call(kernel)` has thrown.
+  template <class Call>
+  bool attempt(Step step, Call call) {
+    slot_.enter({node_, position_.age});
+    try {
+      call(*plan_->kernel);
+      return true;
+    } catch (...) {
+      fail(step);
+      return false;
+    }
+  }
+
+  void next_item() { move_on(position_, 1); }
+  /// The last call only found that a head had run out, and so counts as no instruction.
+  void note_fruitless_call() { ++fruitless_calls_; }
+  /// Whether a tick has come. The calls are then slower than their batch was made for, and others
+  /// may be waiting for its results or for its rest.
+  bool is_overdue() const { return setting_.timings.ticks() != ticks_at_start_; }
+
+  Age age() const noexcept override { return position_.age; }
+  Tag tag() const override { return to_tag(position_); }
+  Rank rank() const noexcept override { return setting_.layout.rank(); }
+  int worker() const noexcept override { return host_.number(); }
+  std::stop_token stop_token() const noexcept override;
+
+ private:
+  void pause(Clock::duration duration) override;
+  void call_elsewhere(const std::function<void()>& call) override;
+
+  void start_timing(std::size_t calls) {
+    if (calls > 0 && setting_.timings.wants_sample(node_, calls)) {
+      started_ = setting_.now();
+    }
+  }
+
+  void account_for_calls() {
+    counter_.add(node_, calls_ - fruitless_calls_);
+    if (started_ && calls_ > 0) {
+      setting_.timings.add(node_, {*started_, setting_.now(), calls_, plan_->may_block});
+    }
+    started_.reset();
+    calls_ = 0;
+  }
+
+  bool is_plain(Inputs inputs) const {
+    bool has_values = true;
+    for (const Value& input : inputs) {
+      has_values = has_values && input.has_value();
+    }
+    return has_values && position_.age + 1 < first_discarded_.load(std::memory_order_relaxed);
+  }
+
+  std::optional<Gap> reason_to_skip(Inputs inputs) const;
+  void note_wait() const;
+  void fail(Step step) const;
+
+  const CallSetting& setting_;
+  const NodePlan* plan_;
+  NodeId node_;
+  Position position_;
+  FiringHost& host_;
+  Effects& effects_;
+  RunningKernels::Slot& slot_;
+  Ledger::Counter counter_;
+  const std::atomic<Age>& first_discarded_;
+  std::uint32_t ticks_at_start_;
+  std::optional<Clock::time_point> started_;
+  std::size_t calls_ = 0;
+  std::size_t fruitless_calls_ = 0;
+};
+
+}  // namespace tagflow::detail

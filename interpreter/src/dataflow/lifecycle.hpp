@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "dataflow/invocation.hpp"
+
+namespace tagflow::detail {
+
+/// What happens to kernels before their first firing and after their last. Thread-safe.
+class Lifecycle {
+ public:
+  /// Prepares every kernel.
+  explicit Lifecycle(const CallSetting& setting);
+
+  /// Returns the length that a source expects.
+  std::optional<std::uint64_t> open(NodeId serial, FiringHost& host, Effects& effects);
+  /// Does nothing for a node that failed to open.
+  void finish(NodeId serial, Age ages, FiringHost& host, Effects& effects);
+
+ private:
+  const CallSetting& setting_;
+  /// By NodeId. Not a vector of bool, whose elements share bytes between threads.
+  std::vector<std::uint8_t> opened_;
+};
+
+}  // namespace tagflow::detail

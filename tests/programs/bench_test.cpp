@@ -1,0 +1,24 @@
+#include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
+#include <set>
+#include <string>
+
+#include "programs/shell.hpp"
+
+using namespace tagflow::testing;
+
+TEST_CASE("every contender of the overhead benchmarks gives the right result") {
+  const std::set<std::string> names{"call",  "flat",      "grain",   "latency", "match",
+                                    "ranks", "recursion", "stencil", "stream"};
+  std::string command = "tagflow-bench --json --rounds 1 --seconds 0.01";
+  for (const std::string& name : names) {
+    command += " " + name;
+  }
+  std::set<std::string> reported;
+  for (const nlohmann::json& section : nlohmann::json::parse(Shell().must(command).output)) {
+    reported.insert(section.at("benchmark").get<std::string>());
+    CHECK(section.at("figures").at(0).at("value").get<double>() > 0);
+  }
+  CHECK(reported == names);
+}
