@@ -31,6 +31,8 @@ add_subdirectory(skeletons)
 add_subdirectory(apps)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools/trace)
+  add_subdirectory(tools/command)
   add_subdirectory(tools/bench)
   add_subdirectory(tools/cmake/package)
   if(BUILD_TESTING)

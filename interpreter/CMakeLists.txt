@@ -19,6 +19,7 @@ tagflow_add_library(
   src/dataflow/node_plan.cpp
   src/dataflow/packer.cpp
   src/dataflow/position.cpp
+  src/dataflow/recorder.cpp
   src/dataflow/report.cpp
   src/dataflow/router.cpp
   src/dataflow/running_kernels.cpp
@@ -28,8 +29,13 @@ tagflow_add_library(
   src/dataflow/stops.cpp
   src/dataflow/stream_head.cpp
   src/dataflow/timings.cpp
+  src/dataflow/trace_shipper.cpp
+  src/dataflow/traced_call.cpp
   src/dataflow/walk.cpp
   src/environment.cpp
+  src/plan/plan.cpp
+  src/plan/plan_file.cpp
+  src/plan/timetable.cpp
   src/protocol/coordinator.cpp
   src/protocol/failure.cpp
   src/protocol/header.cpp
@@ -57,11 +63,23 @@ tagflow_add_library(
   src/runtime/shared_values.cpp
   src/runtime/signal_watch.cpp
   src/runtime/standard_streams.cpp
+  src/runtime/tracing.cpp
   src/simulator/simulated_engine.cpp
   src/simulator/simulation.cpp
   src/simulator/virtual_carrier.cpp
   src/simulator/virtual_network.cpp
   src/simulator/virtual_rank.cpp
+  src/trace/block.cpp
+  src/trace/cpu_meter.cpp
+  src/trace/firing_log.cpp
+  src/trace/journal.cpp
+  src/trace/process_facts.cpp
+  src/trace/records.cpp
+  src/trace/run_records.cpp
+  src/trace/spelling.cpp
+  src/trace/trace_clock.cpp
+  src/trace/trace_file.cpp
+  src/trace/traffic_log.cpp
   src/transport/envelope.cpp
   src/transport/launcher.cpp
   src/transport/mpi_library.cpp

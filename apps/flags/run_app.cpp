@@ -18,6 +18,7 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
   };
   const auto set_sequential = [&options] { options.sequential = true; };
   const auto unset_fusion = [&options] { options.fusion = false; };
+  const auto set_stats = [&options] { options.stats = true; };
   const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
 
   command.option_defaults()->group("Runtime");
@@ -34,6 +35,11 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
   command.add_option_function<std::string>("--progress", set_progress, "off, auto, bar or lines")
       ->envname("TAGFLOW_PROGRESS");
   command.add_option("--graph", options.graph, "Write the dataflow graph, for Graphviz")
+      ->type_name("FILE");
+  command.add_option("--trace", options.trace, "Record the run, for `tagflow trace`")
+      ->type_name("FILE");
+  command.add_flag_callback("--stats", set_stats, "Print each node's count and times");
+  command.add_option("--plan", options.plan, "Follow a plan from `tagflow plan`")
       ->type_name("FILE");
   command.add_option("--place", options.place, "Pin nodes to ranks or hosts")
       ->type_name("NODE=PLACE,...");

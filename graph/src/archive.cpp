@@ -27,6 +27,14 @@ std::uint32_t mark_at(std::size_t offset) {
 
 }  // namespace
 
+std::size_t size_of(const Parcel& parcel) {
+  std::size_t bytes = parcel.body.size();
+  for (const Buffer& attachment : parcel.attachments) {
+    bytes += attachment.size();
+  }
+  return bytes;
+}
+
 void ParcelWriter::write_bytes(const void* bytes, std::size_t size) {
   const std::span source(static_cast<const std::byte*>(bytes), size);
   parcel_.body.insert(parcel_.body.end(), source.begin(), source.end());

@@ -40,6 +40,7 @@ class Placer {
       const Group& group = group_of(node);
       placement_.ranks.push_back(sequential_ ? group.rank.value_or(0) : group.rank);
       placement_.pinned.push_back(group.pinned);
+      placement_.groups.push_back(leader_of(node));
     }
     return std::move(placement_);
   }

@@ -25,7 +25,8 @@ class RunTicket {
   virtual Report report() const = 0;
 };
 
-/// The library's own runs show no progress, write no graph, and are not moved by TAGFLOW_PLACE.
+/// The library's own runs show no progress, write no graph or trace, and follow no pins or plan
+/// from outside.
 enum class Author : std::uint8_t { user, library };
 
 /// What a Runtime is made of: threads and MPI, or the simulator.

@@ -6,7 +6,7 @@ endif()
 
 find_package(nlohmann_json REQUIRED)
 
-foreach(program hoarder subject)
+foreach(program hoarder planted subject)
   tagflow_add_program(test-${program} ${program}.cpp)
   target_link_libraries(test-${program} PRIVATE tagflow::tagflow)
 endforeach()
@@ -16,7 +16,7 @@ tagflow_add_suite(
   SOURCES bench_test.cpp memory_test.cpp mjpeg_failure_test.cpp mjpeg_output_test.cpp
           run_main_test.cpp
   LIBRARIES tagflow::media fmt::fmt nlohmann_json::nlohmann_json)
-add_dependencies(test-programs test-hoarder test-subject tagflow-mjpeg tagflow-bench)
+add_dependencies(test-programs test-hoarder test-planted test-subject tagflow-command tagflow-mjpeg tagflow-bench)
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
                                                  TAGFLOW_PROGRAMS="${programs}")

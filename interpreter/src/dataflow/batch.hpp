@@ -24,12 +24,6 @@ inline Values only(Value value) {
   return values;
 }
 
-inline void append_gaps(Values& values, Gap gap, std::size_t count) {
-  for (std::size_t added = 0; added < count; ++added) {
-    values.emplace_back(gap);
-  }
-}
-
 inline Values moved_from(std::span<Value> values) {
   return {std::make_move_iterator(values.begin()), std::make_move_iterator(values.end())};
 }

@@ -42,6 +42,7 @@ void Borrowing::receive(Rank lender, const Loan& loan, ParcelReader& reader, Eff
   auto context = std::make_unique<Context>();
   context->joins = layout_.make_joins(loan.items);
   context->missing = loan.items;
+  context->maker = loan.context;
   context->debt = std::make_unique<Debt>(Debt{.creditor = loan.creditor,
                                               .number = loan.number,
                                               .end = layout_.loan_end(loan.node).value_or(Outlet()),

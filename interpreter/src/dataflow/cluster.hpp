@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,16 @@ namespace tagflow::detail {
 /// So many items' values fit in a core's first cache, and share an instruction's cost among them
 /// well enough.
 inline constexpr std::size_t usual_largest_batch = 512;
+
+/// Standby threads are started when first needed. Past this many blocked calls, work waits.
+inline constexpr int most_standbys = 16;
+
+/// In a trace, a rank has a lane for each thread that may fire, and one of its own.
+constexpr int lanes_for(int workers) {
+  return workers + most_standbys + 1;
+}
+
+class Timetable;
 
 /// The ranks that a run is spread over, as one of them sees them, and the limits that it keeps.
 struct Cluster {
@@ -26,6 +37,8 @@ struct Cluster {
   std::size_t largest_batch = usual_largest_batch;
   std::size_t window = SIZE_MAX;
   std::size_t window_bytes_a_rank = SIZE_MAX;
+  /// Null unless the run follows a plan.
+  std::shared_ptr<const Timetable> timetable{};
 };
 
 inline int own_workers(const Cluster& cluster) {

@@ -14,6 +14,7 @@
 #include "dataflow/fold.hpp"
 #include "dataflow/match_store.hpp"
 #include "dataflow/position.hpp"
+#include "trace/format.hpp"
 
 namespace tagflow::detail {
 
@@ -38,6 +39,8 @@ struct Context : Pooled {
   /// Where the scatter fired, and where the gather will.
   Position parent{};
   NodeId scatter = no_node;
+  /// In a traced run, that firing of the scatter.
+  Stamp maker = 0;
   /// The scatter's input. It is kept so that parts may be views of it.
   Value whole{};
   Value parts{};

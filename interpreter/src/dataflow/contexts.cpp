@@ -60,7 +60,7 @@ void Contexts::accumulate(NodeId node, const Position& first, Values results, Fi
   for (Value& result : results) {
     std::array inputs{std::move(total), std::move(result)};
     const std::optional<Gap> gap = invocation.fire(inputs, next_total);
-    total = gap ? Value(*gap) : std::move(next_total.front());
+    total = gap ? invocation.gap_token(*gap) : std::move(next_total.front());
     next_total.clear();
     invocation.next_item();
   }

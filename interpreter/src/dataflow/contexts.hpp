@@ -51,6 +51,7 @@ inline std::size_t Contexts::prepare(Context& context, Values& outputs) const {
     context.missing.store(count, std::memory_order_relaxed);
   }
   context.joins = layout_.make_joins(context.fold ? context.fold->width() : count);
+  context.maker = outputs.front().maker();
   context.parts = std::move(outputs.front());
   return count;
 }
@@ -62,6 +63,9 @@ inline void Contexts::take_part(const Position& part, Values& taken, Effects& ef
   } catch (...) {
     setting_.ledger.fail_token(context.scatter, part, current_exception_message(), effects);
     taken.emplace_back(Gap::discarded);
+  }
+  if (context.maker != 0) {
+    taken.back().set_maker(context.maker);
   }
 }
 

@@ -17,6 +17,13 @@ struct AddressedParcel {
   Parcel parcel;
 };
 
+/// The tokens that have been taken out of one parcel, for the trace.
+struct Unpacked {
+  NodeId node = 0;
+  Age age = 0;
+  std::vector<Stamp> makers;
+};
+
 /// What an Execution asks of its driver after an event. The driver empties the first four members,
 /// and passes the same object in again so that its memory is reused.
 struct Effects {
@@ -29,6 +36,7 @@ struct Effects {
 
   // Scratch space, which is empty between events.
   std::vector<Letter> letters;
+  Unpacked unpacked;
 };
 
 inline void add_fireable(std::optional<Instruction> instruction, Effects& effects) {

@@ -10,25 +10,48 @@ namespace {
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
-/// The stall detector must not see its own messages as work.
+/// The stall detector must not see its own messages, or a trace's, as work.
 bool is_counted(const Message& message) {
-  return !std::holds_alternative<Probe>(message) && !std::holds_alternative<Count>(message);
+  const auto is_work = []<class Kind>(const Kind& /*content*/) {
+    return !OneOf<Kind, Probe, Count, Shipment, Receipt>;
+  };
+  return std::visit(is_work, message);
+}
+
+void mark_fireable(Effects& effects, TraceTime now) {
+  for (Instruction& instruction : effects.fireable) {
+    if (instruction.fireable_at == 0) {
+      instruction.fireable_at = now;
+    }
+  }
+}
+
+TransferKind transfer_kind_of(const Message& message) {
+  if (std::holds_alternative<Loan>(message)) {
+    return TransferKind::loan;
+  }
+  return std::holds_alternative<Repayment>(message) ? TransferKind::repayment
+                                                    : TransferKind::tokens;
 }
 
 }  // namespace
 
-Execution::Execution(std::uint64_t run, Layout layout, TimeSource now)
+Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, const TraceSetting& trace)
     : layout_(std::move(layout)),
       now_(std::move(now)),
       stops_(layout_),
       ledger_(layout_, stops_),
       running_(layout_, stops_),
       timings_(layout_.graph().size()),
-      call_setting_{layout_, now_, stops_, ledger_, running_, timings_},
+      recorder_(trace.clock != nullptr ? std::make_unique<Recorder>(layout_, trace) : nullptr),
+      shipper_(trace.keeps_events
+                   ? std::make_unique<TraceShipper>(layout_, *recorder_, trace.destination)
+                   : nullptr),
+      call_setting_{layout_, now_, stops_, ledger_, running_, timings_, recorder_.get()},
       lifecycle_(call_setting_),
-      matcher_(layout_, now_, timings_),
+      matcher_(layout_, now_, timings_, shipper_ ? &recorder_->traffic() : nullptr),
       brakes_(layout_, matcher_),
-      packer_(run, layout_, ledger_),
+      packer_(run, layout_, ledger_, shipper_ ? trace.clock : nullptr),
       borrowing_(layout_, now_, packer_, matcher_),
       router_(layout_, packer_, matcher_, borrowing_),
       lending_(layout_, now_, packer_, matcher_, router_),
@@ -45,7 +68,18 @@ void Execution::start(const std::optional<Failure>& refusal, Effects& effects) {
   settle(0, effects);
 }
 
-void Execution::fire(Instruction& instruction, FiringHost& host, Effects& effects) {
+void Execution::fire(Instruction& instruction, FiringHost& host, Effects& effects, bool is_fused) {
+  if (!recorder_) [[likely]] {
+    fire_untraced(instruction, host, effects);
+    return;
+  }
+  FiringLog& log = recorder_->log_of(host.number());
+  log.begin_instruction(instruction.fireable_at, is_fused);
+  fire_untraced(instruction, host, effects);
+  mark_fireable(effects, log.end_instruction());
+}
+
+inline void Execution::fire_untraced(Instruction& instruction, FiringHost& host, Effects& effects) {
   if (layout_.plan(instruction.node).action == Action::start_stream) {
     heads_.fire(instruction, host, effects);
   } else {
@@ -55,7 +89,25 @@ void Execution::fire(Instruction& instruction, FiringHost& host, Effects& effect
   work_.add(host.number(), deliver_letters(effects), 1);
 }
 
-void Execution::receive(Rank sender, const Message& message, ParcelReader& reader,
+void Execution::receive(const Incoming& incoming, const Header& header, ParcelReader& reader,
+                        Effects& effects) {
+  const TraceTime arrived = shipper_ ? recorder_->clock().now_after(header.left) : 0;
+  take_in(incoming.from, header.message, reader, effects);
+  if (Unpacked& unpacked = effects.unpacked; !unpacked.makers.empty()) {
+    recorder_->traffic().add({.kind = transfer_kind_of(header.message),
+                              .from = incoming.from,
+                              .left = header.left,
+                              .arrived = arrived,
+                              .bytes = size_of(incoming.parcel),
+                              .node = unpacked.node,
+                              .age = unpacked.age,
+                              .makers = unpacked.makers});
+    unpacked.makers.clear();
+  }
+  settle(is_counted(header.message) ? 1 : 0, effects);
+}
+
+void Execution::take_in(Rank sender, const Message& message, ParcelReader& reader,
                         Effects& effects) {
   if (const auto* token = std::get_if<TokenHeader>(&message)) {
     router_.receive(*token, reader, effects);
@@ -66,7 +118,6 @@ void Execution::receive(Rank sender, const Message& message, ParcelReader& reade
   } else {
     handle(sender, message, effects);
   }
-  settle(is_counted(message) ? 1 : 0, effects);
 }
 
 void Execution::cancel(Effects& effects) {
@@ -90,6 +141,9 @@ void Execution::tick(Effects& effects) {
   running_.report_waits(effects);
   running_.name_stragglers(now, effects);
   lending_.lend_queued_turns(effects);
+  if (shipper_) {
+    shipper_->tick(now, effects);
+  }
   if (layout_.rank() == coordinator_rank) {
     const std::scoped_lock lock(coordinator_mutex_);
     coordinator_.tick(now, effects.letters);
@@ -124,6 +178,9 @@ Advance Execution::advance() const {
 
 void Execution::settle(std::uint64_t ended, Effects& effects) {
   work_.add(deliver_letters(effects), ended);
+  if (recorder_ && !effects.fireable.empty()) {
+    mark_fireable(effects, recorder_->clock().now());
+  }
 }
 
 std::uint64_t Execution::deliver_letters(Effects& effects) {
@@ -139,6 +196,9 @@ std::uint64_t Execution::deliver_letters(Effects& effects) {
     }
   }
   effects.letters.clear();
+  if (layout_.cluster().timetable) [[unlikely]] {
+    lending_.follow_plan(effects);
+  }
 
   return effects.fireable.size() + effects.parcels.size() - uncounted;
 }
@@ -159,6 +219,8 @@ void Execution::handle(Rank sender, const Message& message, Effects& effects) {
       lending_.on(sender, content);
     } else if constexpr (OneOf<Kind, Ready, StopRequest, CancelRequest, Count, Finished, Tally>) {
       coordinate(sender, content, effects);
+    } else if constexpr (OneOf<Kind, Shipment, Receipt>) {
+      shipper_->on(sender, content, effects);
     } else if constexpr (OneOf<Kind, Outcome>) {
       effects.outcome = content;
     } else if constexpr (!OneOf<Kind, TokenHeader, Loan, Repayment>) {
@@ -175,6 +237,9 @@ void Execution::on(Rank /*sender*/, const Begin& /*begin*/, Effects& effects) {
     }
   }
   heads_.begin_sources(effects);
+  if (shipper_) {
+    shipper_->begin();
+  }
 }
 
 void Execution::on(Rank /*sender*/, const Horizon& horizon, Effects& effects) {
@@ -200,7 +265,15 @@ void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
 }
 
 void Execution::on(Rank /*sender*/, const Close& /*close*/, Effects& effects) {
-  effects.letters.push_back({coordinator_rank, ledger_.tally()});
+  Tally tally = ledger_.tally();
+  if (recorder_) {
+    tally.totals.times = recorder_->times();
+  }
+  if (shipper_) {
+    shipper_->close(std::move(tally), effects);
+  } else {
+    effects.letters.push_back({coordinator_rank, std::move(tally)});
+  }
 }
 
 void Execution::on(Rank sender, const Departure& departure, Effects& effects) {

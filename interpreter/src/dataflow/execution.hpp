@@ -2,15 +2,20 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
 
 #include "dataflow/heads.hpp"
 #include "dataflow/lending.hpp"
+#include "dataflow/recorder.hpp"
 #include "dataflow/stepper.hpp"
+#include "dataflow/trace_shipper.hpp"
 #include "dataflow/work_count.hpp"
 #include "protocol/coordinator.hpp"
+#include "protocol/header.hpp"
+#include "transport/transport.hpp"
 
 namespace tagflow::detail {
 
@@ -20,16 +25,17 @@ namespace tagflow::detail {
 /// delivers the parcels, in any order and from any number of threads, until an Outcome appears.
 class Execution {
  public:
-  Execution(std::uint64_t run, Layout layout, TimeSource now);
+  Execution(std::uint64_t run, Layout layout, TimeSource now, const TraceSetting& trace);
 
   /// The first event. With a `refusal`, the run fails on every rank before it begins.
   void start(const std::optional<Failure>& refusal, Effects& effects);
 
-  /// Uses `instruction` up.
-  void fire(Instruction& instruction, FiringHost& host, Effects& effects);
+  /// Uses `instruction` up. One that `is_fused` comes straight after another on this thread.
+  void fire(Instruction& instruction, FiringHost& host, Effects& effects, bool is_fused = false);
 
-  /// `reader` stands just after the parcel's header.
-  void receive(Rank sender, const Message& message, ParcelReader& reader, Effects& effects);
+  /// `reader` stands just after the `header` of `incoming`.
+  void receive(const Incoming& incoming, const Header& header, ParcelReader& reader,
+               Effects& effects);
 
   void cancel(Effects& effects);
 
@@ -68,6 +74,9 @@ class Execution {
   /// First sends on the items of any head that is in a call.
   void rescue_and_settle(Effects& effects);
 
+  void fire_untraced(Instruction& instruction, FiringHost& host, Effects& effects);
+  void take_in(Rank sender, const Message& message, ParcelReader& reader, Effects& effects);
+
   void handle(Rank sender, const Message& message, Effects& effects);
 
   void on(Rank sender, const Begin& begin, Effects& effects);
@@ -87,6 +96,9 @@ class Execution {
   Ledger ledger_;
   RunningKernels running_;
   Timings timings_;
+  /// Null unless the run is traced, and the second unless that is to a file.
+  std::unique_ptr<Recorder> recorder_;
+  std::unique_ptr<TraceShipper> shipper_;
   CallSetting call_setting_;
   Lifecycle lifecycle_;
   Matcher matcher_;

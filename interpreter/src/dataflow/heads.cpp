@@ -123,22 +123,23 @@ void Heads::count_opened(Effects& effects) {
 void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects) {
   using Ending = StreamHead::Ending;
   StreamHead& head = *matcher_.head(node);
-  const bool is_a_source = layout_.plan(node).inputs == 0;
+  const bool is_a_source = is_source(layout_.graph()[node]);
   const bool generates = is_a_source || layout_.graph()[node].numbering == Numbering::expanded;
   Yield yield = Yield::has_more;
   {
     Invocation invocation(setting_, node, turn.position, turn.most_items, host, effects);
+    invocation.follow(turn.input_maker);
     yield = generates ? generate(node, turn, invocation) : renumber(node, turn, invocation);
+    if (yield == Yield::has_failed) {
+      // The last token is a discarded one, so that no reader takes the stream for a whole one.
+      head.tray().items().push_back(invocation.gap_token(Gap::discarded));
+    }
   }
   turn.inputs.clear();
   if (yield == Yield::has_more || (yield == Yield::has_run_out && !is_a_source)) {
     const Ending ending = yield == Yield::has_more ? Ending::has_more : Ending::needs_input;
     emit(node, head.publish(ending, effects), effects);
     return;
-  }
-  if (yield == Yield::has_failed) {
-    // The last token is a discarded one, so that no reader takes the stream for a whole one.
-    head.tray().items().emplace_back(Gap::discarded);
   }
   Batch last = head.publish(Ending::ends_stream, effects);
   if (!is_a_source) {
@@ -149,7 +150,7 @@ void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Eff
 
 /// For a source, or a node that expands its input.
 Heads::Yield Heads::generate(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const {
-  const bool is_a_source = layout_.plan(node).inputs == 0;
+  const bool is_a_source = is_source(layout_.graph()[node]);
   const StreamId stream = layout_.links(node).output_stream;
   const ValueType& type = layout_.graph().type_of({node});
   Tray& tray = matcher_.head(node)->tray();
@@ -192,7 +193,7 @@ Heads::Yield Heads::renumber(NodeId node, StreamHead::Turn& turn, Invocation& in
     }
     // A zip keeps its inputs' ages, and so their gaps.
     if (gap && is_zip) {
-      tray.items().emplace_back(*gap);
+      tray.items().push_back(invocation.gap_token(*gap));
     }
     invocation.next_item();
   }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "dataflow/batch.hpp"
+#include "trace/format.hpp"
 
 namespace tagflow::detail {
 
@@ -28,11 +29,15 @@ struct Instruction {
   NodeId node = 0;
   Step step = Step::fire;
   Urgency urgency = Urgency::by_age;
+  /// Its place in a plan's order; zero without a plan, or until that has been looked up.
+  std::uint16_t turn = 0;
   std::size_t items = 1;
   /// That of the first item.
   Position position{};
   /// All the inputs of one item, then those of the next. A head or a gather fetches its own.
   Values inputs{};
+  /// In a traced run, when it became fireable; zero until then.
+  TraceTime fireable_at = 0;
 };
 
 /// Removes all but the first `kept` items, and returns an instruction for them.
@@ -41,7 +46,8 @@ inline Instruction split_off(Instruction& instruction, std::size_t kept) {
   return {.node = instruction.node,
           .items = std::exchange(instruction.items, kept) - kept,
           .position = after(instruction.position, kept),
-          .inputs = split_off(instruction.inputs, kept * inputs_an_item)};
+          .inputs = split_off(instruction.inputs, kept * inputs_an_item),
+          .fireable_at = instruction.fireable_at};
 }
 
 /// How many of the items call the kernel of `node`. There is no work in passing a gap on.
@@ -58,13 +64,13 @@ inline std::size_t count_calls(const Node& node, const Instruction& instruction)
   return calls;
 }
 
-/// Oldest age first, then the deepest context, then the lowest index, then the node furthest
-/// downstream: whatever finishes work that has begun, and so frees its memory.
+/// Oldest age first, then by any plan, then the deepest context, then the lowest index, then the
+/// node furthest downstream: whatever finishes work that has begun, and so frees its memory.
 inline bool precedes(const Instruction& left, const Instruction& right) {
   const Position& here = left.position;
   const Position& there = right.position;
-  return std::tie(left.urgency, here.age, there.depth, here.index, right.node) <
-         std::tie(right.urgency, there.age, here.depth, there.index, left.node);
+  return std::tie(left.urgency, here.age, left.turn, there.depth, here.index, right.node) <
+         std::tie(right.urgency, there.age, right.turn, here.depth, there.index, left.node);
 }
 
 }  // namespace tagflow::detail

@@ -1,4 +1,5 @@
 #include "dataflow/invocation.hpp"
+#include "dataflow/traced_call.hpp"
 
 #include <algorithm>
 
@@ -12,6 +13,76 @@ bool is_accepted(Gap gap, Accepts accepts) {
 
 }  // namespace
 
+void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) {
+  if (setting_.recorder == nullptr) {
+    attempt(step, call);
+    return;
+  }
+  TracedCall traced(setting_.recorder->log_of(host_.number()), node_, position_);
+  traced_ = &traced;
+  attempt(step, call);
+  traced_ = nullptr;
+  traced.end(step == Step::open ? CallOutcome::opened : CallOutcome::finished);
+}
+
+std::optional<Gap> Invocation::fire_traced(Inputs inputs, Outputs& outputs) {
+  TracedCall traced(setting_.recorder->log_of(host_.number()), node_, position_);
+  traced.note_inputs(setting_.layout.graph()[node_], inputs);
+  if (inputs.empty() && cause_ != 0) {
+    traced.note_cause(cause_);
+  }
+  if (const std::optional<Gap> gap = reason_to_skip(inputs)) {
+    last_firing_ = traced.end(outcome_of_skipping(*gap));
+    return gap;
+  }
+  const std::size_t earlier_outputs = outputs.size();
+  traced_ = &traced;
+  const bool has_returned = call_kernel(inputs, outputs);
+  traced_ = nullptr;
+  if (!has_returned) {
+    last_firing_ = traced.end(CallOutcome::threw);
+    return Gap::discarded;
+  }
+  const bool has_run_out = plan_->outputs > 0 && outputs.size() == earlier_outputs;
+  last_firing_ = traced.end(has_run_out ? CallOutcome::ran_out : CallOutcome::returned);
+  for (Value& output : std::span(outputs).subspan(earlier_outputs)) {
+    output.set_maker(last_firing_);
+  }
+  return std::nullopt;
+}
+
+Value Invocation::gap_token(Gap gap) const {
+  Value token(gap);
+  token.set_maker(last_firing_);
+  return token;
+}
+
+void Invocation::append_gaps(Gap gap, Outputs& outputs) const {
+  for (std::uint32_t output = 0; output < plan_->outputs; ++output) {
+    outputs.push_back(gap_token(gap));
+  }
+}
+
+bool Invocation::is_traced() const noexcept {
+  return traced_ != nullptr && setting_.recorder->keeps_events();
+}
+
+void Invocation::label(std::string_view text) {
+  if (is_traced()) {
+    traced_->label(text);
+  }
+}
+
+std::size_t Invocation::begin_span(std::string_view name) {
+  return is_traced() ? traced_->begin_note(NoteKind::span, name) : 0;
+}
+
+void Invocation::end_span(std::size_t number) noexcept {
+  if (is_traced()) {
+    traced_->end_note(number);
+  }
+}
+
 std::stop_token Invocation::stop_token() const noexcept {
   return setting_.stops.stop_token(setting_.layout.links(node_).output_stream);
 }
@@ -19,12 +90,14 @@ std::stop_token Invocation::stop_token() const noexcept {
 void Invocation::pause(Clock::duration duration) {
   note_wait();
   const RunningKernels::Waiting waiting(setting_.running, slot_);
+  const TracedCall::Wait traced_wait(traced_);
   host_.sleep_for(duration);
 }
 
 void Invocation::call_elsewhere(const std::function<void()>& call) {
   note_wait();
   const RunningKernels::Waiting waiting(setting_.running, slot_);
+  const TracedCall::Wait traced_wait(traced_);
   host_.call_elsewhere(call);
 }
 
@@ -35,7 +108,7 @@ void Invocation::note_wait() const {
   }
 }
 
-std::optional<Gap> Invocation::reason_to_skip(Inputs inputs) const {
+std::optional<Gap> Invocation::find_reason_to_skip(Inputs inputs) const {
   const Layout& layout = setting_.layout;
   std::optional<Gap> first;
   for (std::uint32_t i = 0; i < inputs.size(); ++i) {

@@ -3,11 +3,14 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string_view>
 
 #include "dataflow/effects.hpp"
 #include "dataflow/firing_host.hpp"
 #include "dataflow/ledger.hpp"
+#include "dataflow/recorder.hpp"
 #include "dataflow/running_kernels.hpp"
 #include "dataflow/timings.hpp"
 
@@ -21,10 +24,14 @@ struct CallSetting {
   Ledger& ledger;
   RunningKernels& running;
   Timings& timings;
+  /// Null unless the run is traced.
+  Recorder* recorder;
 };
 
+class TracedCall;
+
 /// The calls that one instruction or walk makes, and the one place where kernels are called.
-/// It counts and times them, and whatever they throw becomes a failure in the ledger.
+/// It counts, times and traces them, and whatever they throw becomes a failure in the ledger.
 class Invocation final : public Firing {
  public:
   /// `calls` is how many times it may `fire`.
@@ -69,31 +76,33 @@ class Invocation final : public Firing {
   /// Fires the kernel for the current item. If it threw, or was skipped for a gap in its inputs or
   /// an earlier failure, it has appended nothing, and the gap to give instead is returned.
   std::optional<Gap> fire(Inputs inputs, Outputs& outputs) {
-    if (!is_plain(inputs)) [[unlikely]] {
-      if (const std::optional<Gap> gap = reason_to_skip(inputs)) {
-        return gap;
-      }
+    if (setting_.recorder != nullptr) [[unlikely]] {
+      return fire_traced(inputs, outputs);
     }
-    const std::size_t earlier_outputs = outputs.size();
-    if (!attempt(Step::fire, [&](Kernel& kernel) { kernel.fire(inputs, outputs, *this); })) {
-      outputs.resize(earlier_outputs);
-      return Gap::discarded;
+    if (const std::optional<Gap> gap = reason_to_skip(inputs)) [[unlikely]] {
+      return gap;
     }
-    ++calls_;
-    return std::nullopt;
+    return call_kernel(inputs, outputs) ? std::nullopt : std::optional(Gap::discarded);
   }
 
-  /// Returns false if `call(kernel)` has thrown.
-  template <class Call>
-  bool attempt(Step step, Call call) {
-    slot_.enter({node_, position_.age});
-    try {
-      call(*plan_->kernel);
-      return true;
-    } catch (...) {
-      fail(step);
-      return false;
+  /// Opens or finishes a serial node, through `call`.
+  void take_step(Step step, const std::function<void(Kernel&)>& call);
+
+  // The tokens of a call that has returned `gap`: one, or one for each output.
+  Value gap_token(Gap gap) const;
+  void append_gaps(Gap gap, Outputs& outputs) const;
+
+  /// In the trace, the calls that have no inputs follow from the firing `cause`.
+  void follow(Stamp cause) noexcept { cause_ = cause; }
+
+  /// Counts and times the calls so far.
+  void account_for_calls() {
+    counter_.add(node_, calls_ - fruitless_calls_);
+    if (started_ && calls_ > 0) {
+      setting_.timings.add(node_, {*started_, setting_.now(), calls_, plan_->may_block});
     }
+    started_.reset();
+    calls_ = 0;
   }
 
   void next_item() { move_on(position_, 1); }
@@ -108,10 +117,14 @@ class Invocation final : public Firing {
   Rank rank() const noexcept override { return setting_.layout.rank(); }
   int worker() const noexcept override { return host_.number(); }
   std::stop_token stop_token() const noexcept override;
+  bool is_traced() const noexcept override;
+  void label(std::string_view text) override;
 
  private:
   void pause(Clock::duration duration) override;
   void call_elsewhere(const std::function<void()>& call) override;
+  std::size_t begin_span(std::string_view name) override;
+  void end_span(std::size_t number) noexcept override;
 
   void start_timing(std::size_t calls) {
     if (calls > 0 && setting_.timings.wants_sample(node_, calls)) {
@@ -119,13 +132,31 @@ class Invocation final : public Firing {
     }
   }
 
-  void account_for_calls() {
-    counter_.add(node_, calls_ - fruitless_calls_);
-    if (started_ && calls_ > 0) {
-      setting_.timings.add(node_, {*started_, setting_.now(), calls_, plan_->may_block});
+  bool call_kernel(Inputs inputs, Outputs& outputs) {
+    const std::size_t earlier_outputs = outputs.size();
+    if (!attempt(Step::fire, [&](Kernel& kernel) { kernel.fire(inputs, outputs, *this); })) {
+      outputs.resize(earlier_outputs);
+      return false;
     }
-    started_.reset();
-    calls_ = 0;
+    ++calls_;
+    return true;
+  }
+
+  /// Returns false if `call(kernel)` has thrown.
+  template <class Call>
+  bool attempt(Step step, const Call& call) {
+    slot_.enter({node_, position_.age});
+    try {
+      call(*plan_->kernel);
+      return true;
+    } catch (...) {
+      fail(step);
+      return false;
+    }
+  }
+
+  std::optional<Gap> reason_to_skip(Inputs inputs) const {
+    return is_plain(inputs) ? std::nullopt : find_reason_to_skip(inputs);
   }
 
   bool is_plain(Inputs inputs) const {
@@ -136,7 +167,8 @@ class Invocation final : public Firing {
     return has_values && position_.age + 1 < first_discarded_.load(std::memory_order_relaxed);
   }
 
-  std::optional<Gap> reason_to_skip(Inputs inputs) const;
+  std::optional<Gap> find_reason_to_skip(Inputs inputs) const;
+  std::optional<Gap> fire_traced(Inputs inputs, Outputs& outputs);
   void note_wait() const;
   void fail(Step step) const;
 
@@ -153,6 +185,11 @@ class Invocation final : public Firing {
   std::optional<Clock::time_point> started_;
   std::size_t calls_ = 0;
   std::size_t fruitless_calls_ = 0;
+
+  // For a traced run.
+  TracedCall* traced_ = nullptr;
+  Stamp last_firing_ = 0;
+  Stamp cause_ = 0;
 };
 
 }  // namespace tagflow::detail

@@ -45,14 +45,19 @@ Layout::Layout(Graph graph, Cluster cluster)
       joins_(graph_->size()),
       loan_ends_(graph_->size()) {
   if (ranks() > 1 && !cluster_.sequential) {
-    loan_ends_ = find_loan_ends(*graph_, structure_, placement_);
+    Placement unpinned = placement_;
+    if (cluster_.timetable) {
+      // A plan pins every node, and has kept to the program's own pins in choosing its loans.
+      unpinned.pinned.assign(graph_->size(), false);
+    }
+    loan_ends_ = find_loan_ends(*graph_, structure_, unpinned);
   }
   for (const NodeId id : graph_->ids()) {
     const Node& node = (*graph_)[id];
     if (node.kind == NodeKind::apply && node.inputs.size() > 1) {
       joins_[id] = add_join(join_row_, node.inputs.size());
     }
-    lends_ = lends_ || loan_ends_[id];
+    lends_ = lends_ || (loan_ends_[id] && !cluster_.timetable);
     plans_.push_back(plan_node(node, links(id)));
   }
   most_ages_ = std::min(cluster_.window, furthest_ahead(cluster_, join_row_));

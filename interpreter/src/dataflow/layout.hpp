@@ -78,6 +78,7 @@ class Layout {
 
   /// Where a loan of the node's instructions ends; none if they stay here.
   const std::optional<Outlet>& loan_end(NodeId node) const { return loan_ends_[node]; }
+  /// Whether idle ranks ask for loans.
   bool lends() const noexcept { return lends_; }
 
   WindowShape window_shape(StreamId stream) const;

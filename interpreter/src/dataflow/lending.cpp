@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "dataflow/context.hpp"
+#include "plan/timetable.hpp"
 
 namespace tagflow::detail {
 namespace {
@@ -93,6 +94,19 @@ void Lending::lend_queued_turns(Effects& effects) {
   }
 }
 
+void Lending::follow_plan(Effects& effects) {
+  for (Instruction& instruction : std::exchange(effects.fireable, {})) {
+    const bool leaves = is_planned_elsewhere(instruction, layout_);
+    const Timetable::Slot slot = layout_.cluster().timetable->slot_of(instruction, layout_.rank());
+    instruction.turn = slot.turn;
+    if (!leaves) {
+      effects.fireable.push_back(std::move(instruction));
+    } else if (!try_to_lend(instruction, slot.rank, effects)) {
+      matcher_.make_fireable(std::move(instruction), effects);
+    }
+  }
+}
+
 /// Returns whether any has been lent.
 bool Lending::offer(std::vector<Instruction> instructions, Effects& effects) {
   const std::optional<Rank> borrower = take_borrower();
@@ -127,7 +141,8 @@ bool Lending::try_to_lend(const Instruction& instruction, Rank borrower, Effects
                   .number = passes_on ? context->debt->number : loans_made_++,
                   .node = node,
                   .tag = to_tag(instruction.position),
-                  .items = instruction.items};
+                  .items = instruction.items,
+                  .context = context != nullptr ? context->maker : 0};
   try {
     effects.parcels.push_back({borrower, packer_.pack_inputs(loan, instruction)});
   } catch (...) {

@@ -32,6 +32,10 @@ class Lending {
   /// sees.
   void lend_queued_turns(Effects& effects);
 
+  /// Gives the new instructions their turns in the run's plan, and sends off those that it has
+  /// another rank fire.
+  void follow_plan(Effects& effects);
+
   /// The results are next in `reader`.
   void receive(const Repayment& repayment, ParcelReader& reader, Effects& effects);
 

@@ -15,7 +15,7 @@ Lifecycle::Lifecycle(const CallSetting& setting)
 std::optional<std::uint64_t> Lifecycle::open(NodeId serial, FiringHost& host, Effects& effects) {
   std::optional<std::uint64_t> length;
   Invocation invocation(setting_, serial, {}, 0, host, effects);
-  invocation.attempt(Step::open, [&](Kernel& kernel) {
+  invocation.take_step(Step::open, [&](Kernel& kernel) {
     try {
       kernel.open(invocation);
       opened_[serial] = 1;
@@ -41,7 +41,7 @@ void Lifecycle::finish(NodeId serial, Age ages, FiringHost& host, Effects& effec
     setting_.stops.request_stop(stream);
   }
   Invocation invocation(setting_, serial, {.age = ages}, 0, host, effects);
-  invocation.attempt(Step::finish, [&invocation](Kernel& kernel) { kernel.finish(invocation); });
+  invocation.take_step(Step::finish, [&invocation](Kernel& kernel) { kernel.finish(invocation); });
 }
 
 }  // namespace tagflow::detail

@@ -6,16 +6,18 @@
 #include <utility>
 
 #include "dataflow/context.hpp"
+#include "plan/timetable.hpp"
 
 namespace tagflow::detail {
 
-Matcher::Matcher(const Layout& layout, const TimeSource& now, const Timings& timings)
+Matcher::Matcher(const Layout& layout, const TimeSource& now, const Timings& timings,
+                 TrafficLog* log)
     : layout_(layout),
       joins_of_ages_(layout.join_row(), layout.most_ages()),
       gates_(layout.graph().size()) {
   for (const NodeId node : layout.own_serials()) {
     if (is_head(layout.graph()[node])) {
-      gates_[node].head = std::make_unique<StreamHead>(node, layout, now, timings);
+      gates_[node].head = std::make_unique<StreamHead>(node, layout, now, timings, log);
     } else {
       gates_[node].queue = std::make_unique<SerialQueue>(node, layout);
     }
@@ -87,7 +89,8 @@ void Matcher::offer(const EndToken& end, Effects& effects) {
 }
 
 void Matcher::make_fireable(Instruction&& instruction, Effects& effects) {
-  if (Turnstile* turnstile = gates_[instruction.node].turnstile.get()) {
+  Turnstile* turnstile = gates_[instruction.node].turnstile.get();
+  if (turnstile != nullptr && !is_planned_elsewhere(instruction, layout_)) {
     add_fireable(turnstile->offer(std::move(instruction)), effects);
   } else {
     effects.fireable.push_back(std::move(instruction));

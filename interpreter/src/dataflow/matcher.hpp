@@ -17,7 +17,7 @@ namespace tagflow::detail {
 /// becomes fireable to `effects`. Thread-safe.
 class Matcher {
  public:
-  Matcher(const Layout& layout, const TimeSource& now, const Timings& timings);
+  Matcher(const Layout& layout, const TimeSource& now, const Timings& timings, TrafficLog* log);
 
   /// The port's node must have a kernel.
   void offer(Port port, Batch&& batch, Effects& effects);

@@ -14,7 +14,7 @@ namespace {
 /// Stands where a token without a value has its gap.
 constexpr std::uint8_t no_gap = 0xff;
 
-void write_token(ParcelWriter& writer, const ValueType& type, const Value& value) {
+void write_value(ParcelWriter& writer, const ValueType& type, const Value& value) {
   const std::uint8_t gap = value.has_value() ? no_gap : static_cast<std::uint8_t>(value.gap());
   writer.write_bytes(&gap, sizeof gap);
   if (value.has_value()) {
@@ -23,7 +23,7 @@ void write_token(ParcelWriter& writer, const ValueType& type, const Value& value
   }
 }
 
-Value read_token(ParcelReader& reader, const ValueType& type) {
+Value read_value(ParcelReader& reader, const ValueType& type) {
   std::uint8_t gap = 0;
   reader.read_bytes(&gap, sizeof gap);
   if (gap != no_gap) {
@@ -47,7 +47,7 @@ std::string describe_damage() {
 }  // namespace
 
 Parcel Packer::pack(Message message) const {
-  return pack_header({.run = run_, .message = std::move(message)});
+  return pack_header(header_for(std::move(message)));
 }
 
 Parcel Packer::pack_output(const Message& message, Outlet producer, Batch& batch,
@@ -58,7 +58,7 @@ Parcel Packer::pack_output(const Message& message, Outlet producer, Batch& batch
   while (true) {
     try {
       ParcelWriter writer;
-      write_header(writer, {.run = run_, .message = message});
+      write_header(writer, header_for(message));
       for (item = 0; item < batch.values.size(); ++item) {
         write_token(writer, type, batch.values[item]);
       }
@@ -75,11 +75,13 @@ Parcel Packer::pack_output(const Message& message, Outlet producer, Batch& batch
 Batch Packer::unpack_output(ParcelReader& reader, Outlet producer, const Position& position,
                             std::size_t items, Effects& effects) {
   const ValueType& type = layout_.graph().type_of(producer);
+  effects.unpacked.node = producer.node;
+  effects.unpacked.age = position.age;
   Batch batch{.position = position};
   batch.values.reserve(items);
   try {
     while (batch.values.size() < items) {
-      batch.values.push_back(read_token(reader, type));
+      batch.values.push_back(read_token(reader, type, effects));
     }
     reader.verify_end();
   } catch (...) {
@@ -94,7 +96,7 @@ Batch Packer::unpack_output(ParcelReader& reader, Outlet producer, const Positio
 Parcel Packer::pack_inputs(Message message, const Instruction& instruction) const {
   const std::vector<Input>& ports = layout_.graph()[instruction.node].inputs;
   ParcelWriter writer;
-  write_header(writer, {.run = run_, .message = std::move(message)});
+  write_header(writer, header_for(std::move(message)));
   for (std::size_t slot = 0; slot < instruction.inputs.size(); ++slot) {
     write_token(writer, *ports[slot % ports.size()].type, instruction.inputs[slot]);
   }
@@ -104,11 +106,13 @@ Parcel Packer::pack_inputs(Message message, const Instruction& instruction) cons
 void Packer::unpack_inputs(ParcelReader& reader, Instruction& instruction, Effects& effects) {
   const std::vector<Input>& ports = layout_.graph()[instruction.node].inputs;
   const std::size_t slots = instruction.items * ports.size();
+  effects.unpacked.node = instruction.node;
+  effects.unpacked.age = instruction.position.age;
   Values& inputs = instruction.inputs;
   inputs.reserve(slots);
   try {
     while (inputs.size() < slots) {
-      inputs.push_back(read_token(reader, *ports[inputs.size() % ports.size()].type));
+      inputs.push_back(read_token(reader, *ports[inputs.size() % ports.size()].type, effects));
     }
     reader.verify_end();
   } catch (...) {
@@ -117,6 +121,27 @@ void Packer::unpack_inputs(ParcelReader& reader, Instruction& instruction, Effec
                        "its input " + describe_damage(), effects);
     discard_from(item * ports.size(), slots, inputs);
   }
+}
+
+Header Packer::header_for(Message message) const {
+  return {run_, std::move(message), clock_ != nullptr ? clock_->now() : 0};
+}
+
+void Packer::write_token(ParcelWriter& writer, const ValueType& type, const Value& value) const {
+  if (clock_ != nullptr) {
+    writer(value.maker());
+  }
+  write_value(writer, type, value);
+}
+
+Value Packer::read_token(ParcelReader& reader, const ValueType& type, Effects& effects) const {
+  if (clock_ == nullptr) {
+    return read_value(reader, type);
+  }
+  reader(effects.unpacked.makers.emplace_back());
+  Value value = read_value(reader, type);
+  value.set_maker(effects.unpacked.makers.back());
+  return value;
 }
 
 }  // namespace tagflow::detail

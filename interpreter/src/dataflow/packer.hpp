@@ -5,6 +5,8 @@
 #include "dataflow/effects.hpp"
 #include "dataflow/layout.hpp"
 #include "dataflow/ledger.hpp"
+#include "protocol/header.hpp"
+#include "trace/trace_clock.hpp"
 
 namespace tagflow::detail {
 
@@ -12,8 +14,9 @@ namespace tagflow::detail {
 /// node that gave it, and becomes a discarded token, like the rest of its batch. Thread-safe.
 class Packer {
  public:
-  Packer(std::uint64_t run, const Layout& layout, Ledger& ledger)
-      : run_(run), layout_(layout), ledger_(ledger) {}
+  /// `clock` is null unless the run is traced. If it is, tokens take their makers along.
+  Packer(std::uint64_t run, const Layout& layout, Ledger& ledger, const TraceClock* clock)
+      : run_(run), layout_(layout), ledger_(ledger), clock_(clock) {}
 
   Parcel pack(Message message) const;
 
@@ -28,9 +31,14 @@ class Packer {
   void unpack_inputs(ParcelReader& reader, Instruction& instruction, Effects& effects);
 
  private:
+  Header header_for(Message message) const;
+  void write_token(ParcelWriter& writer, const ValueType& type, const Value& value) const;
+  Value read_token(ParcelReader& reader, const ValueType& type, Effects& effects) const;
+
   std::uint64_t run_;
   const Layout& layout_;
   Ledger& ledger_;
+  const TraceClock* clock_;
 };
 
 }  // namespace tagflow::detail

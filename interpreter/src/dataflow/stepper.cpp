@@ -32,10 +32,10 @@ void Stepper::fire_concurrent(Instruction& instruction, FiringHost& host, Effect
     matcher_.make_fireable(std::move(second_half), effects);
     return;
   }
-  const Action action = layout_.plan(instruction.node).action;
-  if (action == Action::fold) {
+  const NodePlan& plan = layout_.plan(instruction.node);
+  if (plan.action == Action::fold) {
     contexts_.fold(instruction, host, effects);
-  } else if (action != Action::apply) {
+  } else if (starts_walk(plan)) {
     Walk(instruction, setting_, shortcuts_, contexts_, router_, host, effects).run();
   } else if (std::optional<Instruction> rest = apply(instruction, host, effects)) {
     matcher_.make_fireable(std::move(*rest), effects);
@@ -90,7 +90,7 @@ std::optional<Instruction> Stepper::apply(Instruction& instruction, FiringHost& 
     do {
       const Inputs inputs = Inputs(instruction.inputs).subspan(done * plan.inputs, plan.inputs);
       if (const std::optional<Gap> gap = invocation.fire(inputs, results.values)) {
-        append_gaps(results.values, *gap, plan.outputs);
+        invocation.append_gaps(*gap, results.values);
       }
       invocation.next_item();
     } while (++done < free_items && !invocation.is_overdue());

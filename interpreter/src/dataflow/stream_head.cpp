@@ -22,10 +22,11 @@ Clock::duration passage_aimed_at(const Layout& layout) {
 }  // namespace
 
 StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
-                       const Timings& timings)
+                       const Timings& timings, TrafficLog* log)
     : node_(node),
       layout_(layout),
       timings_(timings),
+      log_(log),
       window_(layout.window_shape(layout.links(node).output_stream)),
       sizer_(layout.largest_batch_of_ages(), passage_aimed_at(layout), now),
       lanes_(node, layout),
@@ -86,7 +87,9 @@ StreamHead::Turn StreamHead::begin_turn() {
     turn.position = input_position_ = next.position;
     turn.inputs = std::move(next.inputs);
     input_bytes_ = token_bytes(*layout_.graph()[Port{node_}].type, turn.inputs.front());
+    input_maker_ = turn.inputs.front().maker();
   }
+  turn.input_maker = input_maker_;
   tray_.begin(turn.most_items);
   return turn;
 }
@@ -159,6 +162,9 @@ bool& StreamHead::is_issued(Urgency urgency) {
 }
 
 void StreamHead::advance(Effects& effects) {
+  if (log_ != nullptr) [[unlikely]] {
+    trace_credit();
+  }
   if (issued_first_ || !has_turn()) {
     return;
   }
@@ -168,6 +174,21 @@ void StreamHead::advance(Effects& effects) {
   if (!std::exchange(is_issued(urgency), true)) {
     effects.fireable.push_back(
         {.node = node_, .urgency = urgency, .position = {.age = window_.opened()}});
+  }
+}
+
+void StreamHead::trace_credit() {
+  const bool wants_credit = state_ == State::free && !is_at_end() && has_input();
+  const std::optional<Shortage> shortage = wants_credit ? window_.shortage() : std::nullopt;
+  if (shortage == shortage_) {
+    return;
+  }
+  if (shortage_) {
+    log_->add_credit_wait(node_, *shortage_, window_.opened(), short_since_);
+  }
+  shortage_ = shortage;
+  if (shortage_) {
+    short_since_ = log_->now();
   }
 }
 

@@ -11,6 +11,7 @@
 #include "protocol/batch_sizer.hpp"
 #include "protocol/window.hpp"
 #include "spin_lock.hpp"
+#include "trace/traffic_log.hpp"
 
 namespace tagflow::detail {
 
@@ -31,6 +32,8 @@ class StreamHead {
     Position position{};
     /// One item's, if that is to be expanded, and none while it is expanded further.
     Values inputs{};
+    /// In a traced run, the firing that made that item.
+    Stamp input_maker = 0;
   };
 
   /// What a turn has come to.
@@ -41,7 +44,9 @@ class StreamHead {
     std::optional<std::uint64_t> length;
   };
 
-  StreamHead(NodeId node, const Layout& layout, const TimeSource& now, const Timings& timings);
+  /// `log` is null unless the run is traced.
+  StreamHead(NodeId node, const Layout& layout, const TimeSource& now, const Timings& timings,
+             TrafficLog* log);
 
   void expect(std::optional<std::uint64_t> length);
   void begin(Effects& effects);
@@ -88,6 +93,7 @@ class StreamHead {
   bool has_turn() const;
   bool& is_issued(Urgency urgency);
   void advance(Effects& effects);
+  void trace_credit();
   void announce_horizon(Effects& effects);
   Turn begin_turn();
   Batch open(Values items);
@@ -98,6 +104,7 @@ class StreamHead {
   NodeId node_;
   const Layout& layout_;
   const Timings& timings_;
+  TrafficLog* log_;
   Window window_;
   BatchSizer sizer_;
   Lanes lanes_;
@@ -110,6 +117,10 @@ class StreamHead {
   bool expanding_ = false;
   Position input_position_;
   std::uint64_t input_bytes_ = 0;
+  Stamp input_maker_ = 0;
+  /// In a traced run: why it has lacked nothing but credit, and since when.
+  std::optional<Shortage> shortage_;
+  TraceTime short_since_ = 0;
   bool issued_first_ = false;
   bool issued_last_ = false;
 };

@@ -60,7 +60,7 @@ bool Walk::call(Inputs inputs) {
   outputs_->clear();
   const std::optional<Gap> gap = invocation_.fire(inputs, *outputs_);
   if (gap) [[unlikely]] {
-    *token_ = only(Value(*gap));
+    *token_ = only(invocation_.gap_token(*gap));
   }
   return !gap;
 }
@@ -76,6 +76,9 @@ Outlet Walk::apply(NodeId node) {
 Outlet Walk::choose(NodeId node) {
   if (!call({token_->data(), 1})) {
     return {layout_.plan(node).partner};
+  }
+  if (const Stamp choice = outputs_->front().maker(); choice != 0) {
+    token_->front().set_maker(choice);
   }
   return {node, outputs_->front().read<bool>() ? 0U : 1U};
 }
@@ -109,6 +112,7 @@ bool Walk::is_better_walked(const Context& context) const {
 Outlet Walk::gather(NodeId node) {
   const std::unique_ptr<Context> context(position().context);
   position() = context->parent;
+  invocation_.follow(context->maker);
   if (call(context->results)) {
     std::swap(token_, outputs_);
   }
@@ -167,6 +171,8 @@ bool Walk::hand_in() {
 }
 
 void Walk::let_go(Outlet outlet) {
+  // Another worker may take the token on to the run's end, and must find the counts complete.
+  invocation_.account_for_calls();
   router_.emit(outlet, {position(), std::move(*token_)}, effects_);
   for (; !withheld_.empty(); withheld_.pop_back()) {
     Context& context = *withheld_.back().context;

@@ -79,12 +79,17 @@ void Coordinator::on(Rank /*sender*/, const Tally& tally, Letters& replies) {
   totals_.ages += tally.totals.ages;
   totals_.cancelled = totals_.cancelled || tally.totals.cancelled;
   std::ranges::copy(tally.totals.instructions, std::back_inserter(totals_.instructions));
+  totals_.times.resize(tally.totals.times.size());
+  for (std::size_t node = 0; node < totals_.times.size(); ++node) {
+    totals_.times[node].kernel += tally.totals.times[node].kernel;
+    totals_.times[node].dispatch += tally.totals.times[node].dispatch;
+  }
   for (const Failure& failure : tally.failures) {
     verdict_.add(failure);
   }
   if (--untallied_ == 0) {
     const std::optional<Failure> failure = verdict_.failure();
-    broadcast(Outcome{.totals = totals_, .failure = failure ? failure : own_failure_}, replies);
+    broadcast(Outcome{totals_, failure ? failure : own_failure_, stalls_}, replies);
   }
 }
 
@@ -151,6 +156,7 @@ void Coordinator::end_stall(const std::vector<Wait>& waits, Letters& replies) {
   }
   Failure stall = describe_stall(graph_, waits);
   own_failure_ = stall;
+  stalls_ = waits;
   for (stall.stream = 0; stall.stream < structure_.streams.size(); ++stall.stream) {
     broadcast(Stop{stall}, replies);
   }

@@ -56,6 +56,7 @@ class Coordinator {
   bool cancelled_ = false;
   /// Why the run cannot begin, or else its stall.
   std::optional<Failure> own_failure_;
+  std::vector<Wait> stalls_;
   Verdict verdict_;
   std::optional<Clock::time_point> notice_due_;
   StallDetector stall_detector_;

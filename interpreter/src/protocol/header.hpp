@@ -12,6 +12,8 @@ namespace tagflow::detail {
 struct Header {
   std::uint64_t run = 0;
   Message message;
+  /// In a traced run, when its packing began.
+  TraceTime left = 0;
 };
 
 void write_header(ParcelWriter& writer, const Header& header);

@@ -25,6 +25,7 @@
 
 #include "clock.hpp"
 #include "protocol/failure.hpp"
+#include "trace/block.hpp"
 
 namespace tagflow::detail {
 
@@ -132,10 +133,12 @@ struct Loan {
   NodeId node = 0;
   Tag tag;
   std::uint64_t items = 1;
+  /// In a traced run, the firing that opened the tag's innermost context.
+  Stamp context = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(creditor, number, node, tag, items);
+    archive(creditor, number, node, tag, items, context);
   }
 };
 
@@ -223,6 +226,20 @@ struct Count {
   }
 };
 
+// Traces.
+
+/// Blocks for the file. The sender's next shipment, or its Tally, waits for the Receipt.
+struct Shipment {
+  std::vector<TraceBlock> blocks{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(blocks);
+  }
+};
+
+struct Receipt : Signal {};
+
 // The end.
 
 /// A sink, or the head of a later stream, has had all of its input.
@@ -248,14 +265,26 @@ struct InstructionCount {
   }
 };
 
+struct NodeTime {
+  TraceTime kernel = 0;
+  TraceTime dispatch = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kernel, dispatch);
+  }
+};
+
 struct Totals {
   std::uint64_t ages = 0;
   bool cancelled = false;
   std::vector<InstructionCount> instructions{};
+  /// By NodeId, if the `stats` option asks for them.
+  std::vector<NodeTime> times{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(ages, cancelled, instructions);
+    archive(ages, cancelled, instructions, times);
   }
 };
 
@@ -274,16 +303,19 @@ struct Tally {
 struct Outcome {
   Totals totals;
   std::optional<Failure> failure{};
+  /// What waited for what, if the run stalled.
+  std::vector<Wait> stalls{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(totals, failure);
+    archive(totals, failure, stalls);
   }
 };
 
-using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want,
-                             Loan, Repayment, Ready, Departure, Begin, Stop, StopRequest, Cancel,
-                             CancelRequest, Probe, Count, Finished, Close, Tally, Outcome>;
+using Message =
+    std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want, Loan,
+                 Repayment, Ready, Departure, Begin, Stop, StopRequest, Cancel, CancelRequest,
+                 Probe, Count, Shipment, Receipt, Finished, Close, Tally, Outcome>;
 
 struct Letter {
   Rank to = 0;

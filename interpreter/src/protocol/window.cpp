@@ -29,16 +29,19 @@ Window::Window(WindowShape shape)
       spare_bytes_(spare_bytes_for(shape_.workers)),
       readings_(shape_.readers.size()) {}
 
-bool Window::has_credit() const {
-  if (in_flight() >= shape_.most_ages || batches_in_flight() >= shape_.most_batches ||
-      !best_home()) {
-    return false;
+std::optional<Shortage> Window::shortage() const {
+  if (in_flight() >= shape_.most_ages || batches_in_flight() >= shape_.most_batches) {
+    return Shortage::ages;
+  }
+  if (!best_home()) {
+    return Shortage::homes;
   }
   if (in_flight() > 0 && age_bytes_ > shape_.most_bytes / (in_flight() + 1)) {
-    return false;
+    return Shortage::bytes;
   }
-  return batches_in_flight() < usual_batches() ||
-         (is_oldest_at_home() && result_bytes_ <= spare_bytes_ / (in_flight() + 1));
+  const bool has_room = batches_in_flight() < usual_batches() ||
+                        (is_oldest_at_home() && result_bytes_ <= spare_bytes_ / (in_flight() + 1));
+  return has_room ? std::nullopt : std::optional(Shortage::readers);
 }
 
 std::size_t Window::credit(std::size_t wanted) const {

@@ -8,6 +8,7 @@
 
 #include "protocol/homes.hpp"
 #include "protocol/messages.hpp"
+#include "trace/format.hpp"
 
 namespace tagflow::detail {
 
@@ -40,7 +41,8 @@ class Window {
  public:
   explicit Window(WindowShape shape);
 
-  bool has_credit() const;
+  bool has_credit() const { return !shortage(); }
+  std::optional<Shortage> shortage() const;
 
   /// How many of the ages that are `wanted` the next batch may have. Needs credit.
   std::size_t credit(std::size_t wanted) const;

@@ -3,13 +3,16 @@
 #include <utility>
 
 #include "dataflow/report.hpp"
+#include "runtime/tracing.hpp"
 
 namespace tagflow::detail {
 
-ActiveRun::ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress)
+ActiveRun::ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress,
+                     TraceSetting trace)
     : number_(number),
       lease_(std::make_unique<Network::Lease>(network)),
-      execution_(std::make_unique<Execution>(number, std::move(layout), Clock::now)),
+      trace_(std::move(trace)),
+      execution_(std::make_unique<Execution>(number, std::move(layout), Clock::now, trace_)),
       display_(progress) {}
 
 ActiveRun::~ActiveRun() {
@@ -19,6 +22,7 @@ ActiveRun::~ActiveRun() {
   } else {
     display_.finish({.done = report.ages, .total = execution_->advance().total}, report.elapsed);
   }
+  end_traced_run(std::exchange(trace_, {}), execution_->layout(), outcome_);
   execution_.reset();
   lease_.reset();
   if (outcome_.failure) {

@@ -20,7 +20,8 @@ namespace tagflow::detail {
 /// on this rank, and MPI is no longer being used for it.
 class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
  public:
-  ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress);
+  ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress,
+            TraceSetting trace);
   ActiveRun(const ActiveRun&) = delete;
   ActiveRun& operator=(const ActiveRun&) = delete;
   ~ActiveRun();
@@ -40,6 +41,7 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
   std::uint64_t number_;
   Clock::time_point started_ = Clock::now();
   std::unique_ptr<Network::Lease> lease_;
+  TraceSetting trace_;
   std::unique_ptr<Execution> execution_;
   ProgressDisplay display_;
   Outcome outcome_;

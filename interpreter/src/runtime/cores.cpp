@@ -39,7 +39,8 @@ Cores usable_cores() {
   const bool under_mpirun = read_variable("OMPI_COMM_WORLD_SIZE").has_value();
   return {.host = system.nodename,
           .numbers = cores_of(0),
-          .launchers = under_mpirun ? cores_of(getppid()).size() : 0};
+          .launchers = under_mpirun ? cores_of(getppid()).size() : 0,
+          .online = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN))};
 }
 
 std::vector<int> share_cores(std::span<const Cores> ranks) {

@@ -14,10 +14,12 @@ struct Cores {
   std::vector<int> numbers;
   /// How many the process that started it may use: more, if that has bound it.
   std::size_t launchers = 0;
+  /// How many the host has.
+  int online = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(host, numbers, launchers);
+    archive(host, numbers, launchers, online);
   }
 };
 

@@ -36,7 +36,8 @@ void adopt(Job& job, int thread) {
 /// Moves the most urgent of the new instructions to `next`, if it is to be fused.
 bool take_fusible(const Execution& execution, Effects& effects, Instruction& next) {
   // Other ranks may be waiting for parcels, and other workers for a share of many instructions.
-  if (effects.fireable.empty() || effects.fireable.size() > 3 || !effects.parcels.empty()) {
+  constexpr std::size_t few = 3;
+  if (effects.fireable.empty() || effects.fireable.size() > few || !effects.parcels.empty()) {
     return false;
   }
   const auto best = std::ranges::min_element(effects.fireable, precedes);
@@ -75,7 +76,7 @@ void Dispatcher::start(const std::shared_ptr<ActiveRun>& run,
   carry_out(run, std::nullopt, effects);
   for (const Incoming& incoming : early) {
     ParcelReader reader(incoming.parcel);
-    run->execution().receive(incoming.from, read_header(reader).message, reader, effects);
+    run->execution().receive(incoming, read_header(reader), reader, effects);
     carry_out(run, std::nullopt, effects);
   }
 }
@@ -106,7 +107,7 @@ void Dispatcher::fire(Job&& job, FiringHost& host, Effects& effects) {
     }
   }
   for (int steps = 1;; ++steps) {
-    execution.fire(job.instruction, host, effects);
+    execution.fire(job.instruction, host, effects, steps > 1);
     if (steps == most_fused || !take_fusible(execution, effects, job.instruction)) {
       break;
     }
@@ -215,7 +216,7 @@ void Dispatcher::deliver(const Incoming& incoming, PoolNumber pool, Effects& eff
   ParcelReader reader(incoming.parcel);
   const Header header = read_header(reader);
   for (const std::shared_ptr<ActiveRun>& run : runs_.recipients(header, incoming)) {
-    run->execution().receive(incoming.from, header.message, reader, effects);
+    run->execution().receive(incoming, header, reader, effects);
     carry_out(run, pool, effects);
   }
 }

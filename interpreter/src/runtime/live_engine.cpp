@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "plan/timetable.hpp"
 #include "runtime/signal_watch.hpp"
 #include "runtime/standard_streams.hpp"
 
@@ -29,6 +30,7 @@ std::optional<Failure> write_graph(const Layout& layout, const std::string& path
 
 LiveEngine::LiveEngine(std::shared_ptr<Transport> transport, const Options& options)
     : settings_(agree_on_settings(*transport, options)),
+      tracing_(settings_, *transport),
       dispatcher_(std::move(transport), cluster().threads),
       crew_(cluster().sequential ? 0 : own_workers(cluster()),
             {dispatcher_.scheduler(), dispatcher_, settings_.stack_bytes}),
@@ -46,7 +48,7 @@ LiveEngine::~LiveEngine() {
 std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
   const std::vector<std::string> unplaced =
       pin_nodes(graph, author == Author::user ? settings_.places : Places());
-  Layout layout(std::move(graph), cluster());
+  Layout layout = lay_out(std::move(graph), author);
   const bool speaks = author == Author::user && cluster().rank == coordinator_rank;
 
   const std::scoped_lock lock(start_mutex_);
@@ -55,9 +57,11 @@ std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
     // An empty result could be taken for a real one, and a loop of runs might never end.
     refused = interruption();
   }
-  const auto run = std::make_shared<ActiveRun>(dispatcher_.runs().started(), std::move(layout),
-                                               dispatcher_.network(),
-                                               speaks ? settings_.progress : Progress::off);
+  TraceSetting trace =
+      author == Author::user ? tracing_.begin_run(layout, refused) : TraceSetting();
+  const auto run = std::make_shared<ActiveRun>(
+      dispatcher_.runs().started(), std::move(layout), dispatcher_.network(),
+      speaks ? settings_.progress : Progress::off, std::move(trace));
   std::erase_if(unfinished_, [](const auto& ticket) { return ticket->is_done(); });
   unfinished_.push_back(std::make_shared<LiveTicket>(dispatcher_, run));
   dispatcher_.start(run, refused);
@@ -65,6 +69,13 @@ std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
   dispatcher_.scheduler().wake_one();
   monitor_.wake();
   return unfinished_.back();
+}
+
+Layout LiveEngine::lay_out(Graph graph, Author author) const {
+  if (author == Author::user && settings_.plan && is_plan_for(*settings_.plan, graph)) {
+    return planned_layout(std::move(graph), cluster(), *settings_.plan);
+  }
+  return {std::move(graph), cluster()};
 }
 
 /// Gives the hints and warnings, and writes the graph file if one is wanted.
@@ -80,6 +91,9 @@ std::optional<Failure> LiveEngine::announce(const Layout& layout,
   for (const std::string& name : unplaced) {
     tell_once(
         fmt::format("warning: TAGFLOW_PLACE names \"{}\", but this run has no such node", name));
+  }
+  if (settings_.plan && !layout.cluster().timetable) {
+    tell_once("warning: the plan is for another graph, so this run goes without it");
   }
   return settings_.graph_file ? write_graph(layout, *settings_.graph_file) : std::nullopt;
 }

@@ -14,6 +14,7 @@
 #include "runtime/live_ticket.hpp"
 #include "runtime/monitor.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/tracing.hpp"
 #include "workers/crew.hpp"
 
 namespace tagflow::detail {
@@ -30,11 +31,13 @@ class LiveEngine final : public Engine {
   std::shared_ptr<RunTicket> start(Graph graph, Author author) override;
 
  private:
+  Layout lay_out(Graph graph, Author author) const;
   std::optional<Failure> announce(const Layout& layout, const std::vector<std::string>& unplaced);
   void tell_once(const std::string& message);
   Monitor::Finding do_chores();
 
   Settings settings_;
+  Tracing tracing_;
   Dispatcher dispatcher_;
   Crew crew_;
 

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "environment.hpp"
+#include "plan/plan_file.hpp"
 #include "runtime/cores.hpp"
-#include "workers/crew.hpp"
 
 namespace tagflow::detail {
 namespace {
@@ -34,16 +34,16 @@ struct Proposal {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(options.workers, options.window, options.window_bytes, options.batch, options.fusion,
-            options.sequential, options.progress, options.graph, options.place, options.stack_bytes,
-            variables, cores);
+            options.sequential, options.progress, options.graph, options.trace, options.stats,
+            options.plan, options.place, options.stack_bytes, variables, cores);
   }
 };
 
 Variables read_variables() {
   Variables variables;
-  for (const char* name :
-       {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_BATCH", "TAGFLOW_FUSION",
-        "TAGFLOW_SEQUENTIAL", "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH", "TAGFLOW_PLACE"}) {
+  for (const char* name : {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_BATCH", "TAGFLOW_FUSION",
+                           "TAGFLOW_SEQUENTIAL", "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH",
+                           "TAGFLOW_TRACE", "TAGFLOW_STATS", "TAGFLOW_PLAN", "TAGFLOW_PLACE"}) {
     if (std::optional<std::string> text = read_variable(name)) {
       variables.emplace(name, std::move(*text));
     }
@@ -86,6 +86,9 @@ Options fill_from(const Variables& variables, Options options) {
   fill(options.sequential, "TAGFLOW_SEQUENTIAL", parse_switch);
   fill(options.progress, "TAGFLOW_PROGRESS", parse_progress);
   fill(options.graph, "TAGFLOW_GRAPH", parse_text);
+  fill(options.trace, "TAGFLOW_TRACE", parse_text);
+  fill(options.stats, "TAGFLOW_STATS", parse_switch);
+  fill(options.plan, "TAGFLOW_PLAN", parse_text);
   fill(options.place, "TAGFLOW_PLACE", parse_text);
   return options;
 }
@@ -111,6 +114,10 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
       exchange(transport, Proposal{options, read_variables(), usable_cores()});
   const Variables& variables = proposals.front().variables;
   const Options leading = fill_from(variables, proposals.front().options);
+  std::optional<Plan> plan;
+  if (leading.plan) {
+    plan = share_plan(transport, *leading.plan);
+  }
   std::vector<Cores> cores;
   std::vector<std::string> hosts;
   for (const Proposal& proposal : proposals) {
@@ -125,7 +132,10 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
                   .window = static_cast<std::size_t>(leading.window.value_or(INT_MAX)),
                   .window_bytes_a_rank = leading.window_bytes.value_or(512 * mebibyte)};
   for (std::size_t rank = 0; rank < proposals.size(); ++rank) {
-    const Options chosen = fill_from(variables, proposals[rank].options);
+    Options chosen = fill_from(variables, proposals[rank].options);
+    if (plan && !chosen.workers) {
+      chosen.workers = plan->workers;
+    }
     check(chosen);
     cluster.workers[rank] = cluster.sequential ? 1 : chosen.workers.value_or(cluster.workers[rank]);
   }
@@ -134,15 +144,19 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
   cluster.largest_batch =
       cluster.sequential ? 1
                          : static_cast<std::size_t>(leading.batch.value_or(usual_largest_batch));
-  cluster.threads = own_workers(cluster) + Crew::most_standbys;
+  cluster.threads = own_workers(cluster) + most_standbys;
   // Whoever asks for no more workers than there are cores to run them has made a choice.
   const bool is_chosen =
-      cluster.sequential ||
+      cluster.sequential || plan ||
       (leading.workers && std::cmp_less_equal(*leading.workers, cores.front().numbers.size()));
   return {.cluster = cluster,
           .progress = leading.progress.value_or(Progress::off),
           .graph_file = leading.graph,
+          .trace_file = leading.trace,
+          .stats = leading.stats.value_or(false),
+          .plan = plan,
           .places = parse_places(leading.place.value_or("")),
+          .cores = cores,
           .stack_bytes = options.stack_bytes.value_or(8 * mebibyte),
           .binding_hint = is_chosen ? std::nullopt : binding_hint(cores)};
 }

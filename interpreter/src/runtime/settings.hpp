@@ -5,8 +5,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "dataflow/cluster.hpp"
+#include "plan/plan.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/places.hpp"
 #include "transport/transport.hpp"
 
@@ -17,7 +20,12 @@ struct Settings {
   Cluster cluster;
   Progress progress = Progress::off;
   std::optional<std::string> graph_file;
+  std::optional<std::string> trace_file;
+  bool stats = false;
+  std::optional<Plan> plan;
   Places places;
+  /// By rank.
+  std::vector<Cores> cores;
   std::size_t stack_bytes = 0;
   std::optional<std::string> binding_hint;
 };

@@ -2,6 +2,7 @@
 
 #include <tagflow/interpreter/report.hpp>
 
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -10,6 +11,7 @@
 #include "dataflow/layout.hpp"
 #include "simulator/machine.hpp"
 #include "simulator/virtual_network.hpp"
+#include "trace/trace_file.hpp"
 
 namespace tagflow::detail {
 
@@ -26,11 +28,20 @@ struct SimulationResult {
 /// The machine as its rank 0 sees it. Its hosts are named host0, host1 and so on.
 Cluster cluster_of(const Machine& machine);
 
+/// For the trace of a simulation.
+struct SimulatedTrace {
+  RunTrace destination;
+  /// What a rank's own clock shows, at a true time.
+  std::function<Clock::time_point(Rank, Clock::time_point)> clock =
+      [](Rank /*rank*/, Clock::time_point time) { return time; };
+};
+
 /// Runs the real interpreter on all the ranks of `machine`, in this thread and in virtual time. The
 /// same machine and program give the same events every time. The ranks share the graph's kernels,
 /// and values cross between them in parcels. A request to `cancel` goes to the last rank.
 SimulationResult simulate(const Layout& layout, const Machine& machine,
-                          const std::stop_token& cancel = {});
+                          const std::stop_token& cancel = {},
+                          const std::optional<SimulatedTrace>& trace = {});
 
 /// For a kernel in the simulator: keeps its worker busy for so much virtual time.
 void simulate_work(Clock::duration duration);

@@ -4,17 +4,6 @@
 #include <utility>
 
 namespace tagflow::detail {
-namespace {
-
-std::size_t size_of(const Parcel& parcel) {
-  std::size_t bytes = parcel.body.size();
-  for (const Buffer& attachment : parcel.attachments) {
-    bytes += attachment.size();
-  }
-  return bytes;
-}
-
-}  // namespace
 
 VirtualNetwork::VirtualNetwork(const Machine& machine, Agenda& agenda, Delivery deliver)
     : machine_(machine),

@@ -25,11 +25,12 @@ double slowdown_of(const Machine& machine, Rank rank) {
 
 }  // namespace
 
-VirtualRank::VirtualRank(World& world, Layout layout)
+VirtualRank::VirtualRank(World& world, Layout layout, const TraceSetting& trace)
     : world_(world),
       rank_(layout.rank()),
       slowdown_(slowdown_of(world.machine, rank_)),
-      execution_(0, std::move(layout), [&world] { return world.agenda.now(); }),
+      execution_(
+          0, std::move(layout), [&world] { return world.agenda.now(); }, trace),
       workers_(static_cast<std::size_t>(own_workers(execution_.layout().cluster()))),
       monitor_pace_(execution_.layout().ranks()) {}
 
@@ -97,11 +98,7 @@ void VirtualRank::resume(VirtualCarrier& carrier) {
   const int worker = carrier.number();
   const auto [kind, duration] = carrier.resume();
   if (kind == Kind::working) {
-    ++in_kernels_;
-    world_.agenda.after(std::chrono::ceil<Clock::duration>(duration * slowdown_), [this, &carrier] {
-      --in_kernels_;
-      resume(carrier);
-    });
+    work(carrier, duration);
     return;
   }
   if (kind == Kind::waiting) {
@@ -117,6 +114,26 @@ void VirtualRank::resume(VirtualCarrier& carrier) {
     world_.spare_carriers.push_back(&carrier);
   }
   wake(worker, world_.machine.instruction_overhead);
+}
+
+/// A kernel keeps the speed that it has at its start.
+void VirtualRank::work(VirtualCarrier& carrier, Clock::duration duration) {
+  std::size_t& busy_cores =
+      world_.busy_cores[static_cast<std::size_t>(rank_ / world_.machine.ranks_a_host)];
+  ++in_kernels_;
+  const double stretch = slowdown_ / core_speed(world_.machine, ++busy_cores);
+  world_.agenda.after(std::chrono::ceil<Clock::duration>(duration * stretch),
+                      [this, &carrier, &busy_cores] {
+                        --in_kernels_;
+                        --busy_cores;
+                        resume(carrier);
+                      });
+}
+
+void VirtualRank::charge_for(const Parcel& parcel) {
+  const std::chrono::duration<double> copying(static_cast<double>(size_of(parcel)) *
+                                              world_.machine.processor_seconds_a_byte);
+  overhead_ += world_.machine.message_overhead + std::chrono::ceil<Clock::duration>(copying);
 }
 
 void VirtualRank::wake(int worker, Clock::duration delay) {
@@ -163,10 +180,10 @@ void VirtualRank::lend_if_all_are_busy() {
 
 void VirtualRank::receive_all() {
   for (const Incoming& incoming : std::exchange(inbox_, {})) {
-    overhead_ += world_.machine.message_overhead;
+    charge_for(incoming.parcel);
     ParcelReader reader(incoming.parcel);
     if (const Header header = read_header(reader); !outcome_) {
-      execution_.receive(incoming.from, header.message, reader, effects_);
+      execution_.receive(incoming, header, reader, effects_);
       carry_out(effects_);
     }
   }
@@ -188,7 +205,7 @@ void VirtualRank::lend() {
 
 void VirtualRank::carry_out(Effects& effects) {
   for (AddressedParcel& addressed : std::exchange(effects.parcels, {})) {
-    overhead_ += world_.machine.message_overhead;
+    charge_for(addressed.parcel);
     world_.network.send(rank_, addressed.to, std::move(addressed.parcel), overhead_);
   }
   for (Instruction& instruction : std::exchange(effects.fireable, {})) {

@@ -23,6 +23,8 @@ struct World {
   std::vector<VirtualCarrier*> spare_carriers{};
   std::vector<std::string> notices{};
   int ranks_done = 0;
+  /// By host: how many workers are kept busy by a kernel.
+  std::vector<std::size_t> busy_cores = std::vector<std::size_t>(machine.workers.size());
 };
 
 /// One rank in the simulator. It drives its Execution as the real workers and monitor do: workers
@@ -30,7 +32,7 @@ struct World {
 /// workers are all in kernels sees its messages at the monitor's next poll.
 class VirtualRank {
  public:
-  VirtualRank(World& world, Layout layout);
+  VirtualRank(World& world, Layout layout, const TraceSetting& trace);
 
   void start();
   void cancel();
@@ -49,6 +51,8 @@ class VirtualRank {
   void take_turn(int worker);
   void fire(Instruction instruction, int worker);
   void resume(VirtualCarrier& carrier);
+  void work(VirtualCarrier& carrier, Clock::duration duration);
+  void charge_for(const Parcel& parcel);
   void wake(int worker, Clock::duration delay);
   std::optional<int> idle_worker() const;
   void add_fireable(Instruction instruction);

@@ -1,4 +1,5 @@
 #include "workers/crew.hpp"
+#include "dataflow/cluster.hpp"
 
 #include <algorithm>
 #include <system_error>

@@ -10,9 +10,6 @@ namespace tagflow::detail {
 /// A rank's workers, and the standby threads that replace those blocked in a source or a sink.
 class Crew {
  public:
-  /// Standbys are started when first needed. Past this many blocked calls, work waits.
-  static constexpr int most_standbys = 16;
-
   Crew(int workers, const WorkerSetting& setting);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;

@@ -17,6 +17,8 @@ struct Parcel {
   std::vector<Buffer> attachments;
 };
 
+std::size_t size_of(const Parcel& parcel);
+
 /// Below this size, copying bytes into the body is cheaper than sending them apart.
 inline constexpr std::size_t smallest_attachment = 2048;
 

@@ -4,9 +4,11 @@
 
 #include <chrono>
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <future>
 #include <stop_token>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -66,6 +68,32 @@ class Firing {
     return future.get();
   }
 
+  /// Whether the run is being traced. If not, `label` and `span` do nothing.
+  virtual bool is_traced() const noexcept = 0;
+
+  /// Names this firing in the trace, as by the file that it works on. The last label counts, up to
+  /// 1,024 bytes of it.
+  virtual void label(std::string_view text) = 0;
+
+  /// A part of a firing, which ends when this is destroyed. It must not outlive the call.
+  class [[nodiscard]] Span {
+   public:
+    Span(const Span&) = delete;
+    Span& operator=(const Span&) = delete;
+    ~Span() { firing_.end_span(number_); }
+
+   private:
+    friend Firing;
+    Span(Firing& firing, std::size_t number) : firing_(firing), number_(number) {}
+
+    Firing& firing_;
+    std::size_t number_;
+  };
+
+  /// Marks a part of this firing in the trace: `const auto parsing = firing.span("parse");`.
+  /// Spans may nest. A firing keeps its first 4,096 spans and waits.
+  Span span(std::string_view name) { return {*this, begin_span(name)}; }
+
  protected:
   Firing() = default;
   ~Firing() = default;
@@ -73,6 +101,8 @@ class Firing {
  private:
   virtual void pause(std::chrono::steady_clock::duration duration) = 0;
   virtual void call_elsewhere(const std::function<void()>& call) = 0;
+  virtual std::size_t begin_span(std::string_view name) = 0;
+  virtual void end_span(std::size_t number) noexcept = 0;
 };
 
 }  // namespace tagflow

@@ -15,6 +15,8 @@ struct Placement {
   std::vector<std::optional<Rank>> ranks;
   /// By NodeId: whether a pin decided that, so that no other rank may borrow its instructions.
   std::vector<bool> pinned;
+  /// By NodeId: a node that stands for all that share this one's rank by need.
+  std::vector<NodeId> groups;
   /// One for each unsendable type that kept nodes together.
   std::vector<std::string> warnings;
 };

@@ -29,17 +29,17 @@ enum class Gap : std::uint8_t {
 class Value {
  public:
   Value() noexcept = default;
-  explicit Value(Gap gap) noexcept : gap_(gap) {}
+  explicit Value(Gap gap) noexcept : state_(static_cast<std::uint64_t>(gap) << gap_shift) {}
 
   template <class Source>
   Value(std::in_place_t /*tag*/, Source&& source) {
     using T = std::remove_cvref_t<Source>;
     if constexpr (fits_inline<T>) {
       new (bytes_.data()) T(std::forward<Source>(source));
-      storage_ = Storage::in_place;
+      state_ = in_place_bit;
     } else {
       new (bytes_.data()) Box*(new BoxOf<T>(std::in_place, std::forward<Source>(source)));
-      storage_ = Storage::boxed;
+      state_ = boxed_bit;
     }
   }
 
@@ -48,37 +48,39 @@ class Value {
     return {std::in_place, std::forward<Source>(source)};
   }
 
-  Value(Value&& other) noexcept
-      : bytes_(other.bytes_),
-        storage_(std::exchange(other.storage_, Storage::nothing)),
-        gap_(other.gap_) {}
+  Value(Value&& other) noexcept : bytes_(other.bytes_), state_(std::exchange(other.state_, 0)) {}
 
   Value& operator=(Value&& other) noexcept {
     if (this != &other) {
       let_go();
       bytes_ = other.bytes_;
-      storage_ = std::exchange(other.storage_, Storage::nothing);
-      gap_ = other.gap_;
+      state_ = std::exchange(other.state_, 0);
     }
     return *this;
   }
 
   ~Value() { let_go(); }
 
-  bool has_value() const noexcept { return storage_ != Storage::nothing; }
+  bool has_value() const noexcept { return (state_ & (in_place_bit | boxed_bit)) != 0; }
 
   /// Meaningful only without a value.
-  Gap gap() const noexcept { return gap_; }
-  bool is_discarded() const noexcept { return !has_value() && gap_ == Gap::discarded; }
+  Gap gap() const noexcept { return static_cast<Gap>((state_ >> gap_shift) & 3); }
+  bool is_discarded() const noexcept { return !has_value() && gap() == Gap::discarded; }
+
+  /// In a traced run, the firing that made the token: a number of 60 bits. Otherwise zero.
+  std::uint64_t maker() const noexcept { return state_ >> maker_shift; }
+  void set_maker(std::uint64_t maker) noexcept {
+    state_ = (state_ & ((1U << maker_shift) - 1)) | (maker << maker_shift);
+  }
 
   /// Another handle on the same object. Neither may be taken from while both live.
   Value share() const noexcept {
-    if (storage_ == Storage::boxed) {
+    if (is_boxed()) {
       box()->references.fetch_add(1, std::memory_order_relaxed);
     }
-    Value shared(gap_);
+    Value shared;
     shared.bytes_ = bytes_;
-    shared.storage_ = storage_;
+    shared.state_ = state_;
     return shared;
   }
 
@@ -106,7 +108,11 @@ class Value {
   static constexpr bool fits_inline =
       std::is_trivially_copyable_v<T> && sizeof(T) <= inline_bytes && alignof(T) <= alignof(void*);
 
-  enum class Storage : std::uint8_t { nothing, in_place, boxed };
+  // The parts of `state_`, which is one word so that a move is quick.
+  static constexpr std::uint64_t in_place_bit = 1;
+  static constexpr std::uint64_t boxed_bit = 2;
+  static constexpr int gap_shift = 2;
+  static constexpr int maker_shift = 4;
 
   struct Box : Pooled {
     Box() noexcept { count_boxes(1); }
@@ -121,10 +127,11 @@ class Value {
     T object;
   };
 
+  bool is_boxed() const noexcept { return (state_ & boxed_bit) != 0; }
   Box* box() const noexcept { return *std::launder(reinterpret_cast<Box* const*>(bytes_.data())); }
 
   void let_go() noexcept {
-    if (storage_ != Storage::boxed) {
+    if (!is_boxed()) {
       return;
     }
     // The only handle cannot be shared meanwhile, and so needs no locked instruction.
@@ -136,8 +143,8 @@ class Value {
   }
 
   alignas(void*) std::array<std::byte, inline_bytes> bytes_{};
-  Storage storage_ = Storage::nothing;
-  Gap gap_ = Gap::discarded;
+  /// Zero is a discarded token.
+  std::uint64_t state_ = 0;
 };
 
 using Values = PooledVector<Value>;

@@ -51,6 +51,15 @@ struct Options {
   /// A file that each run's graph is written to, for Graphviz (TAGFLOW_GRAPH).
   std::optional<std::string> graph{};
 
+  /// A file that gets the trace of every run, from all ranks (TAGFLOW_TRACE).
+  std::optional<std::string> trace{};
+
+  /// Whether each run ends with a table of its nodes' counts and times (TAGFLOW_STATS=1).
+  std::optional<bool> stats{};
+
+  /// A file from `tagflow plan`, which then says where and in which order all fires (TAGFLOW_PLAN).
+  std::optional<std::string> plan{};
+
   /// Pins nodes by name, as in "camera=hostA,encode=1", over any pin in the code (TAGFLOW_PLACE).
   std::optional<std::string> place{};
 

@@ -1,0 +1,82 @@
+#include "dataflow/traced_call.hpp"
+
+#include <tagflow/graph/value_type.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace tagflow::detail {
+namespace {
+
+constexpr std::size_t longest_note = 1024;
+constexpr std::size_t most_notes = 4096;
+
+std::uint64_t content_of(Gap gap) {
+  constexpr std::array contents{InputContent::discarded, InputContent::bypassed,
+                                InputContent::absent};
+  return static_cast<std::uint64_t>(contents.at(static_cast<std::size_t>(gap)));
+}
+
+/// All of a gather's parts come through its one input, and a fold's total comes before them.
+const ValueType& type_of_input(const Node& node, std::size_t input) {
+  if (node.folds && input == 0) {
+    return *node.outputs.front();
+  }
+  return *node.inputs[input < node.inputs.size() ? input : 0].type;
+}
+
+}  // namespace
+
+void TracedCall::note_inputs(const Node& node, Inputs inputs) {
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
+    const Value& token = inputs[input];
+    const std::uint64_t content = token.has_value()
+                                      ? empty_value + token_bytes(type_of_input(node, input), token)
+                                      : content_of(token.gap());
+    inputs_.push_back({token.maker(), content});
+  }
+}
+
+void TracedCall::label(std::string_view text) {
+  const auto label = std::ranges::find(notes_, NoteKind::label, &FiringNote::kind);
+  FiringNote& note = label != notes_.end() ? *label : notes_.emplace_back();
+  note = {NoteKind::label, firing_.start, firing_.start, std::string(text.substr(0, longest_note))};
+}
+
+std::size_t TracedCall::begin_note(NoteKind kind, std::string_view text) {
+  if (notes_.size() >= most_notes) {
+    log_.journal().count_lost(1);
+    return SIZE_MAX;
+  }
+  const TraceTime now = log_.now();
+  notes_.push_back({kind, now, now, std::string(text.substr(0, longest_note))});
+  return notes_.size() - 1;
+}
+
+void TracedCall::end_note(std::size_t number) noexcept {
+  if (number < notes_.size()) {
+    notes_[number].end = std::max(notes_[number].start, log_.now());
+  }
+}
+
+TracedCall::Wait::Wait(TracedCall* call) : call_(call) {
+  if (call_ != nullptr) {
+    note_ = call_->begin_note(NoteKind::wait, "");
+    start_ = call_->log_.now();
+  }
+}
+
+TracedCall::Wait::~Wait() {
+  if (call_ != nullptr) {
+    call_->log_.begin_instruction(call_->firing_.fireable, false);
+    call_->firing_.waited += call_->log_.start() - start_;
+    call_->end_note(note_);
+  }
+}
+
+CallOutcome outcome_of_skipping(Gap gap) {
+  constexpr std::array outcomes{CallOutcome::discarded, CallOutcome::bypassed, CallOutcome::absent};
+  return outcomes.at(static_cast<std::size_t>(gap));
+}
+
+}  // namespace tagflow::detail

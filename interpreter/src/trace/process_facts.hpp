@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace tagflow::detail {
+
+/// The name that the program was started by, without its folder.
+std::string program_name();
+
+/// The time since the process was started, to a hundredth of a second.
+double process_seconds();
+
+std::uint64_t peak_memory_bytes();
+
+}  // namespace tagflow::detail

@@ -1,0 +1,15 @@
+find_package(CLI11 QUIET)
+if(NOT TARGET tagflow_trace_tools OR NOT CLI11_FOUND)
+  tagflow_skip("the tagflow command" "CLI11 and nlohmann_json")
+  return()
+endif()
+
+tagflow_add_app(
+  tagflow-command
+  main.cpp
+  output.cpp
+  report_commands.cpp
+  selection.cpp)
+set_target_properties(tagflow-command PROPERTIES OUTPUT_NAME tagflow)
+target_compile_definitions(tagflow-command PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tagflow-command PRIVATE tagflow_trace_tools CLI11::CLI11)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace tagflow::command {
+
+// Each adds subcommands, which do their work when they are parsed, and throw Error if that fails.
+
+void add_report_commands(CLI::App& trace);
+
+}  // namespace tagflow::command

@@ -1,0 +1,48 @@
+#include <tagflow/graph/error.hpp>
+
+#include "command/commands.hpp"
+#include "protocol/failure.hpp"
+#include "runtime/standard_streams.hpp"
+#include "trace/spelling.hpp"
+
+namespace tagflow::command {
+namespace {
+
+constexpr int failed_status = 1;
+constexpr int usage_status = 2;
+
+int parse_and_run(int argc, char** argv) {
+  CLI::App program("Reads Tagflow's traces, and predicts and plans from them.", "tagflow");
+  program.set_version_flag("--version", "tagflow " TAGFLOW_VERSION);
+  program.require_subcommand(1);
+  CLI::App& trace = *program.add_subcommand("trace", "Read a trace")->require_subcommand(1);
+  add_report_commands(trace);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& reason) {
+    throw UsageError(std::string(reason.what()) + "; see tagflow --help");
+  }
+  return 0;
+}
+
+/// Call it inside a `catch` block.
+int fail_with(int status) {
+  detail::tell_user(detail::printable(detail::current_exception_message()));
+  return status;
+}
+
+}  // namespace
+}  // namespace tagflow::command
+
+int main(int argc, char** argv) {
+  using namespace tagflow::command;
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const tagflow::UsageError&) {
+    return fail_with(usage_status);
+  } catch (...) {
+    return fail_with(failed_status);
+  }
+}

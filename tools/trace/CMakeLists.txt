@@ -1,0 +1,32 @@
+find_package(nlohmann_json QUIET)
+if(NOT nlohmann_json_FOUND)
+  tagflow_skip("the readers of traces" nlohmann_json)
+  return()
+endif()
+
+add_library(
+  tagflow_trace_tools STATIC
+  analysis/bottleneck.cpp
+  analysis/causes.cpp
+  analysis/latency.cpp
+  analysis/load.cpp
+  analysis/path.cpp
+  analysis/summary.cpp
+  model/age_range.cpp
+  model/stand_in_graph.cpp
+  model/traced_run.cpp
+  reading/causality.cpp
+  reading/events.cpp
+  reading/lane_decoder.cpp
+  reading/read_run.cpp
+  reading/trace_blocks.cpp
+  reports/chrome_events.cpp
+  reports/comparison.cpp
+  reports/journey.cpp
+  reports/phrases.cpp
+  reports/summary_json.cpp
+  reports/summary_text.cpp)
+tagflow_set_compile_options(tagflow_trace_tools)
+target_include_directories(tagflow_trace_tools PUBLIC ..)
+target_link_libraries(tagflow_trace_tools PUBLIC tagflow_internals fmt::fmt
+                                                 nlohmann_json::nlohmann_json)

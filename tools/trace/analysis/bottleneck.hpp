@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "trace/analysis/load.hpp"
+#include "trace/analysis/path.hpp"
+#include "trace/model/traced_run.hpp"
+
+namespace tagflow::trace {
+
+/// What most keeps a run from being faster.
+struct Bottleneck {
+  enum class Kind : std::uint8_t {
+    none,
+    too_few_cores,
+    slow_source,
+    slow_stage,
+    slow_sink,
+    blocked_kernel,
+    small_window,
+    fat_token,
+    fine_grain,
+    busy_workers,
+    little_parallelism,
+  };
+
+  Kind kind = Kind::none;
+  std::optional<NodeId> node{};
+  /// One plain sentence each. They quote the node's name as it is.
+  std::string finding{};
+  std::string advice{};
+};
+
+std::string_view name_of(Bottleneck::Kind kind);
+
+Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path);
+
+}  // namespace tagflow::trace

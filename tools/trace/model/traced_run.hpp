@@ -1,0 +1,193 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/records.hpp"
+
+namespace tagflow::trace {
+
+using detail::CallOutcome;
+using detail::NodeId;
+using detail::NodeKind;
+using detail::NodeRecord;
+using detail::NoteKind;
+using detail::Shortage;
+using detail::TransferKind;
+
+/// Nanoseconds. A moment counts from the run's first event, and so is never negative.
+using Time = std::int64_t;
+
+constexpr double seconds(Time time) {
+  return static_cast<double>(time) / 1e9;
+}
+
+/// A place in `TracedRun::firings`.
+using FiringId = std::uint32_t;
+inline constexpr FiringId no_firing = std::numeric_limits<FiringId>::max();
+
+/// One call of a kernel, or one that was skipped. `fireable <= start <= end`.
+struct Call {
+  Time fireable = 0;
+  Time start = 0;
+  Time end = 0;
+  Age age = 0;
+  /// Its index in the innermost context, if it has one.
+  std::uint64_t index = 0;
+  /// The firing of the scatter that opened that context.
+  FiringId context = no_firing;
+  NodeId node = 0;
+  /// A place in `TracedRun::threads`.
+  std::uint32_t thread = 0;
+  std::uint32_t first_input = 0;
+  /// The interpreter's time straight after it, for routing, matching and packing. Of a batch, the
+  /// last firing has it all.
+  std::uint32_t dispatch = 0;
+  CallOutcome outcome = CallOutcome::returned;
+};
+
+/// A token that a firing was given.
+struct Token {
+  /// None if its record was lost or not selected. A maker ends before its token's consumer starts.
+  FiringId maker = no_firing;
+  /// A `detail::InputContent`, which stops growing at 4 GiB.
+  std::uint32_t content = 0;
+};
+
+/// A thread that has fired something. Those from a rank's count of workers on are standbys.
+struct Thread {
+  Rank rank = 0;
+  int number = 0;
+  /// Its firings lie together, in the order of their ends. One that waited overlaps others.
+  FiringId first = 0;
+  FiringId end = 0;
+};
+
+struct Note {
+  FiringId firing = 0;
+  NoteKind kind = NoteKind::label;
+  /// Within the firing. Of time off the processor only the length is known, and it ends the firing.
+  Time start = 0;
+  Time end = 0;
+  /// For a label or a span. Like a node's name, it may hold any bytes.
+  std::string text{};
+};
+
+/// A parcel of tokens from one rank to another. `left <= arrived`.
+struct Transfer {
+  TransferKind kind = TransferKind::tokens;
+  Rank from = 0;
+  Rank to = 0;
+  /// When its packing began, and when its unpacking did.
+  Time left = 0;
+  Time arrived = 0;
+  Time unpacking = 0;
+  std::uint64_t bytes = 0;
+  /// The node whose output it is, or for a loan, the node that is to fire.
+  NodeId node = 0;
+  /// That of its first token.
+  Age age = 0;
+  /// Of each token.
+  std::vector<FiringId> makers{};
+};
+
+struct CreditWait {
+  NodeId head = 0;
+  Shortage shortage = Shortage::ages;
+  /// The age that it could not open.
+  Age age = 0;
+  Time start = 0;
+  Time end = 0;
+};
+
+/// One run of a trace. The reader has checked that every number in it names something that exists.
+struct TracedRun {
+  /// Its place among the file's runs, from 0, and how many those are.
+  std::size_t number = 0;
+  std::size_t runs = 1;
+  detail::RunRecord setup{};
+  /// Of the graph in `setup`.
+  detail::Structure structure{};
+  /// By rank.
+  std::vector<detail::StatusRecord> statuses{};
+  /// None if it was killed, or is still going on.
+  std::optional<detail::EndRecord> ending{};
+  /// The time that it covers: all of the run, or that of the selected ages.
+  Time start = 0;
+  Time end = 0;
+
+  /// By rank and number.
+  std::vector<Thread> threads{};
+  std::vector<Call> firings{};
+  std::vector<Token> inputs{};
+  /// By firing.
+  std::vector<Note> notes{};
+  /// By arrival.
+  std::vector<Transfer> transfers{};
+  /// By start.
+  std::vector<CreditWait> credit_waits{};
+};
+
+/// In the order of the node's inputs. A gather has one for each part, and a fold its total and one.
+std::span<const Token> inputs_of(const TracedRun& run, FiringId firing);
+
+std::span<const Note> notes_of(const TracedRun& run, FiringId firing);
+
+/// Empty if it has none.
+std::string_view label_of(const TracedRun& run, FiringId firing);
+
+/// The length of the firing's notes of one kind.
+Time noted_time(const TracedRun& run, FiringId firing, NoteKind kind);
+
+/// Takes as long as the tag is deep.
+Tag tag_of(const TracedRun& run, FiringId firing);
+
+/// The tag with no more than its innermost 16 levels, or for a firing that has none, what it did.
+std::string spell_tag(const TracedRun& run, FiringId firing);
+
+/// Zero for a gap.
+inline std::uint64_t bytes_of(const Token& token) {
+  constexpr auto first_size = static_cast<std::uint32_t>(detail::InputContent::first_size);
+  return token.content >= first_size ? token.content - first_size : 0;
+}
+
+inline Rank rank_of(const TracedRun& run, FiringId firing) {
+  return run.threads[run.firings[firing].thread].rank;
+}
+
+/// Whether it is one of a node's instructions, and not its opening, finishing or running out.
+inline bool has_tag(const Call& call) {
+  return call.outcome != CallOutcome::opened && call.outcome != CallOutcome::finished &&
+         call.outcome != CallOutcome::ran_out;
+}
+
+/// Whether its kernel was skipped for a gap in its inputs, or for a failure.
+inline bool is_drop(const Call& call) {
+  return call.outcome == CallOutcome::discarded || call.outcome == CallOutcome::bypassed ||
+         call.outcome == CallOutcome::absent;
+}
+
+inline bool is_source(const NodeRecord& node) {
+  return node.kind == NodeKind::serial && node.inputs.empty();
+}
+
+inline bool is_sink(const NodeRecord& node) {
+  return node.kind == NodeKind::serial && node.outputs.empty();
+}
+
+/// Such a node never fires: tokens pass through it.
+inline bool only_steers(const NodeRecord& node) {
+  return node.kind == NodeKind::merge || node.kind == NodeKind::retag ||
+         node.kind == NodeKind::recursion;
+}
+
+std::string_view name_of(CallOutcome outcome);
+std::string_view name_of(NoteKind kind);
+std::string_view name_of(TransferKind kind);
+std::string_view name_of(Shortage shortage);
+
+}  // namespace tagflow::trace

@@ -1,0 +1,121 @@
+#include "trace/reading/causality.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "trace/reading/event_cursor.hpp"
+
+namespace tagflow::trace {
+namespace {
+
+template <class Action>
+void for_each_moment(TracedRun& run, Action action) {
+  for (Call& call : run.firings) {
+    action(call.fireable);
+    action(call.start);
+    action(call.end);
+  }
+  for (Note& note : run.notes) {
+    action(note.start);
+    action(note.end);
+  }
+  for (Transfer& transfer : run.transfers) {
+    action(transfer.left);
+    action(transfer.arrived);
+  }
+  for (CreditWait& wait : run.credit_waits) {
+    action(wait.start);
+    action(wait.end);
+  }
+  action(run.setup.start);
+  if (run.ending) {
+    action(run.ending->end);
+  }
+}
+
+void follow_makers(TracedRun& run, FiringId firing) {
+  Call& call = run.firings[firing];
+  const std::span inputs =
+      std::span(run.inputs).subspan(call.first_input, inputs_of(run, firing).size());
+  for (Token& input : inputs) {
+    const Time made = input.maker != no_firing ? run.firings[input.maker].end : call.fireable;
+    if (made > call.end) {
+      input.maker = no_firing;
+    } else {
+      call.fireable = std::max(call.fireable, made);
+      call.start = std::max(call.start, input.maker != no_firing ? made : call.start);
+    }
+  }
+  call.fireable = std::min(call.fireable, call.start);
+  if (call.context != no_firing) {
+    const Call& scatter = run.firings[call.context];
+    expect(scatter.end <= call.end && scatter.age == call.age, "a part comes before its scatter");
+  }
+}
+
+/// Causes never end later than their effects, so a cycle could only be among those that end at
+/// once.
+class CycleSearch {
+ public:
+  explicit CycleSearch(const TracedRun& run) : run_(run), states_(run.firings.size()) {}
+
+  void search_from(FiringId start) {
+    stack_.push_back(start);
+    while (!stack_.empty()) {
+      const FiringId firing = stack_.back();
+      if (states_[firing] != State::unseen) {
+        states_[firing] = State::clear;
+        stack_.pop_back();
+        continue;
+      }
+      states_[firing] = State::open;
+      follow(firing, run_.firings[firing].context);
+      for (const Token& input : inputs_of(run_, firing)) {
+        follow(firing, input.maker);
+      }
+    }
+  }
+
+ private:
+  enum class State : std::uint8_t { unseen, open, clear };
+
+  void follow(FiringId effect, FiringId cause) {
+    if (cause != no_firing && run_.firings[cause].end == run_.firings[effect].end) {
+      expect(states_[cause] != State::open, "a firing comes from itself");
+      if (states_[cause] == State::unseen) {
+        stack_.push_back(cause);
+      }
+    }
+  }
+
+  const TracedRun& run_;
+  std::vector<State> states_;
+  std::vector<FiringId> stack_;
+};
+
+}  // namespace
+
+void put_in_order(TracedRun& run) {
+  CycleSearch cycles(run);
+  for (FiringId firing = 0; firing < run.firings.size(); ++firing) {
+    follow_makers(run, firing);
+  }
+  for (FiringId firing = 0; firing < run.firings.size(); ++firing) {
+    cycles.search_from(firing);
+  }
+  for (Note& note : run.notes) {
+    const Call& call = run.firings[note.firing];
+    note.start = std::clamp(note.start, call.start, call.end);
+    note.end = std::clamp(note.end, note.start, call.end);
+  }
+  Time origin = run.setup.start;
+  for_each_moment(run, [&origin](Time moment) { origin = std::min(origin, moment); });
+  for_each_moment(run, [&run, origin](Time& moment) {
+    moment -= origin;
+    run.end = std::max(run.end, moment);
+  });
+  std::ranges::stable_sort(run.transfers, {}, &Transfer::arrived);
+  std::ranges::stable_sort(run.credit_waits, {}, &CreditWait::start);
+}
+
+}  // namespace tagflow::trace

@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+#include <tagflow/graph/error.hpp>
+
+#include "trace/reports/reports.hpp"
+
+namespace tagflow::trace {
+namespace {
+
+FiringId slowest_delivery(const TracedRun& run, const Causes& causes, Age age) {
+  Passage slowest{.end = -1};
+  for (const Passage& passage : find_passages(run, causes)) {
+    if (passage.age == age && passage.end - passage.start > slowest.end - slowest.start) {
+      slowest = passage;
+    }
+  }
+  return slowest.last;
+}
+
+FiringId last_firing_of(const TracedRun& run, Age age) {
+  FiringId last = no_firing;
+  for (FiringId firing = 0; firing < run.firings.size(); ++firing) {
+    const Call& call = run.firings[firing];
+    if (has_tag(call) && call.age == age &&
+        (last == no_firing || call.end >= run.firings[last].end)) {
+      last = firing;
+    }
+  }
+  return last;
+}
+
+std::string time_or_dash(Time time) {
+  return time > 0 ? spell_time(time) : "-";
+}
+
+std::vector<std::string> step_row(const TracedRun& run, const PathStep& step) {
+  const Call& call = run.firings[step.firing];
+  return {run.setup.nodes[call.node].name,
+          spell_tag(run, step.firing),
+          std::string(call.outcome == CallOutcome::returned ? label_of(run, step.firing)
+                                                            : name_of(call.outcome)),
+          std::to_string(rank_of(run, step.firing)),
+          std::to_string(run.threads[call.thread].number),
+          time_or_dash(step.split.network),
+          time_or_dash(step.split.order),
+          time_or_dash(step.split.queue),
+          time_or_dash(step.split.compute)};
+}
+
+}  // namespace
+
+AgeJourney follow_age(const TracedRun& run, Age age) {
+  const Causes causes(run);
+  const FiringId delivery = slowest_delivery(run, causes, age);
+  const FiringId last = delivery != no_firing ? delivery : last_firing_of(run, age);
+  if (last == no_firing) {
+    throw Error(fmt::format("run {} has no firing of age {}", run.number, age));
+  }
+  return {age, delivery != no_firing, find_journey(run, causes, last)};
+}
+
+std::string journey_text(const TracedRun& run, const AgeJourney& journey) {
+  TableRows rows{
+      {"node", "tag", "label", "rank", "worker", "network", "order", "queue", "compute"}};
+  for (const PathStep& step : journey.path.steps) {
+    rows.push_back(step_row(run, step));
+    for (const Note& note : notes_of(run, step.firing)) {
+      if (note.kind == NoteKind::span) {
+        rows.push_back(
+            {"  " + note.text, "", "", "", "", "", "", "", spell_time(note.end - note.start)});
+      }
+    }
+  }
+  const Time length = total(journey.path.split);
+  return fmt::format(
+      "Age {} took {} from {} into the run{}\n  {}\n\n{}", journey.age, spell_time(length),
+      spell_time(run.firings[journey.path.steps.back().firing].end - length),
+      journey.has_reached_sink ? "" : ", and has no whole way from a source to a sink",
+      spell_split(journey.path.split), spell_table(rows, 3));
+}
+
+Json journey_json(const TracedRun& run, const AgeJourney& journey) {
+  Json steps = Json::array();
+  for (const PathStep& step : journey.path.steps) {
+    steps.push_back(firing_json(run, step.firing));
+    steps.back()["split"] = split_json(step.split);
+  }
+  return {{"age", journey.age},
+          {"reached_sink", journey.has_reached_sink},
+          {"latency", split_json(journey.path.split)},
+          {"steps", steps}};
+}
+
+}  // namespace tagflow::trace
