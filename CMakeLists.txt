@@ -32,6 +32,7 @@ add_subdirectory(apps)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tools/trace)
+  add_subdirectory(tools/predict)
   add_subdirectory(tools/command)
   add_subdirectory(tools/bench)
   add_subdirectory(tools/cmake/package)

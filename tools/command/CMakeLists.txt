@@ -8,8 +8,9 @@ tagflow_add_app(
   tagflow-command
   main.cpp
   output.cpp
+  predict_commands.cpp
   report_commands.cpp
   selection.cpp)
 set_target_properties(tagflow-command PROPERTIES OUTPUT_NAME tagflow)
 target_compile_definitions(tagflow-command PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tagflow-command PRIVATE tagflow_trace_tools CLI11::CLI11)
+target_link_libraries(tagflow-command PRIVATE tagflow_predict CLI11::CLI11)

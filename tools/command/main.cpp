@@ -15,6 +15,7 @@ int parse_and_run(int argc, char** argv) {
   CLI::App program("Reads Tagflow's traces, and predicts and plans from them.", "tagflow");
   program.set_version_flag("--version", "tagflow " TAGFLOW_VERSION);
   program.require_subcommand(1);
+  add_predict_commands(program);
   CLI::App& trace = *program.add_subcommand("trace", "Read a trace")->require_subcommand(1);
   add_report_commands(trace);
   try {

@@ -25,7 +25,7 @@ void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) 
   traced.end(step == Step::open ? CallOutcome::opened : CallOutcome::finished);
 }
 
-std::optional<Gap> Invocation::fire_traced(Inputs inputs, Outputs& outputs) {
+[[gnu::flatten]] std::optional<Gap> Invocation::fire_traced(Inputs inputs, Outputs& outputs) {
   TracedCall traced(setting_.recorder->log_of(host_.number()), node_, position_);
   traced.note_inputs(setting_.layout.graph()[node_], inputs);
   if (inputs.empty() && cause_ != 0) {
@@ -108,7 +108,7 @@ void Invocation::note_wait() const {
   }
 }
 
-std::optional<Gap> Invocation::find_reason_to_skip(Inputs inputs) const {
+[[gnu::noinline]] std::optional<Gap> Invocation::find_reason_to_skip(Inputs inputs) const {
   const Layout& layout = setting_.layout;
   std::optional<Gap> first;
   for (std::uint32_t i = 0; i < inputs.size(); ++i) {
@@ -127,7 +127,7 @@ std::optional<Gap> Invocation::find_reason_to_skip(Inputs inputs) const {
 }
 
 /// Call it inside a `catch` block.
-void Invocation::fail(Step step) const {
+[[gnu::noinline]] void Invocation::fail(Step step) const {
   setting_.ledger.fail_step(node_, step, position_, current_exception_message(), effects_);
 }
 

@@ -40,14 +40,15 @@ Recorder::Recorder(const Layout& layout, const TraceSetting& setting)
   const LaneNumber first = lanes_before(layout.rank(), layout.cluster());
   const NodeId nodes = setting.keeps_totals ? layout.graph().size() : 0;
   for (int thread = 0; thread < layout.cluster().threads; ++thread) {
-    logs_.emplace_back(first + static_cast<LaneNumber>(thread), clock_, budget_, nodes);
+    const LaneNumber lane = first + static_cast<LaneNumber>(thread);
+    logs_.push_back(std::make_unique<FiringLog>(lane, clock_, budget_, nodes));
   }
 }
 
 std::vector<TraceBlock> Recorder::collect() {
   std::vector<TraceBlock> blocks;
-  for (FiringLog& log : logs_) {
-    log.journal().collect(blocks);
+  for (const std::unique_ptr<FiringLog>& log : logs_) {
+    log->journal().collect(blocks);
   }
   traffic_.journal().collect(blocks);
   return blocks;
@@ -55,18 +56,18 @@ std::vector<TraceBlock> Recorder::collect() {
 
 TraceBlock Recorder::status() {
   StatusRecord status{layout_.rank(), peak_memory_bytes(), traffic_.journal().lost()};
-  for (FiringLog& log : logs_) {
-    status.lost_events += log.journal().lost();
+  for (const std::unique_ptr<FiringLog>& log : logs_) {
+    status.lost_events += log->journal().lost();
   }
   return text_block(BlockKind::status, to_json_text(status));
 }
 
 std::vector<NodeTime> Recorder::times() const {
-  std::vector<NodeTime> times(logs_.front().totals().size());
-  for (const FiringLog& log : logs_) {
+  std::vector<NodeTime> times(logs_.front()->totals().size());
+  for (const std::unique_ptr<FiringLog>& log : logs_) {
     for (std::size_t node = 0; node < times.size(); ++node) {
-      times[node].kernel += log.totals()[node].kernel;
-      times[node].dispatch += log.totals()[node].dispatch;
+      times[node].kernel += log->totals()[node].kernel;
+      times[node].dispatch += log->totals()[node].dispatch;
     }
   }
   return times;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -34,7 +34,7 @@ class Recorder {
   /// Whether so much waits to be written that events may soon be lost.
   bool is_filling_up() const noexcept { return *budget_ < whole_budget_ / 16 * 15; }
 
-  FiringLog& log_of(int thread) { return logs_[static_cast<std::size_t>(thread)]; }
+  FiringLog& log_of(int thread) { return *logs_[static_cast<std::size_t>(thread)]; }
   TrafficLog& traffic() noexcept { return traffic_; }
 
   /// The events since the last call.
@@ -51,7 +51,7 @@ class Recorder {
   PageBudget budget_;
   std::int64_t whole_budget_ = *budget_;
   /// By thread.
-  std::deque<FiringLog> logs_;
+  std::vector<std::unique_ptr<FiringLog>> logs_;
   TrafficLog traffic_;
 };
 

@@ -1,7 +1,5 @@
 #include "dataflow/traced_call.hpp"
 
-#include <tagflow/graph/value_type.hpp>
-
 #include <algorithm>
 #include <array>
 
@@ -11,31 +9,7 @@ namespace {
 constexpr std::size_t longest_note = 1024;
 constexpr std::size_t most_notes = 4096;
 
-std::uint64_t content_of(Gap gap) {
-  constexpr std::array contents{InputContent::discarded, InputContent::bypassed,
-                                InputContent::absent};
-  return static_cast<std::uint64_t>(contents.at(static_cast<std::size_t>(gap)));
-}
-
-/// All of a gather's parts come through its one input, and a fold's total comes before them.
-const ValueType& type_of_input(const Node& node, std::size_t input) {
-  if (node.folds && input == 0) {
-    return *node.outputs.front();
-  }
-  return *node.inputs[input < node.inputs.size() ? input : 0].type;
-}
-
 }  // namespace
-
-void TracedCall::note_inputs(const Node& node, Inputs inputs) {
-  for (std::size_t input = 0; input < inputs.size(); ++input) {
-    const Value& token = inputs[input];
-    const std::uint64_t content = token.has_value()
-                                      ? empty_value + token_bytes(type_of_input(node, input), token)
-                                      : content_of(token.gap());
-    inputs_.push_back({token.maker(), content});
-  }
-}
 
 void TracedCall::label(std::string_view text) {
   const auto label = std::ranges::find(notes_, NoteKind::label, &FiringNote::kind);
@@ -72,6 +46,12 @@ TracedCall::Wait::~Wait() {
     call_->firing_.waited += call_->log_.start() - start_;
     call_->end_note(note_);
   }
+}
+
+std::uint64_t TracedCall::content_of(Gap gap) {
+  constexpr std::array contents{InputContent::discarded, InputContent::bypassed,
+                                InputContent::absent};
+  return static_cast<std::uint64_t>(contents.at(static_cast<std::size_t>(gap)));
 }
 
 CallOutcome outcome_of_skipping(Gap gap) {

@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <tagflow/graph/kernel.hpp>
+#include <tagflow/graph/value_type.hpp>
 
 #include <cstddef>
 #include <string_view>
@@ -26,7 +27,15 @@ class TracedCall {
             .start = log.start()} {}
 
   /// Before the call, which may move from them.
-  void note_inputs(const Node& node, Inputs inputs);
+  void note_inputs(const Node& node, Inputs inputs) {
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+      const Value& token = inputs[input];
+      const std::uint64_t content =
+          token.has_value() ? empty_value + token_bytes(type_of_input(node, input), token)
+                            : content_of(token.gap());
+      inputs_.push_back({token.maker(), content});
+    }
+  }
 
   /// For a call with no inputs that all the same follows from the firing `cause`.
   void note_cause(Stamp cause) { inputs_.push_back({cause, empty_value}); }
@@ -62,6 +71,16 @@ class TracedCall {
 
  private:
   static constexpr auto empty_value = static_cast<std::uint64_t>(InputContent::first_size);
+
+  static std::uint64_t content_of(Gap gap);
+
+  /// All of a gather's parts come through its one input, and a fold's total comes before them.
+  static const ValueType& type_of_input(const Node& node, std::size_t input) {
+    if (node.kind != NodeKind::gather) {
+      return *node.inputs[input].type;
+    }
+    return node.folds && input == 0 ? *node.outputs.front() : *node.inputs.front().type;
+  }
 
   FiringLog& log_;
   LoggedFiring firing_;

@@ -13,9 +13,9 @@ std::string program_name() {
   return program_invocation_short_name;
 }
 
-double process_seconds() {
+double process_seconds(pid_t process) {
   std::string line;
-  std::getline(std::ifstream("/proc/self/stat"), line);
+  std::getline(std::ifstream("/proc/" + std::to_string(process) + "/stat"), line);
   // The second field is a name in brackets, which may hold anything. The start is the 22nd.
   std::istringstream fields(line.substr(line.rfind(')') + 1));
   std::string skipped;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <string>
 
@@ -8,8 +10,8 @@ namespace tagflow::detail {
 /// The name that the program was started by, without its folder.
 std::string program_name();
 
-/// The time since the process was started, to a hundredth of a second.
-double process_seconds();
+/// The time since a process was started, to a hundredth of a second; zero if that is not known.
+double process_seconds(pid_t process = getpid());
 
 std::uint64_t peak_memory_bytes();
 

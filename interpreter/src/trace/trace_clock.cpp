@@ -1,5 +1,6 @@
 #include "trace/trace_clock.hpp"
 
+#include <cmath>
 #include <fstream>
 #include <string>
 #include <thread>
@@ -49,8 +50,8 @@ void TraceClock::measure_counter() {
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
   const CounterReading second = read_together(read_counter);
   const std::chrono::duration<double, std::nano> between = second.time - first.time;
-  nanoseconds_a_count_ = between.count() / static_cast<double>(second.count - first.count);
-  first_count_ = first.count;
+  const double each = between.count() / static_cast<double>(second.count - first.count);
+  nanoseconds_a_count_ = static_cast<std::uint64_t>(std::ldexp(each, fraction_bits));
 }
 
 TraceTime TraceClock::now_after(TraceTime past) noexcept {

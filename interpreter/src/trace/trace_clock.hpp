@@ -31,6 +31,8 @@ class TraceClock {
   TraceTime now_after(TraceTime past) noexcept;
 
  private:
+  static constexpr int fraction_bits = 32;
+
   static std::uint64_t read_counter() noexcept {
 #ifdef __x86_64__
     return __builtin_ia32_rdtsc();
@@ -43,8 +45,8 @@ class TraceClock {
     if (nanoseconds_a_count_ == 0) {
       return std::chrono::nanoseconds(source_().time_since_epoch()).count();
     }
-    const auto counts = static_cast<std::int64_t>(read_counter() - first_count_);
-    return static_cast<TraceTime>(static_cast<double>(counts) * nanoseconds_a_count_);
+    __extension__ using Wide = unsigned __int128;
+    return static_cast<TraceTime>((Wide{read_counter()} * nanoseconds_a_count_) >> fraction_bits);
   }
 
   void measure_counter();
@@ -52,8 +54,7 @@ class TraceClock {
   TimeSource source_ = Clock::now;
   bool is_real_ = true;
   /// Zero unless the counter is used, which is read in less than half the system clock's time.
-  double nanoseconds_a_count_ = 0;
-  std::uint64_t first_count_ = 0;
+  std::uint64_t nanoseconds_a_count_ = 0;
   std::atomic<TraceTime> offset_ = 0;
 };
 
