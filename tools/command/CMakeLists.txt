@@ -10,7 +10,8 @@ tagflow_add_app(
   output.cpp
   predict_commands.cpp
   report_commands.cpp
-  selection.cpp)
+  selection.cpp
+  view_command.cpp)
 set_target_properties(tagflow-command PROPERTIES OUTPUT_NAME tagflow)
 target_compile_definitions(tagflow-command PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tagflow-command PRIVATE tagflow_predict CLI11::CLI11)
+target_link_libraries(tagflow-command PRIVATE tagflow_predict tagflow_trace_view CLI11::CLI11)

@@ -8,5 +8,6 @@ namespace tagflow::command {
 
 void add_predict_commands(CLI::App& program);
 void add_report_commands(CLI::App& trace);
+void add_view_command(CLI::App& trace);
 
 }  // namespace tagflow::command

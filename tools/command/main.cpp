@@ -18,6 +18,7 @@ int parse_and_run(int argc, char** argv) {
   add_predict_commands(program);
   CLI::App& trace = *program.add_subcommand("trace", "Read a trace")->require_subcommand(1);
   add_report_commands(trace);
+  add_view_command(trace);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

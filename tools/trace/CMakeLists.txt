@@ -30,3 +30,5 @@ tagflow_set_compile_options(tagflow_trace_tools)
 target_include_directories(tagflow_trace_tools PUBLIC ..)
 target_link_libraries(tagflow_trace_tools PUBLIC tagflow_internals fmt::fmt
                                                  nlohmann_json::nlohmann_json)
+
+add_subdirectory(view)
