@@ -96,6 +96,10 @@ target_link_libraries(
   tagflow_interpreter
   PUBLIC tagflow::graph MPI::MPI_CXX Threads::Threads
   PRIVATE Boost::context Boost::fiber fmt::fmt)
+# Not linked, since a static library would then ask its users for it.
+target_include_directories(
+  tagflow_interpreter SYSTEM
+  PRIVATE $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # The private headers, for the tests and tools that reach the simulator or the interpreter's parts.
 add_library(tagflow_internals INTERFACE)

@@ -4,8 +4,6 @@ if(NOT TARGET tagflow-bench)
   return()
 endif()
 
-find_package(nlohmann_json REQUIRED)
-
 foreach(program hoarder planted subject)
   tagflow_add_program(test-${program} ${program}.cpp)
   target_link_libraries(test-${program} PRIVATE tagflow::tagflow)
@@ -14,7 +12,7 @@ endforeach()
 tagflow_add_suite(
   programs
   SOURCES bench_test.cpp memory_test.cpp mjpeg_failure_test.cpp mjpeg_output_test.cpp
-          run_main_test.cpp
+          run_main_test.cpp trace_test.cpp
   LIBRARIES tagflow::media fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(test-programs test-hoarder test-planted test-subject tagflow-command tagflow-mjpeg tagflow-bench)
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)

@@ -119,6 +119,17 @@ Report quick(Runtime& runtime, int items) {
                               dropping()));
 }
 
+/// It says when its last item has passed, which may be long before the run can end.
+Report announcing(Runtime& runtime, int items) {
+  const auto announce = [items](int item) {
+    if (item + 1 == items) {
+      std::cout << "done\n" << std::flush;
+    }
+  };
+  return runtime.run(
+      pipeline(counting_to(items), farm([](int item) { return item; }), sink(announce)));
+}
+
 Report hostile(Runtime& runtime, int items) {
   const auto work = [](int item, Firing& firing) {
     firing.label("</script><i>\\\xff\x1b[2J&amp;");
@@ -168,14 +179,20 @@ void print_report(const Report& report) {
 
 int main(int argc, char** argv) {
   return run_main(argc, argv, [&](Runtime& runtime) {
-    const std::map<std::string, Report (*)(Runtime&, int)> programs{
-        {"blocked", blocked},     {"failing", failing},
-        {"fat-token", fat_token}, {"hostile", hostile},
-        {"labelled", labelled},   {"parts", parts},
-        {"plain", plain},         {"quick", quick},
-        {"slow-sink", slow_sink}, {"slow-stage", slow_stage},
-        {"stalling", stalling},   {"tree", tree},
-        {"twice", twice}};
+    const std::map<std::string, Report (*)(Runtime&, int)> programs{{"blocked", blocked},
+                                                                    {"announcing", announcing},
+                                                                    {"failing", failing},
+                                                                    {"fat-token", fat_token},
+                                                                    {"hostile", hostile},
+                                                                    {"labelled", labelled},
+                                                                    {"parts", parts},
+                                                                    {"plain", plain},
+                                                                    {"quick", quick},
+                                                                    {"slow-sink", slow_sink},
+                                                                    {"slow-stage", slow_stage},
+                                                                    {"stalling", stalling},
+                                                                    {"tree", tree},
+                                                                    {"twice", twice}};
     const Report report =
         programs.at(argc > 1 ? argv[1] : "plain")(runtime, argc > 2 ? std::stoi(argv[2]) : 100);
     if (runtime.rank() == 0) {

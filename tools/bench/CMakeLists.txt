@@ -1,6 +1,5 @@
-find_package(nlohmann_json QUIET)
-if(NOT TARGET tagflow-mjpeg OR NOT nlohmann_json_FOUND)
-  tagflow_skip(tagflow-bench "tagflow-mjpeg and nlohmann_json")
+if(NOT TARGET tagflow-mjpeg OR NOT TARGET tagflow-command)
+  tagflow_skip(tagflow-bench "tagflow-mjpeg and the tagflow command")
   return()
 endif()
 
@@ -26,11 +25,14 @@ tagflow_add_app(
   overhead/thread_benches.cpp
   process.cpp
   race.cpp
-  sheet.cpp)
+  sheet.cpp
+  trace/predict_bench.cpp
+  trace/subjects.cpp
+  trace/trace_bench.cpp)
 target_include_directories(tagflow-bench PRIVATE ..)
 target_link_libraries(tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels CLI11::CLI11
                                             fmt::fmt nlohmann_json::nlohmann_json)
-add_dependencies(tagflow-bench tagflow-mjpeg)
+add_dependencies(tagflow-bench tagflow-command tagflow-mjpeg)
 
 # Lets a peer take part if its library has been found.
 function(tagflow_add_peer name library)

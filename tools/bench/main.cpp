@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <string>
@@ -15,12 +16,13 @@
 #include "bench/on_ranks.hpp"
 #include "bench/overhead/benches.hpp"
 #include "bench/setting.hpp"
+#include "bench/trace/benches.hpp"
 
 namespace tagflow::bench {
 namespace {
 
 using Benchmarks = std::map<std::string, Benchmark>;
-using Peer = void (*)(const std::filesystem::path&, const std::filesystem::path&);
+using Peer = std::function<void(const std::string&, const std::string&)>;
 
 std::filesystem::path make_scratch_folder() {
   std::string name = std::filesystem::temp_directory_path() / "tagflow-bench-XXXXXX";
@@ -55,9 +57,10 @@ Benchmarks benchmarks_on_ranks() {
 
 Benchmarks all_benchmarks() {
   Benchmarks benchmarks{
-      {"flat", bench_flat},   {"grain", bench_grain},     {"latency", bench_latency},
-      {"match", bench_match}, {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
-      {"scale", bench_scale}, {"stencil", bench_stencil}, {"stream", bench_stream}};
+      {"flat", bench_flat},       {"grain", bench_grain},     {"latency", bench_latency},
+      {"match", bench_match},     {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
+      {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
+      {"predict", bench_predict}, {"trace", bench_trace}};
   for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
     benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
       if (own_part) {
@@ -71,8 +74,9 @@ Benchmarks all_benchmarks() {
 
 int parse_and_run(int argc, char** argv) {
   const Benchmarks benchmarks = all_benchmarks();
-  // Whole processes are timed, so this program starts itself to run a hand-written peer.
-  const std::map<std::string, Peer> peers{{"threads", encode_on_threads}, {"mpi", encode_on_ranks}};
+  // Whole processes are timed, so this program starts itself to run a peer or a subject.
+  const std::map<std::string, Peer> peers{
+      {"threads", encode_on_threads}, {"mpi", encode_on_ranks}, {"subject", run_subject}};
   std::vector<std::string> chosen;
   std::vector<std::string> peer;
   std::string on_ranks;

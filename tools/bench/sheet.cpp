@@ -29,8 +29,9 @@ void print(const Figure& figure) {
         fmt::format(", from {} to {}", spell(figure.spread->first), spell(figure.spread->second));
   }
   if (figure.at_least || figure.at_most) {
-    line += fmt::format(", target at {} {}: {}", figure.at_least ? "least" : "most",
-                        spell(figure.at_least.value_or(figure.at_most.value_or(0))),
+    line += fmt::format(", target{}{}: {}",
+                        figure.at_least ? " at least " + spell(*figure.at_least) : "",
+                        figure.at_most ? " at most " + spell(*figure.at_most) : "",
                         is_met(figure) ? "met" : "MISSED");
   }
   fmt::print("{}\n", line);

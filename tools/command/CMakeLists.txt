@@ -1,6 +1,6 @@
 find_package(CLI11 QUIET)
-if(NOT TARGET tagflow_trace_tools OR NOT CLI11_FOUND)
-  tagflow_skip("the tagflow command" "CLI11 and nlohmann_json")
+if(NOT CLI11_FOUND)
+  tagflow_skip("the tagflow command" CLI11)
   return()
 endif()
 

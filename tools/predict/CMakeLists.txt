@@ -1,7 +1,3 @@
-if(NOT TARGET tagflow_trace_tools)
-  return()
-endif()
-
 add_library(
   tagflow_predict STATIC
   calibration.cpp

@@ -1,6 +1,5 @@
 #include "predict/calibration.hpp"
 
-#include <unistd.h>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 
@@ -170,27 +169,24 @@ void measure_link(Transport& transport, bool is_one_host, MachineProfile& profil
   const double a_byte = (one_way_seconds(transport, bulk, 40) - small) / static_cast<double>(bulk);
   // Within a host there is no wire, and the two processors take all the time. Between hosts, each
   // is taken to copy the bytes once.
-  profile.processor_seconds_a_message = is_one_host ? small / 2 : std::min(small / 2, 5e-6);
-  profile.latency_seconds = small - (2 * profile.processor_seconds_a_message);
-  profile.processor_seconds_a_byte =
+  profile.processor_seconds_per_message = is_one_host ? small / 2 : std::min(small / 2, 5e-6);
+  profile.latency_seconds = small - (2 * profile.processor_seconds_per_message);
+  profile.processor_seconds_per_byte =
       is_one_host ? a_byte / 2 : std::min(a_byte / 2, copying_seconds_a_byte());
-  profile.bytes_a_second = is_one_host ? 1e12 : 1 / a_byte;
+  profile.bytes_per_second = is_one_host ? 1e12 : 1 / a_byte;
 }
 
 }  // namespace
 
 MachineProfile calibrate(Transport& transport) {
   const double own_age = detail::process_seconds();
-  const double launcher_age = detail::process_seconds(getppid());
   const std::vector<detail::Cores> cores = exchange(transport, detail::usable_cores());
   MachineProfile profile{.rank_speeds = measure_rank_speeds(transport, cores),
                          .core_scaling = measure_core_scaling(transport, cores)};
   const auto neighbours = std::ranges::count(cores, cores.front().host, &detail::Cores::host);
-  profile.ranks_a_host = neighbours < std::ssize(cores) ? static_cast<int>(neighbours) : 0;
+  profile.ranks_per_host = neighbours < std::ssize(cores) ? static_cast<int>(neighbours) : 0;
   if (transport.ranks() > 1) {
-    // A batch system's daemon is older than the job.
-    profile.launch_seconds =
-        cores.front().launchers > 0 ? std::max(launcher_age, own_age) : own_age;
+    profile.launch_seconds = own_age + launcher_seconds;
     measure_link(transport, cores.front().host == cores.back().host, profile);
   }
   return profile;

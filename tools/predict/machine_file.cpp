@@ -30,12 +30,12 @@ template <class Profile, class Action>
 void for_each_member(Profile& profile, Action action) {
   action("launch_seconds", profile.launch_seconds, Limits{0, 3600});
   action("rank_speeds", profile.rank_speeds, speed_limits);
-  action("ranks_a_host", profile.ranks_a_host, Limits{0, 1e6});
+  action("ranks_per_host", profile.ranks_per_host, Limits{0, 1e6});
   action("core_scaling", profile.core_scaling, speed_limits);
   action("latency_seconds", profile.latency_seconds, Limits{0, 10});
-  action("bytes_a_second", profile.bytes_a_second, Limits{1e3, 1e15});
-  action("processor_seconds_a_message", profile.processor_seconds_a_message, Limits{0, 1});
-  action("processor_seconds_a_byte", profile.processor_seconds_a_byte, Limits{0, 1e-3});
+  action("bytes_per_second", profile.bytes_per_second, Limits{1e3, 1e15});
+  action("processor_seconds_per_message", profile.processor_seconds_per_message, Limits{0, 1});
+  action("processor_seconds_per_byte", profile.processor_seconds_per_byte, Limits{0, 1e-3});
 }
 
 double checked_number(const Json& json, const char* name, Limits limits) {
@@ -123,12 +123,12 @@ std::string to_machine_text(const MachineProfile& profile) {
 detail::Machine machine_of(const MachineProfile& profile, Size size) {
   detail::Machine machine{
       .workers = std::vector(static_cast<std::size_t>(size.ranks), size.workers),
-      .ranks_a_host = profile.ranks_a_host > 0 ? profile.ranks_a_host : size.ranks,
+      .ranks_per_host = profile.ranks_per_host > 0 ? profile.ranks_per_host : size.ranks,
       .core_scaling = profile.core_scaling,
       .latency = duration_of(profile.latency_seconds),
-      .bytes_a_second = profile.bytes_a_second,
-      .message_overhead = duration_of(profile.processor_seconds_a_message),
-      .processor_seconds_a_byte = profile.processor_seconds_a_byte};
+      .bytes_per_second = profile.bytes_per_second,
+      .message_overhead = duration_of(profile.processor_seconds_per_message),
+      .processor_seconds_per_byte = profile.processor_seconds_per_byte};
   for (const double speed : profile.rank_speeds) {
     machine.slowdowns.push_back(1 / speed);
   }

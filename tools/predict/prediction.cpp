@@ -22,7 +22,7 @@ class TracedProcess {
     for (std::size_t offset = 0; offset < (question.run ? 1 : file.runs()); ++offset) {
       add(read_run(file, first + offset));
     }
-    if (!question.run && !question.ages) {
+    if (is_whole()) {
       const TracedRun& last = runs_.back();
       const double lifetime = read_process_seconds(file).value_or(last.setup.process_seconds +
                                                                   trace::seconds(last.end));
@@ -46,9 +46,11 @@ class TracedProcess {
     }
     // Starting MPI is part of a launch, and of the traced process's time if it was launched.
     const detail::RunRecord& first = runs_.front().setup;
-    const double launch = question_.profile.launch_seconds;
+    const double launch = is_whole() ? question_.profile.launch_seconds : 0;
     const double traced_launch =
-        first.launched ? std::min({launch, first.process_seconds, outside_}) : 0;
+        first.launched
+            ? std::min({std::max(launch - launcher_seconds, 0.0), first.process_seconds, outside_})
+            : 0;
     estimate.seconds =
         estimate.run_seconds + outside_ - traced_launch + (size.ranks > 1 ? launch : 0);
     return estimate;
@@ -59,13 +61,15 @@ class TracedProcess {
     int ranks = 1;
     for (const TracedRun& run : runs_) {
       for (const trace::NodeRecord& node : run.setup.nodes) {
-        ranks = std::max(ranks, node.pinned && !run.setup.planned ? node.rank + 1 : 1);
+        ranks = std::max(ranks, node.pinned ? node.rank + 1 : 1);
       }
     }
     return ranks;
   }
 
  private:
+  bool is_whole() const { return !question_.run && !question_.ages; }
+
   void add(TracedRun whole) {
     const TracedRun& run = runs_.emplace_back(
         question_.ages ? select_ages(std::move(whole), *question_.ages) : std::move(whole));

@@ -64,6 +64,9 @@ class StandInKernel final : public detail::Kernel {
     if (effort.wait > 0) {
       firing.sleep_for(scaled(effort.wait));
     }
+    if (effort.blocked > 0) {
+      detail::simulate_blocking(scaled(effort.blocked));
+    }
     detail::simulate_work(scaled(effort.work));
   }
 

@@ -65,6 +65,9 @@ std::optional<std::uint32_t> slot_of(const TracedRun& run, FiringId consumer, st
   const trace::NodeRecord& node = run.setup.nodes[call.node];
   const std::span<const trace::Token> inputs = inputs_of(run, consumer);
   const NodeId maker = run.firings[inputs[input].maker].node;
+  if (run.setup.nodes[maker].outputs.empty()) {
+    return std::nullopt;
+  }
   const bool gathers_all = node.kind == NodeKind::gather && !node.folds;
   if (run.setup.nodes[maker].kind != NodeKind::scatter) {
     const bool has_one_output = run.setup.nodes[maker].outputs.size() == 1;
@@ -82,14 +85,17 @@ std::optional<std::uint32_t> slot_of(const TracedRun& run, FiringId consumer, st
   return static_cast<std::uint32_t>(std::min(gathers_all ? input : call.index, run.inputs.size()));
 }
 
+/// The median, since a thread that wakes another may lose its core to it.
 Time usual_dispatch(const TracedRun& run) {
-  Time sum = 0;
-  Time instructions = 0;
+  std::vector<std::uint32_t> times;
   for (const Call& call : run.firings) {
-    sum += call.dispatch;
-    instructions += call.dispatch > 0 ? 1 : 0;
+    if (call.dispatch > 0) {
+      times.push_back(call.dispatch);
+    }
   }
-  return sum / std::max<Time>(instructions, 1);
+  const auto middle = times.begin() + (std::ssize(times) / 2);
+  std::ranges::nth_element(times, middle);
+  return times.empty() ? 0 : *middle;
 }
 
 }  // namespace
@@ -165,13 +171,12 @@ Script::Effort Script::effort_of(FiringId firing) const {
   }
   const Call& call = run_.firings[firing];
   const trace::NodeRecord& node = run_.setup.nodes[call.node];
-  Time wait = noted_time(run_, firing, NoteKind::wait);
-  if (trace::is_source(node) || trace::is_sink(node) || node.lazy) {
-    // A standby takes the worker's place.
-    wait += noted_time(run_, firing, NoteKind::blocked);
-  }
-  const Time work = call.end - call.start - wait - noted_time(run_, firing, NoteKind::preempted);
-  return {std::max<Time>(work, 0), wait};
+  const Time wait = noted_time(run_, firing, NoteKind::wait);
+  const Time blocked = noted_time(run_, firing, NoteKind::blocked);
+  const Time preempted = noted_time(run_, firing, NoteKind::preempted);
+  const Time work = std::max<Time>(call.end - call.start - wait - blocked - preempted, 0);
+  const bool gets_standby = trace::is_source(node) || trace::is_sink(node) || node.lazy;
+  return gets_standby ? Effort{work, 0, wait + blocked} : Effort{work, blocked, wait};
 }
 
 std::span<const Script::Product> Script::products_of(FiringId firing) const {

@@ -35,9 +35,10 @@ class Script {
   /// A serial node's opening or finishing.
   FiringId find(NodeId node, trace::CallOutcome step) const;
 
-  /// The time for which a firing needs its worker, and that for which it leaves it free.
+  /// The time for which a firing needs a core, only its worker, and neither.
   struct Effort {
     Time work = 0;
+    Time blocked = 0;
     Time wait = 0;
   };
 

@@ -1,9 +1,3 @@
-find_package(nlohmann_json QUIET)
-if(NOT nlohmann_json_FOUND)
-  tagflow_skip("the readers of traces" nlohmann_json)
-  return()
-endif()
-
 add_library(
   tagflow_trace_tools STATIC
   analysis/bottleneck.cpp

@@ -27,7 +27,9 @@ void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) 
 
 [[gnu::flatten]] std::optional<Gap> Invocation::fire_traced(Inputs inputs, Outputs& outputs) {
   TracedCall traced(setting_.recorder->log_of(host_.number()), node_, position_);
-  traced.note_inputs(setting_.layout.graph()[node_], inputs);
+  if (setting_.recorder->keeps_events()) {
+    traced.note_inputs(setting_.layout.graph()[node_], inputs);
+  }
   if (inputs.empty() && cause_ != 0) {
     traced.note_cause(cause_);
   }

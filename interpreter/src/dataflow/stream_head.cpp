@@ -162,10 +162,11 @@ bool& StreamHead::is_issued(Urgency urgency) {
 }
 
 void StreamHead::advance(Effects& effects) {
+  const bool is_free_to_go = issued_first_ || has_turn();
   if (log_ != nullptr) [[unlikely]] {
-    trace_credit();
+    trace_credit(!is_free_to_go && state_ == State::free && has_input());
   }
-  if (issued_first_ || !has_turn()) {
+  if (issued_first_ || !is_free_to_go) {
     return;
   }
   // An input that waits here has been made already, and holds memory.
@@ -177,9 +178,8 @@ void StreamHead::advance(Effects& effects) {
   }
 }
 
-void StreamHead::trace_credit() {
-  const bool wants_credit = state_ == State::free && !is_at_end() && has_input();
-  const std::optional<Shortage> shortage = wants_credit ? window_.shortage() : std::nullopt;
+void StreamHead::trace_credit(bool waits_for_credit) {
+  const std::optional<Shortage> shortage = waits_for_credit ? window_.shortage() : std::nullopt;
   if (shortage == shortage_) {
     return;
   }

@@ -93,7 +93,7 @@ class StreamHead {
   bool has_turn() const;
   bool& is_issued(Urgency urgency);
   void advance(Effects& effects);
-  void trace_credit();
+  void trace_credit(bool waits_for_credit);
   void announce_horizon(Effects& effects);
   Turn begin_turn();
   Batch open(Values items);

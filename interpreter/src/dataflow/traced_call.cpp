@@ -19,7 +19,8 @@ void TracedCall::label(std::string_view text) {
 
 std::size_t TracedCall::begin_note(NoteKind kind, std::string_view text) {
   if (notes_.size() >= most_notes) {
-    log_.journal().count_lost(1);
+    // Without its record, a wait would pass for work.
+    log_.journal().count_lost(kind == NoteKind::wait ? 1 : 0);
     return SIZE_MAX;
   }
   const TraceTime now = log_.now();

@@ -26,14 +26,16 @@ class TracedCall {
             .fireable = log.fireable(),
             .start = log.start()} {}
 
-  /// Before the call, which may move from them.
+  /// Before the call, which may move from them. A fold's total is given no size: it never crosses
+  /// ranks, and to measure it as it grows could take longer than the fold.
   void note_inputs(const Node& node, Inputs inputs) {
     for (std::size_t input = 0; input < inputs.size(); ++input) {
       const Value& token = inputs[input];
-      const std::uint64_t content =
-          token.has_value() ? empty_value + token_bytes(type_of_input(node, input), token)
-                            : content_of(token.gap());
-      inputs_.push_back({token.maker(), content});
+      // All of a gather's parts come through its one input.
+      const ValueType& type = *node.inputs[node.kind == NodeKind::gather ? 0 : input].type;
+      const std::size_t bytes = node.folds && input == 0 ? 0 : token_bytes(type, token);
+      inputs_.push_back(
+          {token.maker(), token.has_value() ? empty_value + bytes : content_of(token.gap())});
     }
   }
 
@@ -73,14 +75,6 @@ class TracedCall {
   static constexpr auto empty_value = static_cast<std::uint64_t>(InputContent::first_size);
 
   static std::uint64_t content_of(Gap gap);
-
-  /// All of a gather's parts come through its one input, and a fold's total comes before them.
-  static const ValueType& type_of_input(const Node& node, std::size_t input) {
-    if (node.kind != NodeKind::gather) {
-      return *node.inputs[input].type;
-    }
-    return node.folds && input == 0 ? *node.outputs.front() : *node.inputs.front().type;
-  }
 
   FiringLog& log_;
   LoggedFiring firing_;

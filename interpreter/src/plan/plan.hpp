@@ -10,7 +10,7 @@
 
 namespace tagflow::detail {
 
-/// A static schedule for one age of a graph. docs/plans.md describes its file.
+/// A static schedule for one age of a graph. docs/prediction.md describes its file.
 struct Plan {
   static constexpr std::size_t most_steps = 10'000;
 

@@ -13,7 +13,7 @@ namespace tagflow::detail {
 namespace {
 
 /// Several times what the most steps take.
-constexpr std::size_t largest_plan_bytes = std::size_t{32} << 20;
+constexpr std::size_t largest_plan_bytes = std::size_t{4} << 20;
 
 struct PlanText {
   std::string text;
@@ -35,7 +35,7 @@ PlanText read_plan_text(const std::string& path) {
     content.text.append(piece.data(), static_cast<std::size_t>(file.gcount()));
   }
   if (content.text.size() > largest_plan_bytes) {
-    return {.text = "", .problem = "it is over a plan's limit of 32 MiB"};
+    return {.text = "", .problem = "it is over a plan's limit of 4 MiB"};
   }
   if (!file.eof()) {
     content.problem = std::generic_category().message(errno);

@@ -4,7 +4,10 @@
 
 namespace tagflow::detail {
 
-Timetable::Timetable(const Plan& plan) {
+Timetable::Timetable(const Plan& plan, const Graph& graph) {
+  for (const NodeId node : graph.ids()) {
+    has_own_pin_.push_back(graph[node].pin.has_value());
+  }
   std::uint16_t turn = 0;
   for (const Plan::Step& step : plan.steps) {
     std::vector<Index> path;
@@ -29,10 +32,10 @@ bool is_planned_elsewhere(const Instruction& instruction, const Layout& layout) 
 }
 
 Layout planned_layout(Graph graph, Cluster cluster, const Plan& plan) {
+  cluster.timetable = std::make_shared<const Timetable>(plan, graph);
   for (const NodeId node : graph.ids()) {
     graph.pin(node, plan.nodes[node].rank);
   }
-  cluster.timetable = std::make_shared<const Timetable>(plan);
   cluster.window = 1;
   cluster.largest_batch = 1;
   cluster.fusion = false;

@@ -19,13 +19,17 @@ class Timetable {
     Rank rank = 0;
   };
 
-  explicit Timetable(const Plan& plan);
+  /// `graph` has only the program's own pins.
+  Timetable(const Plan& plan, const Graph& graph);
+
+  bool is_pinned_by_program(NodeId node) const { return has_own_pin_[node]; }
 
   /// An instruction that the plan lacks stays where it is, and goes last.
   Slot slot_of(const Instruction& instruction, Rank own_rank) const;
 
  private:
   std::map<std::pair<NodeId, std::vector<Index>>, Slot> slots_;
+  std::vector<bool> has_own_pin_;
 };
 
 /// Whether a plan has the instruction lent to another rank, which has not been tried yet.

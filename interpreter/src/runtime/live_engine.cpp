@@ -93,7 +93,8 @@ std::optional<Failure> LiveEngine::announce(const Layout& layout,
         fmt::format("warning: TAGFLOW_PLACE names \"{}\", but this run has no such node", name));
   }
   if (settings_.plan && !layout.cluster().timetable) {
-    tell_once("warning: the plan is for another graph, so this run goes without it");
+    tell_once(
+        "warning: the plan is for another graph, so this run takes only its number of workers");
   }
   return settings_.graph_file ? write_graph(layout, *settings_.graph_file) : std::nullopt;
 }

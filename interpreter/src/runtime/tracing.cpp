@@ -81,6 +81,10 @@ RunTrace Tracing::write_beginning(const Layout& layout, const std::string& path)
   }
   const std::uint32_t run = file_->next_run();
   file_->append(run, text_block(BlockKind::run, to_json_text(record)));
+  if (run == 0) {
+    // The very first kernel may kill the job, and a file without a run does not open.
+    file_->flush();
+  }
   return {file_, run};
 }
 

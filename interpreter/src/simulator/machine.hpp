@@ -15,7 +15,7 @@ struct Machine {
   /// How many times as long work takes, by rank. Ranks that are not listed have 1.
   std::vector<double> slowdowns{};
   /// How many consecutive ranks share a host.
-  int ranks_a_host = 1;
+  int ranks_per_host = 1;
   /// The speed of each of a host's cores while 1, 2, ... are busy. More kernels than that share
   /// the cores. Empty if there are plenty, and none slows another.
   std::vector<double> core_scaling{};
@@ -23,7 +23,7 @@ struct Machine {
 
   /// A message takes this long on top of its bytes, which pass each rank's link one after another.
   Clock::duration latency = std::chrono::microseconds(2);
-  double bytes_a_second = 10e9;
+  double bytes_per_second = 10e9;
 
   /// The processor time that the interpreter takes to send or receive a message, and to fire an
   /// instruction. A kernel takes only the time that it claims through `simulate_work`.
@@ -31,7 +31,7 @@ struct Machine {
   Clock::duration instruction_overhead = std::chrono::nanoseconds(500);
 
   /// And the time that it takes for each byte, at either end.
-  double processor_seconds_a_byte = 0;
+  double processor_seconds_per_byte = 0;
 
   /// Each message and each fireable instruction is held up by a random time below this, which
   /// brings about orders of events that real ranks seldom show.

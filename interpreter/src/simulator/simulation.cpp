@@ -55,6 +55,14 @@ class VirtualTracing {
   std::deque<TraceClock> clocks_;
 };
 
+VirtualCarrier& running_carrier_or_throw() {
+  VirtualCarrier* carrier = VirtualCarrier::current();
+  if (carrier == nullptr) {
+    throw Error("virtual time was claimed outside the simulator");
+  }
+  return *carrier;
+}
+
 }  // namespace
 
 Cluster cluster_of(const Machine& machine) {
@@ -63,8 +71,8 @@ Cluster cluster_of(const Machine& machine) {
                   .threads = std::ranges::max(machine.workers),
                   .window = machine.window};
   for (std::size_t rank = 0; rank < machine.workers.size(); ++rank) {
-    cluster.hosts.push_back("host" +
-                            std::to_string(rank / static_cast<std::size_t>(machine.ranks_a_host)));
+    cluster.hosts.push_back(
+        "host" + std::to_string(rank / static_cast<std::size_t>(machine.ranks_per_host)));
   }
   return cluster;
 }
@@ -106,11 +114,11 @@ SimulationResult simulate(const Layout& layout, const Machine& machine,
 }
 
 void simulate_work(Clock::duration duration) {
-  VirtualCarrier* carrier = VirtualCarrier::current();
-  if (carrier == nullptr) {
-    throw Error("simulate_work was called outside the simulator");
-  }
-  carrier->work_for(duration);
+  running_carrier_or_throw().work_for(duration);
+}
+
+void simulate_blocking(Clock::duration duration) {
+  running_carrier_or_throw().block_for(duration);
 }
 
 }  // namespace tagflow::detail

@@ -46,4 +46,7 @@ SimulationResult simulate(const Layout& layout, const Machine& machine,
 /// For a kernel in the simulator: keeps its worker busy for so much virtual time.
 void simulate_work(Clock::duration duration);
 
+/// The same, for time that needs no core, and so is the same on any.
+void simulate_blocking(Clock::duration duration);
+
 }  // namespace tagflow::detail

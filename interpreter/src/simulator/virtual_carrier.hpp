@@ -15,7 +15,7 @@ class VirtualCarrier final : public FiringHost {
  public:
   /// Why the carrier has handed control back.
   struct Pause {
-    enum class Kind : std::uint8_t { done, working, waiting };
+    enum class Kind : std::uint8_t { done, working, blocked, waiting };
 
     Kind kind = Kind::done;
     Clock::duration duration{};
@@ -35,6 +35,7 @@ class VirtualCarrier final : public FiringHost {
 
   void sleep_for(Clock::duration duration) override { pause({Pause::Kind::waiting, duration}); }
   void work_for(Clock::duration duration) { pause({Pause::Kind::working, duration}); }
+  void block_for(Clock::duration duration) { pause({Pause::Kind::blocked, duration}); }
 
   /// What the call waits for is outside the simulation, and so takes no virtual time.
   void call_elsewhere(const std::function<void()>& call) override { call(); }

@@ -15,7 +15,7 @@ VirtualNetwork::VirtualNetwork(const Machine& machine, Agenda& agenda, Delivery 
 
 void VirtualNetwork::send(Rank from, Rank to, Parcel parcel, Clock::duration delay) {
   const auto transfer = std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(
-      static_cast<double>(size_of(parcel)) / machine_.bytes_a_second));
+      static_cast<double>(size_of(parcel)) / machine_.bytes_per_second));
   ++counts_[static_cast<std::size_t>(from)].sent;
   Clock::time_point& free = links_[static_cast<std::size_t>(from)].free_to_send;
   const Clock::time_point departure = std::max(free, agenda_.now() + delay);

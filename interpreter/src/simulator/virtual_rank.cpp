@@ -101,6 +101,10 @@ void VirtualRank::resume(VirtualCarrier& carrier) {
     work(carrier, duration);
     return;
   }
+  if (kind == Kind::blocked) {
+    hold_worker(carrier, duration, [] {});
+    return;
+  }
   if (kind == Kind::waiting) {
     world_.agenda.after(duration, [this, &carrier, worker] {
       VirtualWorker& owner = workers_[static_cast<std::size_t>(worker)];
@@ -119,20 +123,25 @@ void VirtualRank::resume(VirtualCarrier& carrier) {
 /// A kernel keeps the speed that it has at its start.
 void VirtualRank::work(VirtualCarrier& carrier, Clock::duration duration) {
   std::size_t& busy_cores =
-      world_.busy_cores[static_cast<std::size_t>(rank_ / world_.machine.ranks_a_host)];
-  ++in_kernels_;
+      world_.busy_cores[static_cast<std::size_t>(rank_ / world_.machine.ranks_per_host)];
   const double stretch = slowdown_ / core_speed(world_.machine, ++busy_cores);
-  world_.agenda.after(std::chrono::ceil<Clock::duration>(duration * stretch),
-                      [this, &carrier, &busy_cores] {
-                        --in_kernels_;
-                        --busy_cores;
-                        resume(carrier);
-                      });
+  hold_worker(carrier, std::chrono::ceil<Clock::duration>(duration * stretch),
+              [&busy_cores] { --busy_cores; });
+}
+
+void VirtualRank::hold_worker(VirtualCarrier& carrier, Clock::duration duration,
+                              Agenda::Event at_end) {
+  ++in_kernels_;
+  world_.agenda.after(duration, [this, &carrier, at_end = std::move(at_end)] {
+    --in_kernels_;
+    at_end();
+    resume(carrier);
+  });
 }
 
 void VirtualRank::charge_for(const Parcel& parcel) {
   const std::chrono::duration<double> copying(static_cast<double>(size_of(parcel)) *
-                                              world_.machine.processor_seconds_a_byte);
+                                              world_.machine.processor_seconds_per_byte);
   overhead_ += world_.machine.message_overhead + std::chrono::ceil<Clock::duration>(copying);
 }
 

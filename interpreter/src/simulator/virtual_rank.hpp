@@ -52,6 +52,7 @@ class VirtualRank {
   void fire(Instruction instruction, int worker);
   void resume(VirtualCarrier& carrier);
   void work(VirtualCarrier& carrier, Clock::duration duration);
+  void hold_worker(VirtualCarrier& carrier, Clock::duration duration, Agenda::Event at_end);
   void charge_for(const Parcel& parcel);
   void wake(int worker, Clock::duration delay);
   std::optional<int> idle_worker() const;

@@ -73,7 +73,7 @@ class alignas(64) FiringLog {
     }
   }
 
-  /// Counts the time since the last firing as its dispatch, and returns the time.
+  /// Counts the processor time since the last firing as its dispatch, and returns the time.
   TraceTime end_instruction();
 
   /// The times of a firing that starts now.
@@ -142,13 +142,17 @@ inline TraceTime FiringLog::end_instruction() {
   if (!has_fired_) {
     return mark_;
   }
+  TraceTime dispatch = mark_ - last_end;
+  if (meter_.is_due(mark_)) [[unlikely]] {
+    dispatch -= std::min(meter_.sample(mark_).length, dispatch);
+  }
   if (!totals_.empty()) {
-    add_to_total(totals_[last_node_].dispatch, mark_ - last_end);
+    add_to_total(totals_[last_node_].dispatch, dispatch);
   }
   if (make_room_for_detail(1 + longest_varint)) {
     VarintWriter writer = journal_.writer();
     writer.byte(EventKind::dispatch);
-    writer.number(bits_of(mark_ - last_end));
+    writer.number(bits_of(dispatch));
     journal_.commit(writer);
   }
   return mark_;

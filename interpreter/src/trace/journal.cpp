@@ -27,13 +27,21 @@ class Journal::Page {
 };
 
 bool Journal::turn_page(std::size_t bytes) {
+  if (page_) {
+    // A page that was made for one large event may be all that keeps the budget spent.
+    const std::scoped_lock lock(mutex_);
+    cut_block();
+    page_.reset();
+    uncollected_ = nullptr;
+    next_ = nullptr;
+    end_ = nullptr;
+  }
   if (budget_->load(std::memory_order_relaxed) <= 0) {
     count_lost(1);
     return false;
   }
   auto page = std::make_shared<Page>(std::max(bytes, Page::usual_bytes), budget_);
   const std::scoped_lock lock(mutex_);
-  cut_block();
   uncollected_ = page->begin();
   next_ = page->begin();
   end_ = page->end();

@@ -38,7 +38,7 @@ struct NodeRecord {
   bool light = false;
   bool lazy = false;
   bool folds = false;
-  /// Where it was placed, and whether a pin decided that.
+  /// Where it was placed, and whether a pin decided that. A plan's pins do not count.
   Rank rank = any_rank;
   bool pinned = false;
 };

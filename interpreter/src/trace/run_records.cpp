@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "dataflow/report.hpp"
+#include "plan/timetable.hpp"
 #include "trace/spelling.hpp"
 
 namespace tagflow::detail {
@@ -13,6 +14,7 @@ namespace {
 
 NodeRecord record_node(const Layout& layout, NodeId id) {
   const Node& node = layout.graph()[id];
+  const Timetable* timetable = layout.cluster().timetable.get();
   NodeRecord record{.name = node.name,
                     .kind = node.kind,
                     .numbering = node.numbering,
@@ -21,7 +23,8 @@ NodeRecord record_node(const Layout& layout, NodeId id) {
                     .lazy = node.lazy,
                     .folds = node.folds,
                     .rank = layout.placement().ranks[id].value_or(any_rank),
-                    .pinned = layout.placement().pinned[id]};
+                    .pinned = timetable != nullptr ? timetable->is_pinned_by_program(id)
+                                                   : layout.placement().pinned[id]};
   for (const Input& input : node.inputs) {
     record.inputs.push_back({input.producer, input.accepts, input.lags});
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <pthread.h>
+#include <sys/file.h>
+#include <unistd.h>
 #include <tagflow/graph/error.hpp>
 
 #include <algorithm>
@@ -34,6 +36,17 @@ std::string describe_write_error(const std::string& path) {
 bool has_content(const std::string& path) {
   std::error_code error;
   return std::filesystem::file_size(path, error) > 0 && !error;
+}
+
+/// Keeps other processes from the file until it is closed, where the file system can.
+void claim(int descriptor, const std::string& path, bool empties) {
+  if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error(
+        fmt::format("cannot write the trace to \"{}\": another process is writing it", path));
+  }
+  if (empties && ftruncate(descriptor, 0) != 0) {
+    throw Error(describe_write_error(path));
+  }
 }
 
 bool write_all(std::FILE* file, std::span<const std::byte> bytes) {
@@ -86,7 +99,10 @@ TraceFile::TraceFile(std::string path, History& history, Complaint complain)
                     path_));
   }
   const bool is_new = history_.runs == 0;
-  file_.reset(std::fopen(path_.c_str(), is_new ? "wbe" : "abe"));
+  file_.reset(std::fopen(path_.c_str(), "abe"));
+  if (file_ && std::filesystem::is_regular_file(path_)) {
+    claim(fileno(file_.get()), path_, is_new);
+  }
   // Unbuffered, nothing is left for `fclose` to write on a thread that a signal could end.
   if (!file_ || std::setvbuf(file_.get(), nullptr, _IONBF, 0) != 0 ||
       (is_new && !write_all(file_.get(), encode_file_header()))) {

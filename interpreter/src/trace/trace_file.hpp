@@ -24,7 +24,7 @@ class TraceFile {
   using Complaint = std::function<void(const std::string&)>;
 
   /// A process empties a file when it first opens it, and later adds to it. Throws Error if it
-  /// cannot be written, or holds something other than a trace.
+  /// cannot be written, is in use, or holds something other than a trace.
   static std::shared_ptr<TraceFile> open(const std::string& path, Complaint complain);
 
   /// What a process remembers of a file that it has opened.

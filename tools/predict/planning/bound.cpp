@@ -39,7 +39,7 @@ std::vector<TaskSet> find_rivals(const TaskGraph& graph, const Schedule& schedul
 std::vector<double> find_worst_lengths(const TaskGraph& graph, const Schedule& schedule,
                                        const Costs& costs) {
   const detail::Machine machine = machine_of(costs.profile, costs.size);
-  const int neighbours = std::min(machine.ranks_a_host, costs.size.ranks) * costs.size.workers;
+  const int neighbours = std::min(machine.ranks_per_host, costs.size.ranks) * costs.size.workers;
   const double crowded = std::min(core_speed(machine, static_cast<std::size_t>(neighbours)), 1.0);
   std::vector<double> lengths(graph.tasks.size());
   for (TaskId id = 0; const Task& task : graph.tasks) {
@@ -62,6 +62,18 @@ double sum_over(const TaskSet& tasks, const std::vector<double>& lengths) {
     sum += lengths[task];
   }
   return sum;
+}
+
+/// What the other tasks of an exclusive node add by taking turns. One worker has them do so anyway.
+double wait_for_turn(const TaskGraph& graph, const Task& task, TaskSet rivals,
+                     const std::vector<double>& lengths, int workers) {
+  if (!task.is_exclusive || workers == 1) {
+    return 0;
+  }
+  for (std::size_t other = 0; other < rivals.size(); ++other) {
+    rivals[other] &= graph.tasks[other].node == task.node;
+  }
+  return sum_over(rivals, lengths);
 }
 
 /// The bytes that pass each rank's link in an age. A token may have to queue behind them all.
@@ -103,7 +115,8 @@ double latency_bound(const TaskGraph& graph, const Schedule& schedule, const Cos
       start = std::max(start,
                        ends[input.maker] + crossing + wait_for(rivals[id] - rivals[input.maker]));
     }
-    ends[id] = start + lengths[id];
+    ends[id] =
+        start + wait_for_turn(graph, task, rivals[id], lengths, costs.size.workers) + lengths[id];
     ++id;
   }
   return std::ranges::max(ends);

@@ -1,7 +1,7 @@
 #include "predict/planning/schedule.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <tuple>
@@ -32,6 +32,9 @@ class Timeline {
   /// When it would start and end on `rank`.
   std::pair<double, double> try_on(Rank rank, TaskId task) {
     double start = first_free(rank);
+    if (graph_.tasks[task].is_exclusive) {
+      start = std::max(start, turns_end_[{graph_.tasks[task].node, rank}]);
+    }
     double length = seconds_on(rank, graph_.tasks[task].seconds.median, costs_);
     for (const auto& [maker, bytes] : graph_.tasks[task].inputs) {
       if (ranks_[graph_.tasks[maker].unit] == rank) {
@@ -50,6 +53,9 @@ class Timeline {
     const Rank rank = ranks_[graph_.tasks[task].unit];
     std::tie(starts_[task], ends_[task]) = try_on(rank, task);
     first_free(rank) = ends_[task];
+    if (graph_.tasks[task].is_exclusive) {
+      turns_end_[{graph_.tasks[task].node, rank}] = ends_[task];
+    }
   }
 
   const std::vector<double>& starts() const noexcept { return starts_; }
@@ -70,11 +76,13 @@ class Timeline {
   const std::vector<Rank>& ranks_;
   /// By rank and worker.
   std::vector<double> free_at_;
+  /// When an exclusive node is free on a rank.
+  std::map<std::pair<NodeId, Rank>, double> turns_end_;
   std::vector<double> starts_;
   std::vector<double> ends_;
 };
 
-/// Every maker comes before its consumers, since its way is no shorter, and the sort is stable.
+/// Every maker comes before its consumers, since its way is no shorter, and its number is lower.
 std::vector<TaskId> by_longest_way_ahead(const TaskGraph& graph) {
   std::vector<double> ways(graph.tasks.size());
   for (std::size_t task = graph.tasks.size(); task-- > 0;) {
@@ -85,7 +93,7 @@ std::vector<TaskId> by_longest_way_ahead(const TaskGraph& graph) {
   }
   std::vector<TaskId> order(graph.tasks.size());
   std::iota(order.begin(), order.end(), TaskId{0});
-  std::ranges::stable_sort(order, std::greater(), [&ways](TaskId task) { return ways[task]; });
+  std::ranges::sort(order, {}, [&ways](TaskId task) { return std::pair(-ways[task], task); });
   return order;
 }
 
@@ -107,7 +115,7 @@ class Search {
       ranks_ = spread;
     }
     const std::vector<double> starts = lay_out().starts();
-    std::ranges::stable_sort(order_, {}, [&starts](TaskId task) { return starts[task]; });
+    std::ranges::sort(order_, {}, [&starts](TaskId task) { return std::pair(starts[task], task); });
     return {std::move(ranks_), std::move(order_)};
   }
 
@@ -196,12 +204,12 @@ double seconds_on(Rank rank, double traced_seconds, const Costs& costs) {
 }
 
 double handling_seconds(double bytes, const Costs& costs) {
-  return costs.profile.processor_seconds_a_message +
-         (bytes * costs.profile.processor_seconds_a_byte);
+  return costs.profile.processor_seconds_per_message +
+         (bytes * costs.profile.processor_seconds_per_byte);
 }
 
 double wire_seconds(double bytes, const Costs& costs) {
-  return costs.profile.latency_seconds + (bytes / costs.profile.bytes_a_second);
+  return costs.profile.latency_seconds + (bytes / costs.profile.bytes_per_second);
 }
 
 Schedule find_schedule(const TaskGraph& graph, const Costs& costs) {

@@ -40,6 +40,15 @@ void refuse_dynamic_nodes(const TracedRun& run) {
   }
 }
 
+/// Each stream has a window of its own, so several would have several ages in flight.
+void refuse_several_streams(const TracedRun& run) {
+  if (run.structure.streams.size() > 1) {
+    const std::string& name = run.setup.nodes[run.structure.streams.back().head].name;
+    throw Error(fmt::format("a plan is for one stream, but node \"{}\" starts another", name),
+                {.node = name});
+  }
+}
+
 Spread spread_of(std::vector<double> samples) {
   std::ranges::sort(samples);
   return {samples[samples.size() / 2], samples.back()};
@@ -74,6 +83,7 @@ class TaskCollector {
       refuse_changing_parts(firings);
       tasks.push_back({.node = run_.structure.order[key.first],
                        .path = key.second,
+                       .is_exclusive = run_.setup.nodes[run_.structure.order[key.first]].exclusive,
                        .seconds = seconds_of(firings),
                        .inputs = inputs_of_task(firings)});
     }
@@ -198,6 +208,7 @@ void add_parts(const detail::Layout& layout, TaskGraph& graph) {
 
 TaskGraph find_task_graph(const TracedRun& run, const detail::Layout& layout) {
   refuse_dynamic_nodes(run);
+  refuse_several_streams(run);
   TaskGraph graph{.tasks = TaskCollector(run).tasks(), .units = {}, .units_of_nodes = {}};
   if (graph.tasks.empty()) {
     throw Error("the run had no items, so there is nothing to plan from");

@@ -27,6 +27,8 @@ struct Task {
 
   NodeId node = 0;
   std::vector<std::uint64_t> path{};
+  /// It takes turns with its node's other tasks on its rank.
+  bool is_exclusive = false;
   Spread seconds{};
   std::vector<Input> inputs{};
   /// A place in `TaskGraph::units`.

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
-#include <ranges>
-#include <set>
 #include <utility>
 
+#include "trace/analysis/evidence.hpp"
 #include "trace/spelling.hpp"
 
 namespace tagflow::trace {
@@ -18,247 +16,251 @@ using detail::spell_share;
 using Kind = Bottleneck::Kind;
 using Diagnosis = std::optional<Bottleneck>;
 
+constexpr const char* widen_binding = "Widen the binding: mpirun --bind-to none, or no taskset.";
+
 double fraction(Time part, Time whole) {
   return static_cast<double>(part) / static_cast<double>(std::max<Time>(whole, 1));
 }
 
-struct HostCores {
-  int workers = 0;
-  std::set<int> usable{};
-  int online = 0;
-};
+std::string quoted_name(const TracedRun& run, NodeId node) {
+  return '"' + run.setup.nodes[node].name + '"';
+}
 
-/// Each rule recognises one kind of bottleneck. The first that does decides.
-class Rules {
- public:
-  Rules(const TracedRun& run, const Load& load, const Path& path)
-      : run_(run), load_(load), path_(path), use_(use_of_workers(load, run)) {
-    for (const NodeLoad& node : load.nodes) {
-      all_.kernel += node.kernel;
-      all_.dispatch += node.dispatch;
-      all_.preempted += node.preempted;
-    }
-    for (const detail::RankRecord& rank : run.setup.ranks) {
-      HostCores& host = hosts_[rank.host];
-      host.workers += rank.workers;
-      host.usable.insert(rank.cores.begin(), rank.cores.end());
-      host.online = rank.host_cores;
-      workers_ += rank.workers;
+bool fires_in_order(const TracedRun& run, NodeId node) {
+  return run.setup.nodes[node].kind == NodeKind::serial;
+}
+
+// Each rule recognises one kind of bottleneck. docs/tracing.md lists their thresholds.
+
+Diagnosis crowded_cores(const Evidence& evidence) {
+  const double preempted = fraction(evidence.all.preempted, evidence.all.kernel);
+  for (const auto& [name, host] : evidence.hosts) {
+    if (preempted > 0.25 && std::cmp_greater(host.workers, host.usable.size())) {
+      const bool is_bound = std::cmp_less(host.usable.size(), host.online);
+      const std::string cores =
+          is_bound ? fmt::format("are bound to {} of its {} cores", host.usable.size(), host.online)
+                   : fmt::format("share its {} cores", host.online);
+      return Bottleneck{
+          Kind::too_few_cores, std::nullopt,
+          fmt::format("{} workers on {} {}, and kernels spend {} of their time waiting for one.",
+                      host.workers, name, cores, spell_share(preempted)),
+          is_bound ? widen_binding : "Start no more ranks and workers than there are cores."};
     }
   }
+  return std::nullopt;
+}
 
-  Diagnosis crowded_cores() const {
-    for (const auto& [name, host] : hosts_) {
-      if (std::cmp_greater(host.workers, host.usable.size()) && !host.usable.empty() &&
-          fraction(all_.preempted, all_.kernel) > 0.25) {
-        return Bottleneck{
-            Kind::too_few_cores, std::nullopt,
-            fmt::format("{} workers on {} are bound to {} of its {} cores, and kernels spend {} of "
-                        "their time waiting for one.",
-                        host.workers, name, host.usable.size(), host.online,
-                        spell_share(fraction(all_.preempted, all_.kernel))),
-            "Widen the binding (mpirun --bind-to none, or no taskset), or use fewer workers."};
-      }
-    }
+Diagnosis slow_opening(const Evidence& evidence) {
+  const auto opening = [&evidence](NodeId node) { return evidence.load.nodes[node].opening; };
+  const NodeId node = node_with_most(evidence.run, opening);
+  const double share = share_of(opening(node), evidence.run);
+  if (share < 0.5) {
     return std::nullopt;
   }
+  return Bottleneck{Kind::slow_opening, node,
+                    fmt::format("{} takes {} of the run to open and finish.",
+                                quoted_name(evidence.run, node), spell_share(share)),
+                    "Make that faster, or give one run more items."};
+}
 
-  Diagnosis slow_serial_node() const {
-    const auto held = [this](NodeId node) {
-      const NodeLoad& own = load_.nodes[node];
-      const bool is_serial = run_.setup.nodes[node].kind == NodeKind::serial;
-      return is_serial ? own.kernel + own.waited : 0;
-    };
-    const NodeId node = node_with_most(held);
-    if (share_of(held(node), run_) < 0.6) {
-      return std::nullopt;
-    }
-    const NodeLoad& own = load_.nodes[node];
-    const bool waits = fraction(own.blocked + own.waited, held(node)) > 0.5;
-    const std::string finding =
-        fmt::format("{} takes one item at a time and is busy for {} of the run{}.", quoted(node),
-                    spell_share(share_of(held(node), run_)),
-                    waits ? ", mostly blocked on I/O, a lock or a timer" : "");
-    if (is_source(run_.setup.nodes[node])) {
-      return Bottleneck{Kind::slow_source, node, "The source " + finding,
-                        waits ? "Feed it faster, or let it give names and read in a farm."
-                              : "Move its work, such as decoding, into a farm behind it."};
-    }
-    if (is_sink(run_.setup.nodes[node])) {
-      return Bottleneck{Kind::slow_sink, node, "The sink " + finding,
-                        waits ? "Write less, in larger pieces, or to a faster place."
-                              : "Move its work, such as formatting, into a farm before it."};
-    }
-    return Bottleneck{
-        Kind::slow_stage, node, "The stage " + finding,
-        "Put it in a farm if it keeps no state, or else split it into several stages."};
+Diagnosis slow_serial_node(const Evidence& evidence) {
+  const TracedRun& run = evidence.run;
+  const auto held = [&](NodeId node) {
+    const NodeLoad& load = evidence.load.nodes[node];
+    return fires_in_order(run, node) ? load.kernel + load.waited - load.opening : 0;
+  };
+  const NodeId node = node_with_most(run, held);
+  if (share_of(held(node), run) < 0.6) {
+    return std::nullopt;
   }
-
-  Diagnosis small_window() const {
-    std::vector<Time> waited(run_.setup.nodes.size());
-    std::map<Shortage, Time> causes;
-    for (const CreditWait& wait : run_.credit_waits) {
-      if (wait.shortage == Shortage::bytes || wait.shortage == Shortage::ages) {
-        waited[wait.head] += wait.end - wait.start;
-        causes[wait.shortage] += wait.end - wait.start;
-      }
-    }
-    const NodeId head = node_with_most([&waited](NodeId node) { return waited[node]; });
-    const bool is_bytes = causes[Shortage::bytes] > causes[Shortage::ages];
-    if (use_ > 0.75 || share_of(waited[head], run_) < 0.4 || run_.setup.planned ||
-        (!is_bytes && run_.setup.window == 0)) {
-      return std::nullopt;
-    }
-    return Bottleneck{
-        Kind::small_window, head,
-        fmt::format("The window of {} is too small: {} waits for credit for {} of the run, while "
-                    "the workers are idle for {}.",
-                    is_bytes ? detail::spell_bytes(run_.setup.window_bytes) + " a rank"
-                             : std::to_string(run_.setup.window),
-                    quoted(head), spell_share(share_of(waited[head], run_)), spell_share(1 - use_)),
-        is_bytes ? "Raise Options::window_bytes, or make the items smaller."
-                 : "Raise --window or TAGFLOW_WINDOW, or leave it unset."};
+  const NodeLoad& load = evidence.load.nodes[node];
+  const bool waits = fraction(load.blocked + load.waited, held(node)) > 0.5;
+  const std::string finding =
+      fmt::format("{} takes one item at a time and is busy for {} of the run{}.",
+                  quoted_name(run, node), spell_share(share_of(held(node), run)),
+                  waits ? ", mostly blocked on I/O, a lock or a timer" : "");
+  if (is_source(run.setup.nodes[node])) {
+    return Bottleneck{Kind::slow_source, node, "The source " + finding,
+                      waits ? "Feed it faster, or let it give names and read in a farm."
+                            : "Move its work, such as decoding, into a farm behind it."};
   }
-
-  Diagnosis blocked_kernel() const {
-    const auto blocked = [this](NodeId node) {
-      return run_.setup.nodes[node].kind == NodeKind::serial ? 0 : load_.nodes[node].blocked;
-    };
-    const NodeId node = node_with_most(blocked);
-    const double share = share_of(blocked(node), run_) / workers_;
-    if (share < 0.3) {
-      return std::nullopt;
-    }
-    return Bottleneck{
-        Kind::blocked_kernel, node,
-        fmt::format("{} is blocked on I/O, a lock or a timer, and so holds the workers for {} of "
-                    "their time without using a core.",
-                    quoted(node), spell_share(share)),
-        "Wait through Firing::hand_off or Firing::sleep_for, which frees the worker."};
+  if (is_sink(run.setup.nodes[node])) {
+    return Bottleneck{Kind::slow_sink, node, "The sink " + finding,
+                      waits ? "Write less, in larger pieces, or to a faster place."
+                            : "Move its work, such as formatting, into a farm before it."};
   }
+  return Bottleneck{Kind::slow_stage, node, "The stage " + finding,
+                    "Put it in a farm if it keeps no state, or else split it into several stages."};
+}
 
-  Diagnosis fat_token() const {
-    constexpr std::uint64_t fat_bytes = 32 << 10;
-    std::vector<LinkLoad> sent(run_.setup.nodes.size());
-    Time under_way = 0;
-    Time covered_until = 0;
-    for (const Transfer& transfer : run_.transfers) {
-      if (transfer.bytes < fat_bytes * std::max<std::size_t>(transfer.makers.size(), 1)) {
-        continue;
-      }
-      sent[transfer.node].transfers += std::max<std::size_t>(transfer.makers.size(), 1);
-      sent[transfer.node].bytes += transfer.bytes;
+Diagnosis small_window(const Evidence& evidence) {
+  const TracedRun& run = evidence.run;
+  std::vector<Time> waited(run.setup.nodes.size());
+  std::map<Shortage, Time> causes;
+  for (const CreditWait& wait : run.credit_waits) {
+    if (wait.shortage == Shortage::bytes || wait.shortage == Shortage::ages) {
+      waited[wait.head] += wait.end - wait.start;
+      causes[wait.shortage] += wait.end - wait.start;
+    }
+  }
+  const NodeId head = node_with_most(run, [&waited](NodeId node) { return waited[node]; });
+  const bool is_bytes = causes[Shortage::bytes] > causes[Shortage::ages];
+  const bool can_be_raised = !run.setup.planned && (is_bytes || run.setup.window > 0);
+  if (!can_be_raised || evidence.use > 0.75 || share_of(waited[head], run) < 0.4) {
+    return std::nullopt;
+  }
+  const std::string window = is_bytes ? detail::spell_bytes(run.setup.window_bytes) + " a rank"
+                                      : std::to_string(run.setup.window);
+  return Bottleneck{
+      Kind::small_window, head,
+      fmt::format("The window of {} is too small: {} waits for credit for {} of the run, while the "
+                  "workers are idle for {}.",
+                  window, quoted_name(run, head), spell_share(share_of(waited[head], run)),
+                  spell_share(1 - evidence.use)),
+      is_bytes ? "Raise Options::window_bytes, or make the items smaller."
+               : "Raise --window or TAGFLOW_WINDOW, or leave it unset."};
+}
+
+Diagnosis blocked_kernel(const Evidence& evidence) {
+  const TracedRun& run = evidence.run;
+  const auto blocked = [&](NodeId node) {
+    return fires_in_order(run, node) ? 0 : evidence.load.nodes[node].blocked;
+  };
+  const NodeId node = node_with_most(run, blocked);
+  const double share = share_of(blocked(node), run) / evidence.workers;
+  if (share < 0.3) {
+    return std::nullopt;
+  }
+  return Bottleneck{
+      Kind::blocked_kernel, node,
+      fmt::format("{} is blocked on I/O, a lock or a timer, and so holds the workers for {} of "
+                  "their time without using a core.",
+                  quoted_name(run, node), spell_share(share)),
+      "Wait through Firing::hand_off or Firing::sleep_for, which frees the worker."};
+}
+
+Diagnosis fat_token(const Evidence& evidence) {
+  constexpr std::uint64_t fat_bytes = 32 << 10;
+  const TracedRun& run = evidence.run;
+  std::vector<std::uint64_t> bytes(run.setup.nodes.size());
+  std::vector<std::uint64_t> tokens(run.setup.nodes.size());
+  Time under_way = 0;
+  Time covered_until = 0;
+  for (const Transfer& transfer : run.transfers) {
+    const std::size_t count = std::max<std::size_t>(transfer.makers.size(), 1);
+    if (transfer.bytes / count >= fat_bytes) {
+      bytes[transfer.node] += transfer.bytes;
+      tokens[transfer.node] += count;
       const Time end = transfer.arrived + transfer.unpacking;
       under_way += std::max<Time>(end - std::max(transfer.left, covered_until), 0);
       covered_until = std::max(covered_until, end);
     }
-    if (share_of(all_.kernel, run_) / workers_ > 0.6 || share_of(under_way, run_) < 0.4) {
-      return std::nullopt;
-    }
-    const NodeId node = node_with_most([&sent](NodeId sender) { return sent[sender].bytes; });
-    return Bottleneck{
-        Kind::fat_token, node,
-        fmt::format("The tokens of {} are fat, {} each, and are on their way between ranks for {} "
-                    "of the run.",
-                    quoted(node), detail::spell_bytes(sent[node].bytes / sent[node].transfers),
-                    spell_share(share_of(under_way, run_))),
-        "Make them where they are used, send less, or use fewer ranks with more workers."};
   }
-
-  Diagnosis fine_grain() const {
-    if (all_.dispatch <= all_.kernel || path_.split.compute > total(path_.split) / 2) {
-      return std::nullopt;
-    }
-    const NodeId node = node_with_most([this](NodeId one) { return load_.nodes[one].dispatch; });
-    return Bottleneck{
-        Kind::fine_grain, node,
-        fmt::format("The interpreter takes more time than the kernels, most of all for {}.",
-                    quoted(node)),
-        "Give each item more work, and leave batches and fusion on."};
+  const NodeId node = node_with_most(run, [&bytes](NodeId sender) { return bytes[sender]; });
+  if (tokens[node] == 0 || share_of(under_way, run) < 0.4 ||
+      share_of(evidence.all.kernel, run) / evidence.workers > 0.6) {
+    return std::nullopt;
   }
+  return Bottleneck{
+      Kind::fat_token, node,
+      fmt::format("The tokens of {} are fat, {} each, and are on their way between ranks for {} of "
+                  "the run.",
+                  quoted_name(run, node), detail::spell_bytes(bytes[node] / tokens[node]),
+                  spell_share(share_of(under_way, run))),
+      "Make them where they are used, send less, or use fewer ranks with more workers."};
+}
 
-  Diagnosis busy_workers() const {
-    if (use_ < 0.75) {
-      return std::nullopt;
-    }
-    const NodeId node = node_with_most([this](NodeId one) { return load_.nodes[one].kernel; });
-    const std::string work =
-        fmt::format("{} busy for {} of the run, and {} takes {} of that",
-                    workers_ == 1 ? "worker is" : "workers are", spell_share(use_), quoted(node),
-                    spell_share(fraction(load_.nodes[node].kernel, all_.kernel + all_.dispatch)));
-    for (const auto& [name, host] : hosts_) {
-      if (host.usable.size() == 1 && host.online > 1) {
-        return Bottleneck{Kind::too_few_cores, node,
-                          fmt::format("The job is bound to 1 of the {} cores of {}; its {}.",
-                                      host.online, name, work),
-                          "Widen the binding: mpirun --bind-to none, or no taskset."};
-      }
-    }
-    return Bottleneck{Kind::busy_workers, node, fmt::format("The {}.", work),
-                      "Make that kernel faster, or add workers or ranks; `tagflow predict` says "
-                      "what each would gain."};
+Diagnosis fine_grain(const Evidence& evidence) {
+  const TimeSplit& path = evidence.path.split;
+  // So short a firing is mostly the time that it takes to record one.
+  const bool is_tiny = evidence.all.kernel < 200 * std::ssize(evidence.run.firings);
+  const bool is_outweighed =
+      evidence.all.dispatch > evidence.all.kernel && path.compute < total(path) / 2;
+  if (!(is_tiny || is_outweighed) || path.network > path.queue + path.compute) {
+    return std::nullopt;
   }
+  const auto dispatch = [&evidence](NodeId node) { return evidence.load.nodes[node].dispatch; };
+  const NodeId node = node_with_most(evidence.run, dispatch);
+  return Bottleneck{Kind::fine_grain, node,
+                    fmt::format("The kernels do so little that the interpreter and the trace take "
+                                "most of the time, above all for {}.",
+                                quoted_name(evidence.run, node)),
+                    "Give each item more work, and leave batches and fusion on."};
+}
 
-  Bottleneck little_parallelism() const {
-    const std::vector<Time> times = compute_by_node(run_, path_);
-    const NodeId node = node_with_most([&times](NodeId one) { return times[one]; });
-    const Time whole = total(path_.split);
-    if (times[node] < path_.split.network) {
-      return Bottleneck{
-          Kind::little_parallelism, std::nullopt,
-          fmt::format("The workers are idle for {} of the run, and {} of the critical path is "
-                      "spent waiting for messages.",
-                      spell_share(1 - use_), spell_share(fraction(path_.split.network, whole))),
-          "Use fewer ranks with more workers, or give each item more work."};
+Diagnosis busy_workers(const Evidence& evidence) {
+  if (evidence.use < 0.75) {
+    return std::nullopt;
+  }
+  const auto kernel = [&evidence](NodeId node) { return evidence.load.nodes[node].kernel; };
+  const NodeId node = node_with_most(evidence.run, kernel);
+  const std::string work =
+      fmt::format("{} busy for {} of the run, and {} takes {} of that",
+                  evidence.workers == 1 ? "worker is" : "workers are", spell_share(evidence.use),
+                  quoted_name(evidence.run, node),
+                  spell_share(fraction(kernel(node), evidence.all.kernel + evidence.all.dispatch)));
+  for (const auto& [name, host] : evidence.hosts) {
+    if (host.usable.size() <= host.ranks && std::cmp_less(host.usable.size(), host.online)) {
+      return Bottleneck{Kind::too_few_cores, node,
+                        fmt::format("The job is bound to {} of the {} cores of {}; its {}.",
+                                    host.usable.size(), host.online, name, work),
+                        widen_binding};
     }
-    return Bottleneck{
-        Kind::little_parallelism, node,
-        fmt::format("The workers are idle for {} of the run, since too little can be done at once, "
-                    "and {} is {} of the critical path.",
-                    spell_share(1 - use_), quoted(node), spell_share(fraction(times[node], whole))),
-        "Split that work into parts, with scm or a farm, or make it faster."};
   }
+  return Bottleneck{Kind::busy_workers, node, fmt::format("The {}.", work),
+                    "Make that kernel faster, or add workers or ranks; tagflow predict says what "
+                    "each would gain."};
+}
 
- private:
-  template <class Measure>
-  NodeId node_with_most(Measure measure) const {
-    return std::ranges::max(std::views::iota(NodeId{0}, static_cast<NodeId>(load_.nodes.size())),
-                            {}, measure);
+Bottleneck little_parallelism(const Evidence& evidence) {
+  const std::vector<Time> times = compute_by_node(evidence.run, evidence.path);
+  const NodeId node = node_with_most(evidence.run, [&times](NodeId one) { return times[one]; });
+  const TimeSplit& path = evidence.path.split;
+  const auto finding = [&](Time time, const std::string& spent) {
+    return fmt::format("The workers are idle for {} of the run, and {} of the critical path is {}.",
+                       spell_share(1 - evidence.use), spell_share(fraction(time, total(path))),
+                       spent);
+  };
+  if (times[node] < path.network) {
+    return {Kind::little_parallelism, std::nullopt, finding(path.network, "waiting for messages"),
+            "Use fewer ranks with more workers, or give each item more work."};
   }
-
-  std::string quoted(NodeId node) const { return '"' + run_.setup.nodes[node].name + '"'; }
-
-  const TracedRun& run_;
-  const Load& load_;
-  const Path& path_;
-  double use_;
-  int workers_ = 0;
-  NodeLoad all_;
-  std::map<std::string, HostCores> hosts_;
-};
+  const std::string name = quoted_name(evidence.run, node);
+  if (evidence.run.setup.nodes[node].exclusive && !fires_in_order(evidence.run, node)) {
+    return {Kind::little_parallelism, node,
+            finding(times[node], name + ", which a rank fires one at a time"),
+            "Use per_worker in place of per_rank, or more ranks."};
+  }
+  if (evidence.load.nodes[node].waited > evidence.load.nodes[node].kernel) {
+    return {Kind::little_parallelism, node, finding(times[node], name + ", which mostly waits"),
+            "Make what it waits for faster, or let more items wait at once."};
+  }
+  return {Kind::little_parallelism, node,
+          finding(times[node], name + ", with little to do beside it"),
+          "Split that work into parts, with scm or a farm, or make it faster."};
+}
 
 }  // namespace
 
 std::string_view name_of(Bottleneck::Kind kind) {
-  constexpr std::array names{"none",       "too_few_cores",  "slow_source",       "slow_stage",
-                             "slow_sink",  "blocked_kernel", "small_window",      "fat_token",
-                             "fine_grain", "busy_workers",   "little_parallelism"};
+  constexpr std::array names{"none",       "too_few_cores", "slow_opening",   "slow_source",
+                             "slow_stage", "slow_sink",     "blocked_kernel", "small_window",
+                             "fat_token",  "fine_grain",    "busy_workers",   "little_parallelism"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
 Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path) {
-  if (std::ranges::none_of(run.firings, has_tag)) {
-    return {.finding = "No item has been worked on."};
+  if (std::ranges::none_of(run.firings, has_tag) || (run.ending && !run.ending->stalls.empty())) {
+    return {};
   }
-  const Rules rules(run, load, critical_path);
-  for (const auto rule :
-       {&Rules::crowded_cores, &Rules::slow_serial_node, &Rules::small_window,
-        &Rules::blocked_kernel, &Rules::fat_token, &Rules::fine_grain, &Rules::busy_workers}) {
-    if (Diagnosis diagnosis = (rules.*rule)()) {
+  const Evidence evidence = gather_evidence(run, load, critical_path);
+  for (const auto rule : {crowded_cores, slow_opening, slow_serial_node, small_window,
+                          blocked_kernel, fat_token, fine_grain, busy_workers}) {
+    if (Diagnosis diagnosis = rule(evidence)) {
       return *std::move(diagnosis);
     }
   }
-  return rules.little_parallelism();
+  return little_parallelism(evidence);
 }
 
 }  // namespace tagflow::trace

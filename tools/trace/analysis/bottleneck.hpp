@@ -16,6 +16,7 @@ struct Bottleneck {
   enum class Kind : std::uint8_t {
     none,
     too_few_cores,
+    slow_opening,
     slow_source,
     slow_stage,
     slow_sink,
@@ -36,6 +37,7 @@ struct Bottleneck {
 
 std::string_view name_of(Bottleneck::Kind kind);
 
+/// None, with no words, for a run that has stalled or has had no item.
 Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path);
 
 }  // namespace tagflow::trace

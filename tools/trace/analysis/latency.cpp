@@ -64,7 +64,7 @@ std::vector<Passage> find_passages(const TracedRun& run, const Causes& causes) {
   if (std::ranges::count_if(run.setup.nodes, is_sink) > 1) {
     keep_last_of_each_age(run, passages);
   }
-  std::ranges::stable_sort(passages, {}, &Passage::end);
+  std::ranges::sort(passages, {}, &Passage::end);
   return passages;
 }
 

@@ -26,6 +26,9 @@ void add_firings(const TracedRun& run, const Thread& thread, Load& load) {
     }
     node.drops += is_drop(call) ? 1U : 0U;
     node.kernel += call.end - call.start;
+    if (call.outcome == CallOutcome::opened || call.outcome == CallOutcome::finished) {
+      node.opening += call.end - call.start;
+    }
     node.dispatch += call.dispatch;
     busy += call.end - call.start + call.dispatch;
   }

@@ -15,6 +15,8 @@ struct NodeLoad {
   /// The time for which it held a worker, its opening and finishing included.
   Time kernel = 0;
   Time dispatch = 0;
+  /// The length of its opening and finishing, waits included.
+  Time opening = 0;
   // The parts of `kernel` in which it had no processor.
   Time blocked = 0;
   Time preempted = 0;

@@ -72,8 +72,7 @@ detail::Node rebuild_node(const detail::RunRecord& setup, const NodeRecord& reco
                     .lazy = record.lazy,
                     .parts = stand_in_parts,
                     .folds = record.folds};
-  // A plan pins every node, but moves no source or sink.
-  if (record.pinned && (!setup.planned || is_source(record) || is_sink(record))) {
+  if (record.pinned) {
     node.pin = record.rank;
   }
   for (const auto& [producer, accepts, lags] : record.inputs) {

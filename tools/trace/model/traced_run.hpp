@@ -73,7 +73,7 @@ struct Note {
   /// Within the firing. Of time off the processor only the length is known, and it ends the firing.
   Time start = 0;
   Time end = 0;
-  /// For a label or a span. Like a node's name, it may hold any bytes.
+  /// For a label or a span. It may hold any bytes.
   std::string text{};
 };
 

@@ -114,8 +114,8 @@ void put_in_order(TracedRun& run) {
     moment -= origin;
     run.end = std::max(run.end, moment);
   });
-  std::ranges::stable_sort(run.transfers, {}, &Transfer::arrived);
-  std::ranges::stable_sort(run.credit_waits, {}, &CreditWait::start);
+  std::ranges::sort(run.transfers, {}, &Transfer::arrived);
+  std::ranges::sort(run.credit_waits, {}, &CreditWait::start);
 }
 
 }  // namespace tagflow::trace

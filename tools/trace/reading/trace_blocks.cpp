@@ -6,7 +6,6 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <iterator>
 #include <system_error>
 
 #include "trace/block.hpp"
@@ -30,7 +29,7 @@ const RunBlocks& TraceBlocks::run(std::size_t number) const {
     throw UsageError(fmt::format("\"{}\" has no run {}; its last is run {}", path_.string(), number,
                                  runs() - 1));
   }
-  return std::next(runs_.begin(), static_cast<std::ptrdiff_t>(number))->second;
+  return runs_[number];
 }
 
 void TraceBlocks::refuse_as_damaged(std::string_view problem) const {
@@ -99,20 +98,20 @@ bool TraceBlocks::add_block(std::uint32_t kind, std::uint32_t run, detail::LaneN
     return true;
   }
   if (is(BlockKind::run)) {
-    return runs_.emplace(run, RunBlocks{.setup = content}).second;
+    runs_.push_back({.setup = content});
+    return places_.emplace(run, runs_.size() - 1).second;
   }
-  const auto found = runs_.find(run);
-  if (found == runs_.end()) {
+  const auto found = places_.find(run);
+  if (found == places_.end()) {
     return false;
   }
+  RunBlocks& blocks = runs_[found->second];
   if (is(BlockKind::events)) {
-    found->second.events[lane].push_back(content);
+    blocks.events[lane].push_back(content);
   } else if (is(BlockKind::status)) {
-    found->second.statuses.push_back(content);
+    blocks.statuses.push_back(content);
   } else if (is(BlockKind::end)) {
-    found->second.ending = content;
-  } else {
-    return false;
+    blocks.ending = content;
   }
   return true;
 }

@@ -50,7 +50,9 @@ class TraceBlocks {
 
   std::filesystem::path path_;
   std::string bytes_;
-  std::map<std::uint32_t, RunBlocks> runs_;
+  /// In the order of their first blocks, and the place there of each number in the file.
+  std::vector<RunBlocks> runs_;
+  std::map<std::uint32_t, std::size_t> places_;
   std::optional<std::string_view> exit_;
 };
 

@@ -86,7 +86,7 @@ Json journey_json(const TracedRun& run, const AgeJourney& journey) {
   }
   return {{"age", journey.age},
           {"reached_sink", journey.has_reached_sink},
-          {"latency", split_json(journey.path.split)},
+          {"split", split_json(journey.path.split)},
           {"steps", steps}};
 }
 

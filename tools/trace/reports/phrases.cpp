@@ -44,6 +44,7 @@ Json firing_json(const TracedRun& run, FiringId firing) {
   const Call& call = run.firings[firing];
   return {{"node", run.setup.nodes[call.node].name},
           {"tag", spell_tag(run, firing)},
+          {"age", has_tag(call) ? Json(call.age) : Json()},
           {"label", label_of(run, firing)},
           {"outcome", name_of(call.outcome)},
           {"rank", rank_of(run, firing)},

@@ -82,7 +82,7 @@ std::string critical_path_text(const TracedRun& run, const Path& path) {
   const std::vector<Time> times = compute_by_node(run, path);
   std::vector<NodeId> nodes(times.size());
   std::iota(nodes.begin(), nodes.end(), NodeId{0});
-  std::ranges::stable_sort(nodes, std::greater(), [&times](NodeId node) { return times[node]; });
+  std::ranges::sort(nodes, std::greater(), [&times](NodeId node) { return times[node]; });
   TableRows rows;
   for (const NodeId node : nodes) {
     if (share_of(times[node], run) >= 0.005) {
@@ -106,8 +106,11 @@ std::string slowest_text(const TracedRun& run, const std::vector<FiringId>& slow
 }
 
 std::string bottleneck_text(const Bottleneck& bottleneck) {
-  return fmt::format("\nBottleneck: {}\n{}", printable(bottleneck.finding),
-                     bottleneck.advice.empty() ? "" : "Try: " + bottleneck.advice + '\n');
+  if (bottleneck.kind == Bottleneck::Kind::none) {
+    return "";
+  }
+  return fmt::format("\nBottleneck: {}\nTry: {}\n", printable(bottleneck.finding),
+                     bottleneck.advice);
 }
 
 }  // namespace

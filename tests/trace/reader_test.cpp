@@ -1,0 +1,165 @@
+#include <random>
+#include <sstream>
+
+#include "predict/planning/planner.hpp"
+#include "predict/replay.hpp"
+#include "trace/block.hpp"
+#include "trace/traced.hpp"
+
+using namespace tagflow;
+using namespace tagflow::testing;
+using namespace tagflow::trace;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// With every kind of event.
+std::string sample_trace() {
+  const auto decode = [](int item, Firing& firing) {
+    firing.label("photo");
+    const auto span = firing.span("read");
+    firing.sleep_for(40ms);
+    return item;
+  };
+  SimulatedTraces traces;
+  traces.run(pipeline(items(12), farm(stage("decode", decode)), farm(lopsided_tree()), in_parts(2),
+                      ending()),
+             {.workers = {1, 1}, .window = 2});
+  return read_file(traces.path());
+}
+
+/// Where each block's header stands.
+std::vector<std::size_t> block_offsets(const std::string& bytes) {
+  std::vector<std::size_t> offsets;
+  for (std::size_t offset = detail::file_header_size; offset < bytes.size();) {
+    offsets.push_back(offset);
+    const auto header =
+        std::as_bytes(std::span(bytes)).subspan(offset).first<detail::block_header_size>();
+    offset +=
+        detail::block_header_size + detail::decode(header).value_or(detail::BlockHeader()).size;
+  }
+  return offsets;
+}
+
+/// Changes some bytes of a block's content, and makes its checksums fit.
+void forge_block(std::string& bytes, std::size_t offset, std::mt19937& random) {
+  const std::span<std::byte> block = std::as_writable_bytes(std::span(bytes)).subspan(offset);
+  detail::BlockHeader header =
+      detail::decode(block.first<detail::block_header_size>()).value_or(detail::BlockHeader());
+  const std::span<std::byte> content = block.subspan(detail::block_header_size, header.size);
+  for (auto changes = 1 + (random() % 3); changes > 0; --changes) {
+    std::byte& victim = content[random() % content.size()];
+    // A small step keeps more of them readable: a digit stays one.
+    victim = random() % 2 == 0 ? static_cast<std::byte>(random())
+                               : victim ^ static_cast<std::byte>(1 + (random() % 3));
+  }
+  header.content_checksum = detail::block_checksum(content);
+  std::ranges::copy(encode(header), block.begin());
+}
+
+class Specimen {
+ public:
+  TracedRun read(const std::string& bytes) const {
+    write_file(folder_ / "specimen", bytes);
+    return read_run(TraceBlocks(folder_ / "specimen"), 0);
+  }
+
+  /// Empty if it can be read.
+  std::string refusal_of(const std::string& bytes) const {
+    try {
+      read(bytes);
+      return "";
+    } catch (const Error& error) {
+      return error.what();
+    }
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+/// Returns the size of all that the readers say.
+std::size_t use_in_every_way(const TracedRun& run) {
+  const Summary summary = summarise(run);
+  std::ostringstream said;
+  said << summary_text(run, summary) << json_text(summary_json(run, summary));
+  try {
+    said << journey_text(run, follow_age(run, 3));
+    said << predict::replay_seconds({predict::Script(run), {}, {.ranks = 2}});
+  } catch (const Error& error) {
+    said << error.what();
+  }
+  return said.view().size();
+}
+
+}  // namespace
+
+TEST_CASE("a trace that is cut anywhere opens up to its last whole block") {
+  const std::string whole = sample_trace();
+  const std::vector<std::size_t> offsets = block_offsets(whole);
+  const Specimen specimen;
+  std::size_t firings = 0;
+  for (std::size_t block = 1; block < offsets.size(); ++block) {
+    const TracedRun run = specimen.read(whole.substr(0, offsets[block]));
+    CHECK(state_of(run) == "unfinished");
+    CHECK(std::exchange(firings, run.firings.size()) <= run.firings.size());
+    CHECK(use_in_every_way(run) > 0);
+    for (const std::size_t more : {1U, 31U, 32U, 33U}) {
+      CHECK(specimen.read(whole.substr(0, offsets[block] + more)).firings.size() == firings);
+    }
+  }
+  CHECK(offsets.size() > 10);
+  CHECK(firings == specimen.read(whole).firings.size());
+  CHECK(specimen.refusal_of(whole.substr(0, 40)).ends_with("ends before its first run"));
+}
+
+TEST_CASE("any changed byte gets a refusal") {
+  const std::string whole = sample_trace();
+  const Specimen specimen;
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 1500; ++trial) {
+    std::string bytes = whole;
+    const std::size_t place =
+        trial < 100 ? static_cast<std::size_t>(trial) : random() % bytes.size();
+    bytes[place] = static_cast<char>(bytes[place] ^ static_cast<char>(1 + (random() % 255)));
+    INFO("byte ", place);
+    const char* reason =
+        place < detail::file_header_size ? "Tagflow" : "is damaged: the block at byte";
+    CHECK(specimen.refusal_of(bytes).find(reason) != std::string::npos);
+  }
+}
+
+TEST_CASE("nonsense with fitting checksums is refused, or else is safe to use") {
+  const std::string whole = sample_trace();
+  const std::vector<std::size_t> offsets = block_offsets(whole);
+  const Specimen specimen;
+  std::mt19937 random(2);
+  int refused = 0;
+  int used = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    INFO("trial ", trial);
+    std::string bytes = whole;
+    forge_block(bytes, offsets[trial % 3 == 0 ? 0 : random() % offsets.size()], random);
+    if (const std::string refusal = specimen.refusal_of(bytes); !refusal.empty()) {
+      CHECK(refusal.find("is damaged: ") != std::string::npos);
+      ++refused;
+    } else {
+      used += use_in_every_way(specimen.read(bytes)) > 0 ? 1 : 0;
+    }
+  }
+  CHECK(refused > 300);
+  CHECK(used > 50);
+}
+
+TEST_CASE("a foreign file is refused by its first bytes") {
+  const Specimen specimen;
+  CHECK(specimen.refusal_of("").c_str() == doctest::Contains("is empty"));
+  CHECK(specimen.refusal_of(R"({"traceEvents": []})").c_str() ==
+        doctest::Contains("is not a Tagflow trace"));
+  CHECK_THROWS_WITH_AS(TraceBlocks("/dev/zero"), doctest::Contains("not a Tagflow trace"), Error);
+  CHECK_THROWS_WITH_AS(TraceBlocks("/"), doctest::Contains("Is a directory"), Error);
+  CHECK_THROWS_WITH_AS(TraceBlocks("/no/such"), doctest::Contains("No such file"), Error);
+  std::string newer = sample_trace();
+  newer[detail::trace_magic.size()] = 99;
+  CHECK(specimen.refusal_of(newer).c_str() == doctest::Contains("has version 99"));
+}
