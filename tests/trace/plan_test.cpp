@@ -13,9 +13,9 @@ using namespace std::chrono_literals;
 
 namespace {
 
-template <Program Whole>
-detail::Plan plan_for(Whole program, Size size) {
-  return make_plan(traced(std::move(program), {}), {}, size);
+template <class Whole>
+detail::Plan plan_for(Whole&& program, Size size) {
+  return make_plan(traced(std::forward<Whole>(program), {}), {}, size);
 }
 
 template <Program Whole>
