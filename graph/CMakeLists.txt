@@ -1,6 +1,12 @@
 tagflow_add_library(
   graph
   src/archive.cpp
+  src/arrays/check.cpp
+  src/arrays/piece.cpp
+  src/arrays/reach.cpp
+  src/arrays/region.cpp
+  src/arrays/shapes.cpp
+  src/arrays/spreads.cpp
   src/buffer.cpp
   src/buffer_block.cpp
   src/dot.cpp
@@ -15,6 +21,7 @@ tagflow_add_library(
   src/validation/scopes.cpp
   src/validation/streams.cpp
   src/validation/structure.cpp
+  src/validation/systems.cpp
   src/value_type.cpp)
 target_include_directories(tagflow_graph PRIVATE src)
 target_link_libraries(tagflow_graph PUBLIC cereal::cereal PRIVATE Boost::headers fmt::fmt)

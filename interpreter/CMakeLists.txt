@@ -1,5 +1,25 @@
 tagflow_add_library(
   interpreter
+  src/arrays/coverage.cpp
+  src/arrays/lines.cpp
+  src/arrays/presence.cpp
+  src/arrays/rank/backlog.cpp
+  src/arrays/rank/holdings.cpp
+  src/arrays/rank/inlet.cpp
+  src/arrays/rank/outbox.cpp
+  src/arrays/rank/shelf.cpp
+  src/arrays/rank/sweeper.cpp
+  src/arrays/shares.cpp
+  src/arrays/system.cpp
+  src/arrays/system_plan.cpp
+  src/arrays/tracker/faults.cpp
+  src/arrays/tracker/inquest.cpp
+  src/arrays/tracker/pace.cpp
+  src/arrays/tracker/prospects.cpp
+  src/arrays/tracker/tracker.cpp
+  src/arrays/tracker/tracker_generations.cpp
+  src/arrays/tracker/tracker_sweeps.cpp
+  src/arrays/tracker/turns.cpp
   src/dataflow/batch_queue.cpp
   src/dataflow/borrowing.cpp
   src/dataflow/brakes.cpp

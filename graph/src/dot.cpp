@@ -1,6 +1,7 @@
 #include <tagflow/graph/dot.hpp>
 
 #include <fmt/core.h>
+#include <tagflow/graph/piece.hpp>
 #include <tagflow/graph/value_type.hpp>
 
 #include <array>
@@ -26,10 +27,20 @@ std::string escape(std::string_view text) {
   return escaped;
 }
 
-std::string describe_node(NodeId id, const Node& node, std::optional<Rank> rank) {
-  constexpr std::array shapes{"ellipse", "box",    "trapezium", "invtrapezium",
-                              "diamond", "circle", "circle",    "doublecircle"};
-  const std::string where = rank ? fmt::format("rank {}", *rank) : "any rank";
+std::string describe_place(NodeId id, const Node& node, const Placement& placement) {
+  if (node.kind == NodeKind::array) {
+    return "where it is fetched";
+  }
+  if (placement.spreads[id] != Spread::none) {
+    return placement.spreads[id] == Spread::by_age ? "by age" : "by index";
+  }
+  const std::optional<Rank> rank = placement.ranks[id];
+  return rank ? fmt::format("rank {}", *rank) : "any rank";
+}
+
+std::string describe_node(NodeId id, const Node& node, std::string_view where) {
+  constexpr std::array shapes{"ellipse", "box",    "trapezium",    "invtrapezium", "diamond",
+                              "circle",  "circle", "doublecircle", "cylinder",     "box3d"};
   return fmt::format("  n{} [shape={}, label=\"{}\\n{}, {}\"];\n", id,
                      shapes.at(static_cast<std::size_t>(node.kind)), escape(node.name),
                      to_string(node.kind), where);
@@ -45,9 +56,11 @@ std::string describe_edge(NodeId from, NodeId to, std::string_view label, bool g
 std::string to_dot(const Graph& graph, const Structure& structure, const Placement& placement) {
   std::string text = "digraph tagflow {\n";
   for (const NodeId node : graph.ids()) {
-    text += describe_node(node, graph[node], placement.ranks[node]);
+    text += describe_node(node, graph[node], describe_place(node, graph[node], placement));
     for (const Input& input : graph[node].inputs) {
-      text += describe_edge(input.producer.node, node, name_of(*input.type), input.lags);
+      const bool carries_pieces = *input.type->identity == typeid(Piece);
+      text += describe_edge(input.producer.node, node, carries_pieces ? "" : name_of(*input.type),
+                            input.lags);
     }
     if (graph[node].kind == NodeKind::retag || graph[node].kind == NodeKind::recursion) {
       text += describe_edge(node, structure.nodes[node].partner, "", true);

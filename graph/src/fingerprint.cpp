@@ -1,9 +1,34 @@
 #include <tagflow/graph/graph.hpp>
+#include <tagflow/graph/shapes.hpp>
 #include <tagflow/graph/value_type.hpp>
 
 #include "hash.hpp"
 
 namespace tagflow::detail {
+namespace {
+
+void describe(const Access& access, ParcelWriter& description) {
+  const ArrayShape& array = *access.array;
+  description(array.element_bytes, array.extents, array.ending, array.is_set, access.edge);
+  for (const AgeTerm& term : access.ages) {
+    description(term.follows, term.offset);
+  }
+  for (const Subscript& subscript : access.subscripts) {
+    description(subscript.variable, subscript.pitch, subscript.offset, subscript.width);
+  }
+}
+
+void describe(const SweepShape& sweep, ParcelWriter& description) {
+  description(sweep.is_aged, sweep.ordering);
+  for (const Access& fetch : sweep.fetches) {
+    describe(fetch, description);
+  }
+  for (const Access& store : sweep.stores) {
+    describe(store, description);
+  }
+}
+
+}  // namespace
 
 std::uint64_t fingerprint(const Graph& graph) {
   ParcelWriter description;
@@ -14,6 +39,9 @@ std::uint64_t fingerprint(const Graph& graph) {
     for (const Input& input : node.inputs) {
       description(input.producer, input.accepts, input.lags,
                   std::string(input.type->identity->name()));
+    }
+    if (node.sweep) {
+      describe(*node.sweep, description);
     }
   }
   return hash(description.finish().body);

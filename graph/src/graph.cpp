@@ -8,8 +8,8 @@
 namespace tagflow::detail {
 
 std::string_view to_string(NodeKind kind) {
-  constexpr std::array names{"apply",  "serial", "scatter", "gather",
-                             "choice", "merge",  "retag",   "recursion"};
+  constexpr std::array names{"apply", "serial", "scatter",   "gather", "choice",
+                             "merge", "retag",  "recursion", "array",  "sweep"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "arrays/spreads.hpp"
 #include "pins.hpp"
 
 namespace tagflow::detail {
@@ -42,6 +43,9 @@ class Placer {
       placement_.pinned.push_back(group.pinned);
       placement_.groups.push_back(leader_of(node));
     }
+    placement_.spreads = sequential_ || hosts_.size() == 1
+                             ? std::vector(graph_.size(), Spread::none)
+                             : choose_spreads(graph_, structure_, placement_.pinned);
     return std::move(placement_);
   }
 
@@ -60,7 +64,8 @@ class Placer {
         refuse_pin(node.name, *node.pin, hosts_);
       }
     }
-    return {.rank = is_source(node) || is_sink(node) ? std::optional(0) : std::nullopt};
+    const bool starts_on_rank_0 = is_source(node) || is_sink(node) || is_in_system(node);
+    return {.rank = starts_on_rank_0 ? std::optional(0) : std::nullopt};
   }
 
   template <class Action>

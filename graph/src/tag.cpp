@@ -8,7 +8,7 @@
 
 namespace tagflow {
 
-Index::Index(std::initializer_list<std::int64_t> coordinates)
+Index::Index(std::span<const std::int64_t> coordinates)
     : dimensions_(static_cast<std::uint8_t>(coordinates.size())) {
   if (coordinates.size() > most_dimensions) {
     throw std::length_error(fmt::format("an index has at most {} dimensions", most_dimensions));

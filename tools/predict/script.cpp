@@ -29,11 +29,15 @@ std::uint64_t hash_on(std::uint64_t hash, std::uint64_t number) {
   return hash;
 }
 
-void refuse_unless_whole(const TracedRun& run) {
+void refuse_unless_replayable(const TracedRun& run) {
   if (!run.ending || !run.ending->error.empty()) {
     throw Error(
         fmt::format("only the work of a whole run can be replayed, and run {} is listed as {}",
                     run.number, state_of(run)));
+  }
+  if (!run.structure.systems.empty()) {
+    throw Error(
+        fmt::format("run {} has kernels on fields, whose work cannot be replayed", run.number));
   }
   if (const std::uint64_t lost = lost_events(run); lost > 0) {
     throw Error(fmt::format("run {} has lost {} events; trace a shorter one, or to a faster disk",
@@ -101,7 +105,7 @@ Time usual_dispatch(const TracedRun& run) {
 }  // namespace
 
 Script::Script(const TracedRun& run) : run_(run), instruction_overhead_(usual_dispatch(run)) {
-  refuse_unless_whole(run);
+  refuse_unless_replayable(run);
   index_tags();
   index_products();
 }

@@ -2,6 +2,7 @@
 #include <tagflow/graph/value_type.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 #include "validation/passes.hpp"
 
@@ -9,6 +10,9 @@ namespace tagflow::detail {
 namespace {
 
 void check_shape(const Node& node) {
+  if (is_in_system(node)) {
+    return;
+  }
   if (node.kind != NodeKind::serial && (node.inputs.empty() || node.outputs.empty())) {
     refuse(node, "needs an input and an output; only a serial node can be a source or a sink");
   }
@@ -38,7 +42,7 @@ void link_input(const Graph& graph, Port port, Structure& structure) {
 }
 
 void check_consumers(const Graph& graph, const Node& producer, const std::vector<Port>& consumers) {
-  if (consumers.empty()) {
+  if (consumers.empty() && !is_in_system(producer)) {
     refuse(producer, "has nothing connected to its output; end the stream with a sink");
   }
   const auto mover = std::ranges::find_if(consumers, [&](Port port) { return graph[port].moves; });
@@ -50,36 +54,64 @@ void check_consumers(const Graph& graph, const Node& producer, const std::vector
   }
 }
 
-void count_fed(const Graph& graph, const std::vector<Port>& consumers,
-               std::vector<std::ptrdiff_t>& missing_inputs, std::vector<NodeId>& order) {
-  for (const Port& port : consumers) {
-    if (!graph[port].lags && --missing_inputs[port.node] == 0) {
-      order.push_back(port.node);
-    }
-  }
-}
+/// Lists each node once all that it waits for is listed. A system is listed as a whole.
+class Sorter {
+ public:
+  Sorter(const Graph& graph, const Structure& structure)
+      : graph_(graph), structure_(structure), missing_inputs_(graph.size()) {}
 
-std::vector<NodeId> firing_order(const Graph& graph, const Structure& structure) {
-  std::vector<NodeId> order;
-  std::vector<std::ptrdiff_t> missing_inputs;
-  for (const NodeId node : graph.ids()) {
-    missing_inputs.push_back(std::ranges::count(graph[node].inputs, false, &Input::lags));
-    if (is_source(graph[node])) {
-      order.push_back(node);
+  std::vector<NodeId> run() && {
+    for (const NodeId node : graph_.ids()) {
+      for (Port port{node}; port.input < graph_[node].inputs.size(); ++port.input) {
+        missing_inputs_[unit_of(node)] += is_awaited(port) ? 1 : 0;
+      }
+    }
+    for (const NodeId node : graph_.ids()) {
+      if (is_source(graph_[node]) || (graph_[node].system == node && missing_inputs_[node] == 0)) {
+        list(node);
+      }
+    }
+    // By index, because the list grows meanwhile.
+    for (std::size_t next = 0; next < order_.size(); ++next) {  // NOLINT(modernize-loop-convert)
+      feed_consumers(order_[next]);
+    }
+    for (const NodeId node : graph_.ids()) {
+      if (missing_inputs_[node] > 0) {
+        refuse(graph_[node], "waits on a cycle in which nothing can fire first");
+      }
+    }
+    return std::move(order_);
+  }
+
+ private:
+  NodeId unit_of(NodeId node) const { return std::min(node, graph_[node].system); }
+
+  bool is_awaited(Port port) const {
+    const Input& input = graph_[port];
+    const NodeId system = graph_[port.node].system;
+    return !input.lags && (system == no_node || system != graph_[input.producer.node].system);
+  }
+
+  void list(NodeId unit) {
+    const NodeId end = is_in_system(graph_[unit]) ? system_at(structure_, unit).end : unit + 1;
+    for (NodeId node = unit; node < end; ++node) {
+      order_.push_back(node);
     }
   }
-  for (std::size_t next = 0; next < order.size(); ++next) {
-    for (const std::vector<Port>& consumers : structure.nodes[order[next]].consumers) {
-      count_fed(graph, consumers, missing_inputs, order);
+
+  void feed_consumers(NodeId producer) {
+    for (const Port& port : structure_.nodes[producer].consumers | std::views::join) {
+      if (is_awaited(port) && --missing_inputs_[unit_of(port.node)] == 0) {
+        list(unit_of(port.node));
+      }
     }
   }
-  for (const NodeId node : graph.ids()) {
-    if (missing_inputs[node] > 0) {
-      refuse(graph[node], "waits on a cycle in which nothing can fire first");
-    }
-  }
-  return order;
-}
+
+  const Graph& graph_;
+  const Structure& structure_;
+  std::vector<int> missing_inputs_;
+  std::vector<NodeId> order_;
+};
 
 }  // namespace
 
@@ -93,7 +125,7 @@ void link_edges(const Graph& graph, Structure& structure) {
       link_input(graph, {node, input}, structure);
     }
   }
-  structure.order = firing_order(graph, structure);
+  structure.order = Sorter(graph, structure).run();
   for (const NodeId node : graph.ids()) {
     for (const std::vector<Port>& consumers : structure.nodes[node].consumers) {
       check_consumers(graph, graph[node], consumers);

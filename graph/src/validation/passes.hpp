@@ -8,6 +8,7 @@
 
 namespace tagflow::detail {
 
+void link_systems(const Graph& graph, Structure& structure);
 void link_edges(const Graph& graph, Structure& structure);
 void link_scopes(const Graph& graph, Structure& structure);
 void link_streams(const Graph& graph, Structure& structure);

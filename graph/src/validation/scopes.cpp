@@ -15,7 +15,7 @@ class ScopeLinker {
   void link(NodeId id) {
     const Node& node = graph_[id];
     links_[id].first_reached = id;
-    if (is_source(node)) {
+    if (is_source(node) || is_in_system(node)) {
       return;
     }
     links_[id].scope = scope_of(node.inputs.front().producer);

@@ -35,6 +35,8 @@ struct Cluster {
   bool sequential = false;
   bool fusion = true;
   std::size_t largest_batch = usual_largest_batch;
+  /// Instances of a sweep hold no tokens of their own, so only the user limits these.
+  std::size_t largest_batch_of_instances = INT32_MAX;
   std::size_t window = SIZE_MAX;
   std::size_t window_bytes_a_rank = SIZE_MAX;
   /// Null unless the run follows a plan.

@@ -1,5 +1,6 @@
 #include "dataflow/execution.hpp"
 
+#include <algorithm>
 #include <concepts>
 #include <utility>
 #include <variant>
@@ -57,6 +58,7 @@ Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, const Tra
       lending_(layout_, now_, packer_, matcher_, router_),
       heads_(call_setting_, lifecycle_, matcher_, router_),
       stepper_(call_setting_, lifecycle_, matcher_, brakes_, router_),
+      systems_(call_setting_, lifecycle_, matcher_, router_),
       work_(layout_.cluster().threads),
       coordinator_(layout_.graph(), layout_.structure(), layout_.ranks(), layout_.fingerprint()) {}
 
@@ -80,8 +82,11 @@ void Execution::fire(Instruction& instruction, FiringHost& host, Effects& effect
 }
 
 inline void Execution::fire_untraced(Instruction& instruction, FiringHost& host, Effects& effects) {
-  if (layout_.plan(instruction.node).action == Action::start_stream) {
+  const Action action = layout_.plan(instruction.node).action;
+  if (action == Action::start_stream) {
     heads_.fire(instruction, host, effects);
+  } else if (action == Action::sweep) {
+    systems_.of(instruction.node).fire(instruction, host, effects);
   } else {
     borrowing_.note_start(instruction.position);
     stepper_.fire(instruction, host, effects);
@@ -155,11 +160,16 @@ void Execution::tick(Effects& effects) {
 }
 
 void Execution::rescue_and_settle(Effects& effects) {
-  const std::uint64_t rescues = heads_.has_items_to_rescue() ? 1 : 0;
+  const bool is_any_in_call =
+      heads_.has_items_to_rescue() || std::ranges::any_of(systems_.all(), &System::is_firing);
+  const std::uint64_t rescues = is_any_in_call ? 1 : 0;
   if (rescues > 0) {
-    // The head's own instruction may end before this has caused others.
+    // That call's instruction may end before this has caused others.
     work_.add(rescues, 0);
     heads_.rescue(effects);
+    for (System& system : systems_.all()) {
+      system.issue_tickets(effects);
+    }
   }
   settle(rescues, effects);
 }
@@ -172,8 +182,15 @@ void Execution::lend(std::vector<Instruction> instructions, Effects& effects) {
 
 Advance Execution::advance() const {
   const Advance advance = heads_.advance();
-  // The sources may all be on other ranks.
-  return advance.done > 0 || advance.total ? advance : Advance{.done = stepper_.ages_consumed()};
+  if (advance.done > 0 || advance.total) {
+    return advance;
+  }
+  // The sources may all be on other ranks, or in systems.
+  Age done = stepper_.ages_consumed();
+  for (const System& system : systems_.all()) {
+    done = std::max(done, system.ages_done());
+  }
+  return {.done = done};
 }
 
 void Execution::settle(std::uint64_t ended, Effects& effects) {
@@ -211,8 +228,10 @@ void Execution::coordinate(Rank sender, const Request& request, Effects& effects
 
 void Execution::handle(Rank sender, const Message& message, Effects& effects) {
   const auto pass_on = [&]<class Kind>(const Kind& content) {
-    if constexpr (OneOf<Kind, Credit, KernelsWaiting, Consumed>) {
+    if constexpr (OneOf<Kind, Credit, KernelsWaiting>) {
       heads_.on(sender, content, effects);
+    } else if constexpr (OneOf<Kind, Reports, Decrees>) {
+      systems_.of(content.system).on(content, effects);
     } else if constexpr (OneOf<Kind, EndToken>) {
       matcher_.offer(content, effects);
     } else if constexpr (OneOf<Kind, Want>) {
@@ -237,9 +256,29 @@ void Execution::on(Rank /*sender*/, const Begin& /*begin*/, Effects& effects) {
     }
   }
   heads_.begin_sources(effects);
+  for (System& system : systems_.all()) {
+    system.begin(effects);
+  }
   if (shipper_) {
     shipper_->begin();
   }
+}
+
+void Execution::on(Rank sender, const Consumed& consumed, Effects& effects) {
+  if (System* system = systems_.with_stream(consumed.stream)) {
+    system->on(consumed, effects);
+  } else {
+    heads_.on(sender, consumed, effects);
+  }
+}
+
+void Execution::on(Rank /*sender*/, const Delivery& delivery, Effects& effects) {
+  const AgedNode& generation = delivery.generation;
+  if (shipper_) {
+    effects.unpacked = {
+        generation.node, static_cast<Age>(generation.ages[0]), {delivery.piece.maker}};
+  }
+  systems_.of(generation.node).on(delivery, effects);
 }
 
 void Execution::on(Rank /*sender*/, const Horizon& horizon, Effects& effects) {
@@ -250,10 +289,16 @@ void Execution::on(Rank /*sender*/, const Stop& stop, Effects& effects) {
   stops_.learn(stop.failure);
   brakes_.release(stop.failure.stream, effects);
   heads_.stop(stop.failure.stream, effects);
+  if (System* system = systems_.with_stream(stop.failure.stream)) {
+    system->stop(effects);
+  }
 }
 
 void Execution::on(Rank /*sender*/, const Cancel& /*cancel*/, Effects& effects) {
   heads_.cancel(effects);
+  for (System& system : systems_.all()) {
+    system.cancel(effects);
+  }
 }
 
 void Execution::on(Rank sender, const Probe& probe, Effects& effects) {

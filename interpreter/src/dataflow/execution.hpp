@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "arrays/systems.hpp"
 #include "dataflow/heads.hpp"
 #include "dataflow/lending.hpp"
 #include "dataflow/recorder.hpp"
@@ -71,7 +72,7 @@ class Execution {
   /// Handles those for this rank, and those that they cause, and packs the others. Returns how much
   /// work `effects` then holds.
   std::uint64_t deliver_letters(Effects& effects);
-  /// First sends on the items of any head that is in a call.
+  /// First sends on what any head or system that is in a call has left behind.
   void rescue_and_settle(Effects& effects);
 
   void fire_untraced(Instruction& instruction, FiringHost& host, Effects& effects);
@@ -80,6 +81,8 @@ class Execution {
   void handle(Rank sender, const Message& message, Effects& effects);
 
   void on(Rank sender, const Begin& begin, Effects& effects);
+  void on(Rank sender, const Consumed& consumed, Effects& effects);
+  void on(Rank sender, const Delivery& delivery, Effects& effects);
   void on(Rank sender, const Horizon& horizon, Effects& effects);
   void on(Rank sender, const Stop& stop, Effects& effects);
   void on(Rank sender, const Cancel& cancel, Effects& effects);
@@ -109,6 +112,7 @@ class Execution {
   Lending lending_;
   Heads heads_;
   Stepper stepper_;
+  Systems systems_;
   std::atomic<bool> cancelled_ = false;
 
   WorkCount work_;

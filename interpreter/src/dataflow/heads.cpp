@@ -121,7 +121,7 @@ void Heads::count_opened(Effects& effects) {
 }
 
 void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects) {
-  using Ending = StreamHead::Ending;
+  using Pause = StreamHead::Pause;
   StreamHead& head = *matcher_.head(node);
   const bool is_a_source = is_source(layout_.graph()[node]);
   const bool generates = is_a_source || layout_.graph()[node].numbering == Numbering::expanded;
@@ -137,11 +137,11 @@ void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Eff
   }
   turn.inputs.clear();
   if (yield == Yield::has_more || (yield == Yield::has_run_out && !is_a_source)) {
-    const Ending ending = yield == Yield::has_more ? Ending::has_more : Ending::needs_input;
-    emit(node, head.publish(ending, effects), effects);
+    const Pause pause = yield == Yield::has_more ? Pause::has_more : Pause::needs_input;
+    emit(node, head.publish(pause, effects), effects);
     return;
   }
-  Batch last = head.publish(Ending::ends_stream, effects);
+  Batch last = head.publish(Pause::ends_stream, effects);
   if (!is_a_source) {
     ledger_.echo(node, head.opened() - 1, effects);
   }

@@ -1,4 +1,6 @@
 #include "dataflow/invocation.hpp"
+#include <tagflow/graph/sweep_task.hpp>
+
 #include "dataflow/traced_call.hpp"
 
 #include <algorithm>
@@ -51,6 +53,27 @@ void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) 
     output.set_maker(last_firing_);
   }
   return std::nullopt;
+}
+
+bool Invocation::fire(SweepTask& task) {
+  const auto instances = static_cast<std::size_t>(volume(task.instances));
+  std::optional<TracedCall> traced;
+  if (setting_.recorder != nullptr) {
+    traced_ = &traced.emplace(setting_.recorder->log_of(host_.number()), node_,
+                              Position{.age = position_.age, .index = instances});
+    traced->note_inputs(setting_.layout.graph()[node_], task);
+  }
+  task_ = &task;
+  Value input = Value::of(&task);
+  Outputs none;
+  const bool has_returned = call_kernel({&input, 1}, none);
+  calls_ += has_returned ? instances - 1 : 0;
+  task_ = nullptr;
+  traced_ = nullptr;
+  if (traced) {
+    last_firing_ = traced->end(has_returned ? CallOutcome::returned : CallOutcome::threw);
+  }
+  return has_returned;
 }
 
 Value Invocation::gap_token(Gap gap) const {
@@ -130,7 +153,10 @@ void Invocation::note_wait() const {
 
 /// Call it inside a `catch` block.
 [[gnu::noinline]] void Invocation::fail(Step step) const {
-  setting_.ledger.fail_step(node_, step, position_, current_exception_message(), effects_);
+  Tag failed = task_ != nullptr ? tag_of(*setting_.layout.graph()[node_].sweep, task_->ages,
+                                         task_->failed_instance)
+                                : tag();
+  setting_.ledger.fail_step(node_, step, std::move(failed), current_exception_message(), effects_);
 }
 
 }  // namespace tagflow::detail

@@ -28,6 +28,7 @@ struct CallSetting {
   Recorder* recorder;
 };
 
+struct SweepTask;
 class TracedCall;
 
 /// The calls that one instruction or walk makes, and the one place where kernels are called.
@@ -84,6 +85,12 @@ class Invocation final : public Firing {
     }
     return call_kernel(inputs, outputs) ? std::nullopt : std::optional(Gap::discarded);
   }
+
+  /// Fires a sweep node's kernel for a batch of instances. Returns false if it threw.
+  bool fire(SweepTask& task);
+
+  /// In a traced run, the firing that it has made last.
+  Stamp last_firing() const noexcept { return last_firing_; }
 
   /// Opens or finishes a serial node, through `call`.
   void take_step(Step step, const std::function<void(Kernel&)>& call);
@@ -185,6 +192,8 @@ class Invocation final : public Firing {
   std::optional<Clock::time_point> started_;
   std::size_t calls_ = 0;
   std::size_t fruitless_calls_ = 0;
+
+  const SweepTask* task_ = nullptr;
 
   // For a traced run.
   TracedCall* traced_ = nullptr;

@@ -26,9 +26,9 @@ Ledger::Ledger(const Layout& layout, Stops& stops)
       counts_a_thread_(layout.graph().size() + counts_a_cache_line),
       counts_(counts_a_thread_ * static_cast<std::size_t>(layout.cluster().threads)) {}
 
-void Ledger::fail_step(NodeId node, Step step, const Position& position, const std::string& reason,
+void Ledger::fail_step(NodeId node, Step step, Tag tag, const std::string& reason,
                        Effects& effects) {
-  const Failure failure = describe(node, step, position, reason);
+  const Failure failure = describe(node, step, std::move(tag), reason);
   if (step == Step::open && is_source(layout_.graph()[node])) {
     // The run will not begin, and the coordinator may not even have the same streams.
     stops_.learn(failure);
@@ -39,7 +39,7 @@ void Ledger::fail_step(NodeId node, Step step, const Position& position, const s
 
 void Ledger::fail_token(NodeId node, const Position& position, const std::string& reason,
                         Effects& effects) {
-  Failure failure = describe(node, Step::fire, position, reason);
+  Failure failure = describe(node, Step::fire, to_tag(position), reason);
   failure.stream = layout_.links(node).output_stream;
   report(failure, effects);
 }
@@ -53,18 +53,17 @@ void Ledger::echo(NodeId head, Age age, Effects& effects) {
          effects);
 }
 
-Failure Ledger::describe(NodeId node, Step step, const Position& position,
-                         const std::string& reason) const {
+Failure Ledger::describe(NodeId node, Step step, Tag tag, const std::string& reason) const {
   const std::string& name = layout_.graph()[node].name;
   Failure failure{.phase = step == Step::open ? Failure::Phase::opening : Failure::Phase::finishing,
                   .stream = layout_.links(node).input_stream,
-                  .age = position.age,
+                  .age = tag.age,
                   .node = node,
                   .origin = {.node = name, .rank = layout_.rank(), .reason = reason}};
   std::string moment = step == Step::open ? "to start" : "to finish";
   if (step == Step::fire) {
     failure.phase = Failure::Phase::running;
-    moment = "at " + spell_briefly(failure.origin.tag.emplace(to_tag(position)));
+    moment = "at " + spell_briefly(failure.origin.tag.emplace(std::move(tag)));
   }
   failure.message =
       fmt::format("node \"{}\" failed {} on rank {}: {}", name, moment, layout_.rank(), reason);

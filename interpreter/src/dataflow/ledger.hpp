@@ -40,8 +40,9 @@ class Ledger {
 
   // Each of these records a failure, and asks for its stream to be stopped.
 
-  void fail_step(NodeId node, Step step, const Position& position, const std::string& reason,
-                 Effects& effects);
+  void report(const Failure& failure, Effects& effects);
+
+  void fail_step(NodeId node, Step step, Tag tag, const std::string& reason, Effects& effects);
 
   /// The token that `node` gave at `position` was lost on its way.
   void fail_token(NodeId node, const Position& position, const std::string& reason,
@@ -57,9 +58,7 @@ class Ledger {
   Tally tally() const;
 
  private:
-  Failure describe(NodeId node, Step step, const Position& position,
-                   const std::string& reason) const;
-  void report(const Failure& failure, Effects& effects);
+  Failure describe(NodeId node, Step step, Tag tag, const std::string& reason) const;
 
   const Layout& layout_;
   Stops& stops_;

@@ -16,6 +16,8 @@ class Lifecycle {
 
   /// Returns the length that a source expects.
   std::optional<std::uint64_t> open(NodeId serial, FiringHost& host, Effects& effects);
+  bool is_open(NodeId serial) const { return opened_[serial] != 0; }
+
   /// Does nothing for a node that failed to open.
   void finish(NodeId serial, Age ages, FiringHost& host, Effects& effects);
 

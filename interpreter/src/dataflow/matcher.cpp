@@ -39,6 +39,8 @@ void Matcher::offer(Port port, Batch&& batch, Effects& effects) {
     gates_[port.node].queue->offer(port.input, std::move(batch), effects);
   } else if (plan.action == Action::gather || plan.action == Action::fold) {
     offer_parts(port, std::move(batch), effects);
+  } else if (plan.action == Action::sweep) {
+    gates_[port.node].intake->offer(std::move(batch), effects);
   } else if (plan.inputs > 1) {
     offer_to_join(port, std::move(batch), effects);
   } else {
@@ -83,6 +85,8 @@ void Matcher::offer(const EndToken& end, Effects& effects) {
   const Gates& gates = gates_[end.port.node];
   if (gates.head) {
     gates.head->offer_end(end.port.input, end.ages, effects);
+  } else if (gates.intake != nullptr) {
+    gates.intake->offer_end(end.ages, effects);
   } else {
     gates.queue->offer_end(end.port.input, end.ages, effects);
   }

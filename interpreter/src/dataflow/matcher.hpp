@@ -13,11 +13,28 @@
 
 namespace tagflow::detail {
 
+/// Takes the items of a stream that a system of arrays reads.
+class Intake {
+ public:
+  Intake(const Intake&) = delete;
+  Intake& operator=(const Intake&) = delete;
+
+  virtual void offer(Batch&& items, Effects& effects) = 0;
+  virtual void offer_end(Age ages, Effects& effects) = 0;
+
+ protected:
+  Intake() = default;
+  ~Intake() = default;
+};
+
 /// Applies each node kind's firing rule to the tokens that reach this rank, and adds whatever
 /// becomes fireable to `effects`. Thread-safe.
 class Matcher {
  public:
   Matcher(const Layout& layout, const TimeSource& now, const Timings& timings, TrafficLog* log);
+
+  /// Before the run begins.
+  void connect(NodeId inlet, Intake& intake) { gates_[inlet].intake = &intake; }
 
   /// The port's node must have a kernel.
   void offer(Port port, Batch&& batch, Effects& effects);
@@ -45,6 +62,7 @@ class Matcher {
     std::unique_ptr<StreamHead> head;
     std::unique_ptr<SerialQueue> queue;
     std::unique_ptr<Turnstile> turnstile;
+    Intake* intake = nullptr;
   };
 
   void offer_parts(Port port, Batch&& batch, Effects& effects);

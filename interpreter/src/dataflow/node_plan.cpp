@@ -1,5 +1,7 @@
 #include "dataflow/node_plan.hpp"
 
+#include <tagflow/graph/shapes.hpp>
+
 namespace tagflow::detail {
 namespace {
 
@@ -18,6 +20,9 @@ Action action_of(const Node& node) {
       return Action::scatter;
     case NodeKind::gather:
       return node.folds ? Action::fold : Action::gather;
+    case NodeKind::array:
+    case NodeKind::sweep:
+      return Action::sweep;
     default:
       return Action::steer;
   }
@@ -26,13 +31,14 @@ Action action_of(const Node& node) {
 }  // namespace
 
 NodePlan plan_node(const Node& node, const NodeLinks& links) {
-  return {.kernel = node.kernel.get(),
-          .action = action_of(node),
-          .may_block = is_open_ended(node) || is_sink(node),
-          .inputs = static_cast<std::uint32_t>(node.inputs.size()),
-          .outputs = static_cast<std::uint32_t>(node.outputs.size()),
-          .stream = links.input_stream,
-          .partner = links.partner};
+  return {
+      .kernel = node.kernel.get(),
+      .action = action_of(node),
+      .may_block = is_open_ended(node) || is_sink(node) || (node.sweep && takes_turns(*node.sweep)),
+      .inputs = static_cast<std::uint32_t>(node.inputs.size()),
+      .outputs = static_cast<std::uint32_t>(node.outputs.size()),
+      .stream = links.input_stream,
+      .partner = links.partner};
 }
 
 }  // namespace tagflow::detail

@@ -16,6 +16,8 @@ enum class Action : std::uint8_t {
   scatter,
   gather,
   fold,
+  /// It is in a system of arrays, which fires it.
+  sweep,
   /// It is never fired: the router plays it.
   steer,
 };

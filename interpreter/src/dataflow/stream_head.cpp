@@ -94,14 +94,14 @@ StreamHead::Turn StreamHead::begin_turn() {
   return turn;
 }
 
-Batch StreamHead::publish(Ending ending, Effects& effects) {
+Batch StreamHead::publish(Pause pause, Effects& effects) {
   const std::scoped_lock lock(mutex_);
   Batch batch = open(tray_.take_rest());
-  stopped_ = stopped_ || ending == Ending::ends_stream;
+  stopped_ = stopped_ || pause == Pause::ends_stream;
   if (!batch.values.empty()) {
     sizer_.on_opened(batch.position.age, batch.values.size());
   }
-  expanding_ = ending == Ending::has_more && lanes_.size() > 0;
+  expanding_ = pause == Pause::has_more && lanes_.size() > 0;
   state_ = State::free;
   if (!expanding_) {
     report_consumed(effects);

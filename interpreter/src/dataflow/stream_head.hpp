@@ -37,7 +37,7 @@ class StreamHead {
   };
 
   /// What a turn has come to.
-  enum class Ending : std::uint8_t { has_more, needs_input, ends_stream };
+  enum class Pause : std::uint8_t { has_more, needs_input, ends_stream };
 
   struct Status {
     Age retired = 0;
@@ -73,7 +73,7 @@ class StreamHead {
   Tray& tray() noexcept { return tray_; }
   /// Ends the turn, and opens ages for what is left on the tray, which may be nothing. If the
   /// stream ends, a turn to finish follows, so that these items do not wait for that.
-  Batch publish(Ending ending, Effects& effects);
+  Batch publish(Pause pause, Effects& effects);
   /// The stream has ended. Whatever the inputs still bring is dropped.
   void close(Effects& effects);
 

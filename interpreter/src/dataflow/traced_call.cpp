@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace tagflow::detail {
 namespace {
@@ -10,6 +11,20 @@ constexpr std::size_t longest_note = 1024;
 constexpr std::size_t most_notes = 4096;
 
 }  // namespace
+
+void TracedCall::note_inputs(const Node& node, const SweepTask& task) {
+  constexpr std::size_t most_pieces_a_fetch = 8;
+  if (node.sweep->takes_items) {
+    inputs_.push_back(
+        {task.item.maker(), empty_value + token_bytes(*node.inputs[0].type, task.item)});
+  }
+  for (const Supply& supply : task.supplies) {
+    for (const auto& piece :
+         supply.pieces | std::views::reverse | std::views::take(most_pieces_a_fetch)) {
+      inputs_.push_back({piece->maker, empty_value + piece->elements.size()});
+    }
+  }
+}
 
 void TracedCall::label(std::string_view text) {
   const auto label = std::ranges::find(notes_, NoteKind::label, &FiringNote::kind);

@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <tagflow/graph/kernel.hpp>
+#include <tagflow/graph/sweep_task.hpp>
 #include <tagflow/graph/value_type.hpp>
 
 #include <cstddef>
@@ -38,6 +39,9 @@ class TracedCall {
           {token.maker(), token.has_value() ? empty_value + bytes : content_of(token.gap())});
     }
   }
+
+  /// The item that a sweep takes, and the newest of the pieces that each fetch reads.
+  void note_inputs(const Node& node, const SweepTask& task);
 
   /// For a call with no inputs that all the same follows from the firing `cause`.
   void note_cause(Stamp cause) { inputs_.push_back({cause, empty_value}); }

@@ -22,6 +22,10 @@ Coordinator::Coordinator(const Graph& graph, const Structure& structure, int ran
       unfinished_readers_.insert(node);
     }
   }
+  for (const SystemLinks& system : structure.systems) {
+    unfinished_readers_.insert({system.first, system.inlet});
+  }
+  unfinished_readers_.erase(no_node);
 }
 
 void Coordinator::on(Rank sender, const Ready& ready, Letters& replies) {

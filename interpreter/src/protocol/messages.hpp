@@ -24,6 +24,7 @@
 #include <vector>
 
 #include "clock.hpp"
+#include "protocol/array_messages.hpp"
 #include "protocol/failure.hpp"
 #include "trace/block.hpp"
 
@@ -312,10 +313,10 @@ struct Outcome {
   }
 };
 
-using Message =
-    std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want, Loan,
-                 Repayment, Ready, Departure, Begin, Stop, StopRequest, Cancel, CancelRequest,
-                 Probe, Count, Shipment, Receipt, Finished, Close, Tally, Outcome>;
+using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want,
+                             Loan, Repayment, Delivery, Reports, Decrees, Ready, Departure, Begin,
+                             Stop, StopRequest, Cancel, CancelRequest, Probe, Count, Shipment,
+                             Receipt, Finished, Close, Tally, Outcome>;
 
 struct Letter {
   Rank to = 0;

@@ -1,11 +1,15 @@
 #include "protocol/verdict.hpp"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 namespace tagflow::detail {
 
 bool Verdict::feeds_one_head(StreamId stream) const {
+  if (is_in_system(graph_[structure_.streams[stream].head])) {
+    return false;
+  }
   const std::vector<Port>& readers = structure_.streams[stream].readers;
   const NodeId reader = readers.front().node;
   return !is_sink(graph_[reader]) &&
@@ -41,7 +45,9 @@ std::optional<Failure> Verdict::cause_of(std::optional<Failure> failure) const {
   while (failure && failure->is_echo) {
     const Node& head = graph_[failure->node];
     failure.reset();
-    for (const Input& input : head.inputs) {
+    // Only an inlet's first input is from another stream.
+    for (const Input& input :
+         std::span(head.inputs).first(is_in_system(head) ? 1 : head.inputs.size())) {
       if (const Failure* cause =
               firsts_.at_an_age(structure_.nodes[input.producer.node].output_stream)) {
         keep_first(failure, *cause);

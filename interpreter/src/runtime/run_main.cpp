@@ -20,7 +20,7 @@ constexpr int usage_status = 2;
 constexpr int signal_status_base = 128;
 
 /// How one rank's `main` ended.
-struct Ending {
+struct RankEnding {
   /// In the order in which they explain the job's end.
   enum class Kind : std::uint8_t { error, returned_failure, signal, consequence, success };
 
@@ -35,22 +35,22 @@ struct Ending {
 };
 
 /// Call it only inside a `catch` block.
-Ending ending_from_exception() {
+RankEnding ending_from_exception() {
   try {
     throw;
   } catch (const RankLeftError& error) {
-    return {Ending::Kind::consequence, failed_status, error.what()};
+    return {RankEnding::Kind::consequence, failed_status, error.what()};
   } catch (const CancelledError& error) {
-    return {Ending::Kind::consequence, failed_status, error.what()};
+    return {RankEnding::Kind::consequence, failed_status, error.what()};
   } catch (const UsageError& error) {
-    return {Ending::Kind::error, usage_status, error.what()};
+    return {RankEnding::Kind::error, usage_status, error.what()};
   } catch (...) {
-    return {Ending::Kind::error, failed_status, current_exception_message()};
+    return {RankEnding::Kind::error, failed_status, current_exception_message()};
   }
 }
 
-Ending run_body(Runtime& runtime, const std::function<int(Runtime&)>& body) {
-  Ending ending;
+RankEnding run_body(Runtime& runtime, const std::function<int(Runtime&)>& body) {
+  RankEnding ending;
   try {
     ending.status = body(runtime);
   } catch (const CancelledError&) {
@@ -59,16 +59,16 @@ Ending run_body(Runtime& runtime, const std::function<int(Runtime&)>& body) {
     }
   }
   if (ending.status != 0) {
-    ending.kind = Ending::Kind::returned_failure;
+    ending.kind = RankEnding::Kind::returned_failure;
   } else if (const int signal = SignalWatch::caught(); signal != 0) {
-    ending = {Ending::Kind::signal, signal_status_base + signal,
+    ending = {RankEnding::Kind::signal, signal_status_base + signal,
               signal == SIGINT ? "stopped by SIGINT" : "stopped by SIGTERM"};
   }
   return ending;
 }
 
-Ending run_on_this_rank(const std::shared_ptr<Transport>& transport, const Options& options,
-                        const std::function<int(Runtime&)>& body) {
+RankEnding run_on_this_rank(const std::shared_ptr<Transport>& transport, const Options& options,
+                            const std::function<int(Runtime&)>& body) {
   try {
     auto engine = std::make_unique<LiveEngine>(transport, options);
     const Network& network = engine->network();
@@ -81,7 +81,7 @@ Ending run_on_this_rank(const std::shared_ptr<Transport>& transport, const Optio
 }
 
 /// The processes cannot talk to each other, so the launcher's numbering picks the one that speaks.
-int end_unconnected(const Ending& ending) {
+int end_unconnected(const RankEnding& ending) {
   const std::optional<Launch> launch = find_launch();
   if (!launch || launch->rank.value_or(0) == 0) {
     tell_user(ending.message);
@@ -103,9 +103,9 @@ int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
   } catch (...) {
     return end_unconnected(ending_from_exception());
   }
-  const std::vector<Ending> endings =
+  const std::vector<RankEnding> endings =
       exchange(*transport, run_on_this_rank(transport, options, body));
-  const Ending& cause = *std::ranges::min_element(endings, {}, &Ending::kind);
+  const RankEnding& cause = *std::ranges::min_element(endings, {}, &RankEnding::kind);
   if (transport->rank() == coordinator_rank && !cause.message.empty()) {
     tell_user(cause.message);
   }

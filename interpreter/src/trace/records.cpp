@@ -16,7 +16,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(NodeKind, {{NodeKind::apply, "apply"},
                                         {NodeKind::choice, "choice"},
                                         {NodeKind::merge, "merge"},
                                         {NodeKind::retag, "retag"},
-                                        {NodeKind::recursion, "recursion"}})
+                                        {NodeKind::recursion, "recursion"},
+                                        {NodeKind::array, "array"},
+                                        {NodeKind::sweep, "sweep"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Numbering, {{Numbering::kept, "kept"},
                                          {Numbering::zipped, "zipped"},
                                          {Numbering::expanded, "expanded"},
@@ -29,8 +31,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Accepts, {{Accepts::values, "values"},
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outlet, node, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRecord, producer, accepts, lags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputRecord, type, sendable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeRecord, name, kind, inputs, outputs, numbering, exclusive,
-                                   light, lazy, folds, rank, pinned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NodeRecord, name, kind, inputs, outputs, numbering,
+                                                exclusive, light, lazy, folds, rank, pinned, system,
+                                                ordered, counts_ages, takes_items, gives_items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankRecord, host, cores, host_cores, workers, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, program, start, process_seconds, launched, sequential,
                                    planned, fusion, batch, window, window_bytes, ranks, nodes)

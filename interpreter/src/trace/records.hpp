@@ -41,6 +41,13 @@ struct NodeRecord {
   /// Where it was placed, and whether a pin decided that. A plan's pins do not count.
   Rank rank = any_rank;
   bool pinned = false;
+  /// For an array or a sweep, the first node of its system. A trace may lack these five members.
+  std::int64_t system = -1;
+  /// For a sweep.
+  bool ordered = false;
+  bool counts_ages = false;
+  bool takes_items = false;
+  bool gives_items = false;
 };
 
 struct RankRecord {

@@ -1,5 +1,6 @@
 #include "trace/run_records.hpp"
 
+#include <tagflow/graph/shapes.hpp>
 #include <tagflow/graph/value_type.hpp>
 
 #include <climits>
@@ -11,6 +12,14 @@
 
 namespace tagflow::detail {
 namespace {
+
+void record_sweep(const SweepShape& sweep, Spread spread, NodeRecord& record) {
+  record.rank = spread == Spread::none ? record.rank : any_rank;
+  record.ordered = sweep.ordering != Ordering::none;
+  record.counts_ages = counted_level(sweep) == 0;
+  record.takes_items = sweep.takes_items;
+  record.gives_items = sweep.gives_items;
+}
 
 NodeRecord record_node(const Layout& layout, NodeId id) {
   const Node& node = layout.graph()[id];
@@ -30,6 +39,10 @@ NodeRecord record_node(const Layout& layout, NodeId id) {
   }
   for (const ValueType* type : node.outputs) {
     record.outputs.push_back({name_of(*type), is_sendable(*type)});
+  }
+  record.system = is_in_system(node) ? std::int64_t{node.system} : -1;
+  if (node.sweep) {
+    record_sweep(*node.sweep, layout.placement().spreads[id], record);
   }
   return record;
 }
@@ -76,7 +89,7 @@ std::string spell_stats(const Layout& layout, const Totals& totals) {
   const Report report = make_report(layout, totals, {});
   TableRows rows{{"node", "count", "kernel", "each", "dispatch", "each"}};
   for (NodeId node = 0; node < totals.times.size(); ++node) {
-    if (layout.plan(node).action == Action::steer) {
+    if (layout.plan(node).kernel == nullptr) {
       continue;
     }
     const std::vector<std::uint64_t>& counts = report.nodes[node].instructions;

@@ -27,7 +27,7 @@ std::string quoted_name(const TracedRun& run, NodeId node) {
 }
 
 bool fires_in_order(const TracedRun& run, NodeId node) {
-  return run.setup.nodes[node].kind == NodeKind::serial;
+  return trace::fires_in_order(run.setup.nodes[node]);
 }
 
 // Each rule recognises one kind of bottleneck. docs/tracing.md lists their thresholds.

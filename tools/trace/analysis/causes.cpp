@@ -47,7 +47,7 @@ void Causes::link_serial_firings() {
   std::vector<FiringId> last_of_node(run_.setup.nodes.size(), no_firing);
   for_each_by_end(run_, [&](FiringId firing) {
     const NodeId node = run_.firings[firing].node;
-    if (run_.setup.nodes[node].kind == NodeKind::serial) {
+    if (fires_in_order(run_.setup.nodes[node])) {
       predecessors_[firing] = std::exchange(last_of_node[node], firing);
     }
     const std::span<const Token> inputs = inputs_of(run_, firing);

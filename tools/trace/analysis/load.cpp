@@ -20,10 +20,8 @@ void add_firings(const TracedRun& run, const Thread& thread, Load& load) {
   for (FiringId firing = thread.first; firing < thread.end; ++firing) {
     const Call& call = run.firings[firing];
     NodeLoad& node = load.nodes[call.node];
-    if (call.outcome == CallOutcome::returned) {
-      ++node.count;
-      ++node.counts[static_cast<std::size_t>(thread.rank)];
-    }
+    node.count += count_of(run, call);
+    node.counts[static_cast<std::size_t>(thread.rank)] += count_of(run, call);
     node.drops += is_drop(call) ? 1U : 0U;
     node.kernel += call.end - call.start;
     if (call.outcome == CallOutcome::opened || call.outcome == CallOutcome::finished) {

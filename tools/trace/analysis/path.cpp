@@ -70,7 +70,7 @@ Causes::Arrival last_cause(const TracedRun& run, const Causes& causes, FiringId 
     consider(firing - 1);
   }
   // With all else at hand, it has waited for a credit, or for the run to begin or end.
-  if (run.setup.nodes[call.node].kind == NodeKind::serial && cause.time < call.fireable &&
+  if (fires_in_order(run.setup.nodes[call.node]) && cause.time < call.fireable &&
       (cause.maker == no_firing || cause.maker == causes.predecessor(firing))) {
     consider(last_to_end(run, call.fireable));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
+#include <tagflow/graph/shapes.hpp>
 #include <tagflow/graph/value_type.hpp>
 
 #include <algorithm>
@@ -52,6 +53,9 @@ constexpr detail::PartsType stand_in_parts{
 
 /// What the front ends see to, and `validate` takes for granted.
 bool has_sound_shape(const NodeRecord& node) {
+  if (node.system != -1 || node.ordered || node.counts_ages) {
+    return false;
+  }
   const bool is_serial = node.kind == NodeKind::serial;
   const bool is_head = is_source(node) || node.numbering != detail::Numbering::kept;
   const bool lags = std::ranges::any_of(node.inputs, &detail::InputRecord::lags);
@@ -63,6 +67,23 @@ bool has_sound_shape(const NodeRecord& node) {
   return has_any_outputs || node.outputs.size() == (node.kind == NodeKind::choice ? 2 : 1);
 }
 
+/// The same for an array or a sweep.
+bool fits_its_system(const detail::RunRecord& setup, NodeId id) {
+  const NodeRecord& node = setup.nodes[id];
+  const auto is_inside = [&](const detail::InputRecord& input) {
+    return !input.lags && input.producer.node < setup.nodes.size() &&
+           setup.nodes[input.producer.node].system == node.system;
+  };
+  const bool follows_on =
+      node.system == id || (id > 0 && setup.nodes[id - 1].system == node.system);
+  const bool takes_items = node.kind == NodeKind::sweep && node.takes_items;
+  if (node.system < 0 || !follows_on || node.folds || node.numbering != detail::Numbering::kept ||
+      (takes_items && (node.inputs.empty() || node.inputs[0].lags || is_inside(node.inputs[0])))) {
+    return false;
+  }
+  return std::ranges::all_of(std::span(node.inputs).subspan(takes_items ? 1 : 0), is_inside);
+}
+
 detail::Node rebuild_node(const detail::RunRecord& setup, const NodeRecord& record) {
   detail::Node node{.name = record.name,
                     .kind = record.kind,
@@ -72,6 +93,13 @@ detail::Node rebuild_node(const detail::RunRecord& setup, const NodeRecord& reco
                     .lazy = record.lazy,
                     .parts = stand_in_parts,
                     .folds = record.folds};
+  if (record.system >= 0) {
+    node.system = static_cast<NodeId>(record.system);
+  }
+  if (record.kind == NodeKind::sweep) {
+    node.sweep = std::make_shared<detail::SweepShape>(detail::SweepShape{
+        .is_aged = {true}, .takes_items = record.takes_items, .gives_items = record.gives_items});
+  }
   if (record.pinned) {
     node.pin = record.rank;
   }
@@ -92,7 +120,8 @@ detail::Node rebuild_node(const detail::RunRecord& setup, const NodeRecord& reco
 detail::Graph rebuild_graph(const detail::RunRecord& setup, const KernelFactory& make_kernel) {
   detail::Graph graph;
   for (const NodeRecord& record : setup.nodes) {
-    if (!has_sound_shape(record)) {
+    const bool is_in_system = record.kind == NodeKind::array || record.kind == NodeKind::sweep;
+    if (!(is_in_system ? fits_its_system(setup, graph.size()) : has_sound_shape(record))) {
       throw Error(fmt::format("node \"{}\" has an impossible shape", record.name));
     }
     detail::Node node = rebuild_node(setup, record);

@@ -36,7 +36,7 @@ struct Call {
   Time start = 0;
   Time end = 0;
   Age age = 0;
-  /// Its index in the innermost context, if it has one.
+  /// Its index in the innermost context, if it has one. For a sweep, how many instances it had.
   std::uint64_t index = 0;
   /// The firing of the scatter that opened that context.
   FiringId context = no_firing;
@@ -133,6 +133,7 @@ struct TracedRun {
 };
 
 /// In the order of the node's inputs. A gather has one for each part, and a fold its total and one.
+/// A sweep has some of the pieces that each fetch read.
 std::span<const Token> inputs_of(const TracedRun& run, FiringId firing);
 
 std::span<const Note> notes_of(const TracedRun& run, FiringId firing);
@@ -159,6 +160,14 @@ inline Rank rank_of(const TracedRun& run, FiringId firing) {
   return run.threads[run.firings[firing].thread].rank;
 }
 
+/// What it adds to its node's count.
+inline std::uint64_t count_of(const TracedRun& run, const Call& call) {
+  if (call.outcome != CallOutcome::returned) {
+    return 0;
+  }
+  return run.setup.nodes[call.node].kind == NodeKind::sweep ? call.index : 1;
+}
+
 /// Whether it is one of a node's instructions, and not its opening, finishing or running out.
 inline bool has_tag(const Call& call) {
   return call.outcome != CallOutcome::opened && call.outcome != CallOutcome::finished &&
@@ -172,17 +181,22 @@ inline bool is_drop(const Call& call) {
 }
 
 inline bool is_source(const NodeRecord& node) {
-  return node.kind == NodeKind::serial && node.inputs.empty();
+  return node.kind == NodeKind::serial ? node.inputs.empty()
+                                       : node.counts_ages && !node.takes_items;
+}
+
+inline bool fires_in_order(const NodeRecord& node) {
+  return node.kind == NodeKind::serial || node.ordered;
 }
 
 inline bool is_sink(const NodeRecord& node) {
-  return node.kind == NodeKind::serial && node.outputs.empty();
+  return fires_in_order(node) && node.outputs.empty();
 }
 
 /// Such a node never fires: tokens pass through it.
 inline bool only_steers(const NodeRecord& node) {
   return node.kind == NodeKind::merge || node.kind == NodeKind::retag ||
-         node.kind == NodeKind::recursion;
+         node.kind == NodeKind::recursion || node.kind == NodeKind::array;
 }
 
 std::string_view name_of(CallOutcome outcome);

@@ -16,6 +16,12 @@ constexpr double points_per_inch = 72;
 constexpr std::size_t longest_caption = 24;
 
 NodeBox box_of(const NodeRecord& node) {
+  if (node.kind == NodeKind::array) {
+    const std::string caption = shortened(node.name, longest_caption);
+    return {.width = std::max(72.0, width_in_ems(caption) * caption_size),
+            .height = 26,
+            .caption = caption};
+  }
   if (only_steers(node)) {
     return {.width = 72, .height = 26, .caption = std::string(to_string(node.kind))};
   }

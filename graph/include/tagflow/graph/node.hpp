@@ -16,6 +16,8 @@
 
 namespace tagflow::detail {
 
+struct ArrayShape;
+struct SweepShape;
 struct ValueType;
 
 using NodeId = std::uint32_t;
@@ -42,6 +44,13 @@ enum class NodeKind : std::uint8_t {
   retag,
   /// Stands for the choice that it lies under, from there to its merge, in a deeper context.
   recursion,
+
+  // These two form systems, within which they may feed each other in any way.
+
+  /// Write-once storage for each age. It has no kernel.
+  array,
+  /// Has an instance for each age and index, which fetches from arrays and stores to them.
+  sweep,
 };
 
 std::string_view to_string(NodeKind kind);
@@ -129,7 +138,17 @@ struct Node {
 
   /// For a gather: it takes the parts one by one in index order, not all at once.
   bool folds = false;
+
+  /// For an array or a sweep: the first node of its system. A system's nodes follow one another,
+  /// the arrays first.
+  NodeId system = no_node;
+  std::shared_ptr<const ArrayShape> array{};
+  std::shared_ptr<const SweepShape> sweep{};
 };
+
+inline bool is_in_system(const Node& node) {
+  return node.system != no_node;
+}
 
 inline bool is_source(const Node& node) {
   return node.kind == NodeKind::serial && node.inputs.empty();

@@ -3,12 +3,22 @@
 #include <tagflow/graph/graph.hpp>
 #include <tagflow/graph/structure.hpp>
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace tagflow::detail {
+
+/// How a sweep node's instances are shared out among the ranks.
+enum class Spread : std::uint8_t {
+  /// All are on the node's own rank.
+  none,
+  by_age,
+  /// A rank has the same part of every sweep, so only the parts' borders cross.
+  by_index,
+};
 
 struct Placement {
   /// Where each node fires, by NodeId. None means on the home of each age.
@@ -17,6 +27,8 @@ struct Placement {
   std::vector<bool> pinned;
   /// By NodeId: a node that stands for all that share this one's rank by need.
   std::vector<NodeId> groups;
+  /// By NodeId.
+  std::vector<Spread> spreads;
   /// One for each unsendable type that kept nodes together.
   std::vector<std::string> warnings;
 };

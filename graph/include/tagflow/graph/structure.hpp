@@ -43,19 +43,38 @@ struct StreamLinks {
   std::size_t renumberings = 0;
 };
 
+/// Arrays, and the sweeps that use them. To the rest of the graph it is one serial node, and all
+/// its outer ages are those of one stream.
+struct SystemLinks {
+  NodeId first = 0;
+  NodeId end = 0;
+  StreamId stream = 0;
+  /// The sweeps that take a stream's items, and that give items.
+  NodeId inlet = no_node;
+  NodeId outlet = no_node;
+};
+
 struct Structure {
   std::vector<NodeLinks> nodes;
   /// Each after those that its head reads.
   std::vector<StreamLinks> streams;
-  /// Every node after all its producers, lagging ones apart.
+  /// Every node after all its producers, but for lagging ones and those in its own system.
   std::vector<NodeId> order;
+  std::vector<SystemLinks> systems{};
 };
+
+/// The system that begins with the node `first`.
+const SystemLinks& system_at(const Structure& structure, NodeId first);
 
 /// Works out a graph's structure. Throws Error, naming a node, unless every token that the graph
 /// makes is sure to reach a sink, given a wide enough window.
 Structure validate(const Graph& graph);
 
-/// The sinks that the tokens of `node` may lead to, through any number of streams.
+/// By NodeId: whether one or more edges lead there from `node`.
+std::vector<bool> nodes_reached(const Structure& structure, NodeId node);
+
+/// The sinks that the tokens of `node` may lead to, through any number of streams. A system may
+/// have effects of its own, so its first node counts as one.
 std::vector<NodeId> sinks_reached(const Graph& graph, const Structure& structure, NodeId node);
 
 }  // namespace tagflow::detail

@@ -26,7 +26,8 @@ class Index {
   Index() = default;
 
   /// Throws std::length_error on more than `most_dimensions` coordinates.
-  Index(std::initializer_list<std::int64_t> coordinates);
+  explicit Index(std::span<const std::int64_t> coordinates);
+  Index(std::initializer_list<std::int64_t> coordinates) : Index(std::span(coordinates)) {}
 
   std::span<const std::int64_t> coordinates() const noexcept {
     return std::span(coordinates_).first(dimensions_);

@@ -106,6 +106,7 @@ class Value {
 
   template <class T>
   static constexpr bool fits_inline =
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer is a value like any other.
       std::is_trivially_copyable_v<T> && sizeof(T) <= inline_bytes && alignof(T) <= alignof(void*);
 
   // The parts of `state_`, which is one word so that a move is quick.

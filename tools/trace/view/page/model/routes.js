@@ -25,6 +25,10 @@ export class Routes {
       return undefined;
     }
     const inputs = this.#routes_into[firings.node[consumer]];
+    if (this.#run.nodes[firings.node[consumer]].kind === "sweep") {
+      // A fetch has any number of tokens.
+      return inputs.map((routes) => routes.get(firings.node[maker])).find(Boolean);
+    }
     // All parts of a gather come by its one input.
     const input = Math.min(token - firings.first_input[consumer], inputs.length - 1);
     return inputs[input]?.get(firings.node[maker]);
