@@ -6,6 +6,11 @@ tagflow_add_program(
   call_test.cpp
   factory_test.cpp
   failure_test.cpp
+  field_age_test.cpp
+  field_failure_test.cpp
+  field_index_test.cpp
+  field_shape_test.cpp
+  field_stream_test.cpp
   nesting.cpp
   nesting_test.cpp
   repertoire_test.cpp

@@ -1,5 +1,6 @@
 // Wrong programs. CMakeLists.txt compiles each on its own, and reads the compiler's message.
 
+#include <tagflow/fields.hpp>
 #include <tagflow/tagflow.hpp>
 
 #include <string>
@@ -14,6 +15,8 @@ void misuse(tagflow::Runtime& runtime) {
   const auto merge = [](std::vector<int> parts) { return parts.front(); };
   const auto listed = [](int n) { return std::vector{n}; };
   const auto ignore = [](int /*n*/) {};
+  fields::FieldProgram program;
+  const auto level = program.field<int>("level");
 
 #if defined(STATE_IN_FARM)
   runtime.run(pipeline(numbers, farm(running_sum), ignore));
@@ -68,5 +71,9 @@ void misuse(tagflow::Runtime& runtime) {
   boxes | [](std::unique_ptr<int> box) { return *box; } | ignore;
 #elif defined(UNSENDABLE_SHARED)
   shared(&runtime);
+#elif defined(BODY_LACKS_PARAMETER)
+  program.kernel("Copy").fetch(level(0)).store(level(1)).run(ignore);
+#elif defined(BODY_RETURNS)
+  program.kernel("Look").fetch(level(0)).run(same);
 #endif
 }

@@ -24,6 +24,20 @@ inline bool can_feed(const trace::TracedRun& run, trace::NodeId maker, detail::O
           can_feed(run, maker, producer.inputs[1].producer));
 }
 
+/// Whether `maker` stores to a field that `sweep` fetches, or gives the items that it takes.
+inline bool can_supply(const trace::TracedRun& run, trace::NodeId maker,
+                       const trace::NodeRecord& sweep) {
+  return std::ranges::any_of(sweep.inputs, [&](const detail::InputRecord& input) {
+    const trace::NodeRecord& producer = run.setup.nodes[input.producer.node];
+    const auto is_its_store = [maker](const detail::InputRecord& store) {
+      return store.producer.node == maker;
+    };
+    return producer.kind == trace::NodeKind::array
+               ? std::ranges::any_of(producer.inputs, is_its_store)
+               : can_feed(run, maker, input.producer);
+  });
+}
+
 inline bool is_rightly_made(const trace::TracedRun& run, trace::FiringId firing,
                             std::size_t input) {
   const trace::Call& call = run.firings[firing];
@@ -36,8 +50,12 @@ inline bool is_rightly_made(const trace::TracedRun& run, trace::FiringId firing,
   }
   const trace::Call& maker = run.firings[token.maker];
   const trace::NodeRecord& making = run.setup.nodes[maker.node];
+  if (node.kind == trace::NodeKind::sweep) {
+    return maker.end <= call.fireable && can_supply(run, maker.node, node);
+  }
   const bool keeps_age =
-      making.numbering == detail::Numbering::kept || making.numbering == detail::Numbering::zipped;
+      making.kind != trace::NodeKind::sweep && (making.numbering == detail::Numbering::kept ||
+                                                making.numbering == detail::Numbering::zipped);
   // Totals, empty gathers, loops and recursions are fed by more than their edges show.
   const bool is_plain =
       node.kind != trace::NodeKind::gather && node.kind != trace::NodeKind::choice;

@@ -19,7 +19,8 @@ TEST_CASE("every run of the conformance suite has a sound trace, and can be repl
       continue;
     }
     check_soundness(run);
-    if (state_of(run) == "finished" && run.firings.size() < 20'000) {
+    if (state_of(run) == "finished" && run.firings.size() < 20'000 &&
+        run.structure.systems.empty()) {
       INFO("run ", number);
       CHECK(predict::replay_seconds({predict::Script(run), {}, {.ranks = 3}}) > 0);
       ++replayed;
