@@ -23,17 +23,20 @@ else()
 endif()
 
 include(tools/cmake/dependencies.cmake)
+include(tools/cmake/kernel_program.cmake)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(graph)
 add_subdirectory(interpreter)
 add_subdirectory(skeletons)
 add_subdirectory(apps)
+# Another project builds these only if it has a program in the kernel language.
+add_subdirectory(tools/trace)
+add_subdirectory(tools/predict)
+add_subdirectory(tools/compiler)
+add_subdirectory(tools/command)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(tools/trace)
-  add_subdirectory(tools/predict)
-  add_subdirectory(tools/command)
   add_subdirectory(tools/bench)
   add_subdirectory(tools/cmake/package)
   if(BUILD_TESTING)

@@ -1,5 +1,6 @@
 add_subdirectory(media)
 add_subdirectory(flags)
+add_subdirectory(kernel_language)
 add_subdirectory(mjpeg)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

@@ -3,6 +3,15 @@ foreach(example binarize new_skeleton squares)
   target_link_libraries(example-${example} PRIVATE tagflow::tagflow)
 endforeach()
 
+if(TARGET tagflow::kernel_language)
+  add_custom_target(example-kernels)
+  foreach(example amplify deadline divisors factors filters kmeans life pyramid words)
+    tagflow_add_kernel_program(example-${example} kernels/${example}.p2g)
+    tagflow_set_compile_options(example-${example})
+    add_dependencies(example-kernels example-${example})
+  endforeach()
+endif()
+
 # Debian ships OpenCV's CMake package only with all of its modules, and this needs just one.
 find_path(TAGFLOW_OPENCV_HEADERS opencv2/core.hpp PATH_SUFFIXES opencv4)
 find_library(TAGFLOW_OPENCV_CORE opencv_core)

@@ -6,6 +6,7 @@ endif()
 
 add_library(tagflow_flags STATIC run_app.cpp)
 tagflow_set_compile_options(tagflow_flags)
+set_target_properties(tagflow_flags PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(tagflow_flags PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(tagflow_flags PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow)

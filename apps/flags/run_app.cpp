@@ -30,8 +30,6 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
       ->check(positive);
   command.add_flag_callback("--no-fusion", unset_fusion, "Queue every instruction, however quick");
   command.add_flag_callback("--sequential", set_sequential, "Do everything on one thread");
-  // Unlike a user's program, ours show progress unless the flag or the variable says otherwise.
-  options.progress = Progress::automatic;
   command.add_option_function<std::string>("--progress", set_progress, "off, auto, bar or lines")
       ->envname("TAGFLOW_PROGRESS");
   command.add_option("--graph", options.graph, "Write the dataflow graph, for Graphviz")
@@ -43,6 +41,7 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
       ->type_name("FILE");
   command.add_option("--place", options.place, "Pin nodes to ranks or hosts")
       ->type_name("NODE=PLACE,...");
+  command.option_defaults()->group("Options");
 }
 
 /// Prints the help or the version that was asked for, or else fails with the parser's complaint.
@@ -65,9 +64,9 @@ int run_app(int argc, char** argv, const Application& application) {
 
   CLI::App command(application.summary, application.name);
   command.set_version_flag("--version", application.name + " " TAGFLOW_VERSION);
-  application.declare(command);
-  Options options;
+  Options options{.progress = application.progress};
   declare_runtime_flags(command, options);
+  application.declare(command);
   try {
     command.parse(argc, argv);
   } catch (const CLI::ParseError& reason) {

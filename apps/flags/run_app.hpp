@@ -15,10 +15,12 @@ namespace tagflow::flags {
 struct Application {
   std::string name;
   std::string summary;
-  /// Declares the program's own arguments.
+  /// Declares the program's own arguments, after the runtime's.
   std::function<void(CLI::App&)> declare;
   /// Called on every rank once they have been parsed.
   std::function<void(Runtime&)> run;
+  /// Unless the flag or the variable says otherwise.
+  Progress progress = Progress::automatic;
 };
 
 /// The `main` of each of Tagflow's programs. It is `run_main` with the runtime's options as flags,

@@ -16,6 +16,10 @@ endfunction()
 tagflow_add_package_test(find_package)
 tagflow_add_package_test(pkg_config)
 
+if(TARGET tagflow::kernel_language)
+  tagflow_add_package_test(kernel_language)
+endif()
+
 # This one compiles the core again.
 tagflow_add_package_test(fetch_content)
 set_tests_properties(package-fetch-content PROPERTIES LABELS slow)

@@ -17,6 +17,8 @@ FetchContent_MakeAvailable(tagflow)
 add_executable(program main.cpp)
 target_link_libraries(program PRIVATE tagflow::tagflow)
 install(TARGETS program)
+tagflow_add_kernel_program(kernels "$checkout/tests/package/squares.p2g")
+set_target_properties(kernels PROPERTIES EXCLUDE_FROM_ALL ON)
 END
 build_project
 expect_squares build/program
@@ -33,3 +35,6 @@ expect_equal "the project's settings" "$settings" "CMAKE_BUILD_TYPE:STRING="
 
 cmake --install build --prefix "$scratch/prefix"
 expect_equal "the files installed" "$(find prefix -type f)" "prefix/bin/program"
+
+cmake --build build --target kernels
+expect_squares build/kernels

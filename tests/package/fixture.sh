@@ -41,7 +41,7 @@ without_ffmpeg() {
 # write_project SOURCE makes the folder `project` from it and the CMake lines on standard input.
 write_project() {
   mkdir project
-  cp "$checkout/$1" project/main.cpp
+  cp "$checkout/$1" "project/main.${1##*.}"
   printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(user CXX)' >project/CMakeLists.txt
   cat >>project/CMakeLists.txt
 }
@@ -57,7 +57,7 @@ compile_with_pkg_config() {
   local flags
   flags=$(pkg-config --cflags --libs "$1")
   # shellcheck disable=SC2086  # Each of these variables holds several flags.
-  "$CXX" $CXXFLAGS "$checkout/$2" $flags -o program
+  "$CXX" $CXXFLAGS "$2" $flags -o program
 }
 
 # Runs a build of apps/examples/squares.cpp, alone and on two ranks.

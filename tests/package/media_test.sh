@@ -26,7 +26,7 @@ ffmpeg -nostdin -loglevel error -f lavfi -i testsrc=size=64x48 -frames:v 5 -pix_
 original_checksums=$(frame_checksums in.y4m)
 install_tagflow
 
-compile_with_pkg_config tagflow-media tests/package/copy_video.cpp
+compile_with_pkg_config tagflow-media "$checkout/tests/package/copy_video.cpp"
 expect_copy ./program
 
 write_project tests/package/copy_video.cpp <<'END'

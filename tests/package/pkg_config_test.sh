@@ -4,5 +4,5 @@ source "$(dirname "$0")/fixture.sh"
 
 install_tagflow
 [[ $(pkg-config --cflags tagflow) == *-ffp-contract=off* ]] || fail "-ffp-contract=off is missing"
-compile_with_pkg_config tagflow apps/examples/squares.cpp
+compile_with_pkg_config tagflow "$checkout/apps/examples/squares.cpp"
 expect_squares ./program

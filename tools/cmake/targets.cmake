@@ -50,7 +50,7 @@ function(tagflow_add_app name)
   tagflow_add_program(${name} ${ARGN})
   # Once installed, it must still load the MPI that it was linked to, wherever that lies.
   set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS ${name})
+  install(TARGETS ${name} EXPORT ${name}-targets)
 endfunction()
 
 # Reports that <part> is left out for lack of <needs>. The caller then returns.

@@ -1,6 +1,7 @@
 #include <tagflow/graph/error.hpp>
 
 #include "command/commands.hpp"
+#include "compiler/text/diagnostic.hpp"
 #include "protocol/failure.hpp"
 #include "runtime/standard_streams.hpp"
 #include "trace/spelling.hpp"
@@ -12,9 +13,11 @@ constexpr int failed_status = 1;
 constexpr int usage_status = 2;
 
 int parse_and_run(int argc, char** argv) {
-  CLI::App program("Reads Tagflow's traces, and predicts and plans from them.", "tagflow");
+  CLI::App program("Builds programs in the kernel language, reads traces, and predicts from them.",
+                   "tagflow");
   program.set_version_flag("--version", "tagflow " TAGFLOW_VERSION);
   program.require_subcommand(1);
+  add_kernel_commands(program);
   add_predict_commands(program);
   CLI::App& trace = *program.add_subcommand("trace", "Read a trace")->require_subcommand(1);
   add_report_commands(trace);
@@ -42,6 +45,9 @@ int main(int argc, char** argv) {
   using namespace tagflow::command;
   try {
     return parse_and_run(argc, argv);
+  } catch (const tagflow::compiler::CompileError& mistake) {
+    tagflow::detail::write_to_standard_error(mistake.what());
+    return failed_status;
   } catch (const tagflow::UsageError&) {
     return fail_with(usage_status);
   } catch (...) {

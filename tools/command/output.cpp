@@ -38,11 +38,15 @@ void print(std::string_view text) {
   }
 }
 
-void write_output(const std::filesystem::path& path,
-                  const std::function<void(std::ostream&)>& write) {
+void check_is_no_trace(const std::filesystem::path& path) {
   if (is_regular_file(path) && detail::is_trace(path)) {
     throw UsageError(fmt::format("\"{}\" is a trace; name another file with -o", path.string()));
   }
+}
+
+void write_output(const std::filesystem::path& path,
+                  const std::function<void(std::ostream&)>& write) {
+  check_is_no_trace(path);
   // A link, a pipe or a device must not be replaced.
   if (const auto status = symlink_status(path); exists(status) && !is_regular_file(status)) {
     fill_file(path, path, write);

@@ -10,8 +10,10 @@ namespace tagflow::command {
 /// Throws Error if standard output does not take it.
 void print(std::string_view text);
 
-/// Has `write` fill a file. An older one stays as it is unless all goes well. Throws UsageError if
-/// that is a trace, which no command can make again.
+/// Throws UsageError if `path` is a trace, which no command can make again.
+void check_is_no_trace(const std::filesystem::path& path);
+
+/// Has `write` fill a file that is no trace. An older one stays as it is unless all goes well.
 void write_output(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write);
 

@@ -1,5 +1,6 @@
 # find_package(tagflow) defines tagflow::tagflow. It also defines tagflow::media if that was
 # installed and FFmpeg's development files are there; `COMPONENTS media` insists on it.
+# tagflow_add_kernel_program builds a program in the kernel language.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74 CONFIG COMPONENTS context fiber)
@@ -11,6 +12,10 @@ find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/graph-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/interpreter-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tagflow-targets.cmake")
+
+include("${CMAKE_CURRENT_LIST_DIR}/kernel_language-targets.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/tagflow-command-targets.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/kernel_program.cmake")
 
 include("${CMAKE_CURRENT_LIST_DIR}/ffmpeg.cmake")
 if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/media-targets.cmake")
