@@ -11,6 +11,7 @@ endif()
 add_library(
   tagflow_mjpeg_kernels STATIC
   band_reader.cpp
+  blocks/blocks.cpp
   coefficient_feed.cpp
   compressor.cpp
   flat_quantiser.cpp
@@ -28,3 +29,9 @@ target_link_libraries(tagflow_mjpeg_kernels PUBLIC tagflow::media
 
 tagflow_add_app(tagflow-mjpeg arguments.cpp main.cpp summary.cpp)
 target_link_libraries(tagflow-mjpeg PRIVATE tagflow_flags tagflow_mjpeg_kernels fmt::fmt)
+
+if(PROJECT_IS_TOP_LEVEL)
+  tagflow_add_kernel_program(mjpeg-blocks blocks/mjpeg_blocks.p2g)
+  tagflow_set_compile_options(mjpeg-blocks)
+  target_link_libraries(mjpeg-blocks PRIVATE tagflow_mjpeg_kernels)
+endif()

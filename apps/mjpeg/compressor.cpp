@@ -1,13 +1,12 @@
 #include "mjpeg/compressor.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cstddef>
-#include <stdexcept>
+#include <vector>
 
 #include "mjpeg/band_reader.hpp"
 #include "mjpeg/coefficient_feed.hpp"
+#include "mjpeg/flat_quantiser.hpp"
 #include "mjpeg/jpeg_geometry.hpp"
 #include "mjpeg/jpeg_parameters.hpp"
 #include "mjpeg/libjpeg_context.hpp"
@@ -24,7 +23,7 @@ class Compressor::State {
       set_parameters(jpeg, frame.format(), settings_);
     });
     if (settings_.tuning == Tuning::psnr) {
-      coefficients_.compress(frame, flat_table(jpeg_quality_scaling(settings_.quality)));
+      compress_flat(frame, flat_table(jpeg_quality_scaling(settings_.quality)));
     } else {
       compress_samples(frame);
     }
@@ -32,6 +31,33 @@ class Compressor::State {
   }
 
  private:
+  void compress_flat(const media::Frame& frame, const QuantisationTable& table) {
+    context_.call([&](jpeg_compress_struct& jpeg) {
+      for (int component = 0; component < jpeg.num_components; ++component) {
+        jpeg.comp_info[component].quant_tbl_no = 0;
+      }
+      jpeg_add_quant_table(&jpeg, 0, table.data(), /*scale_factor=*/100, /*force_baseline=*/TRUE);
+    });
+    compress_coefficients(context_, [&](int plane, int mcu_row) {
+      return quantise_band(frame, table, plane, mcu_row);
+    });
+  }
+
+  std::span<const std::int16_t> quantise_band(const media::Frame& frame,
+                                              const QuantisationTable& table, int plane,
+                                              int mcu_row) {
+    const auto index = static_cast<std::size_t>(plane);
+    const std::span rows = readers_[index].read(frame, plane, mcu_row);
+    const auto width = static_cast<std::size_t>(padded_width(frame.format(), plane));
+    coefficients_[index].resize(width * rows.size());
+    const std::span band(coefficients_[index]);
+    for (std::size_t top = 0; top < rows.size(); top += block_size) {
+      quantise_blocks(rows.subspan(top).first<block_size>(), table,
+                      band.subspan(top * width, block_size * width));
+    }
+    return band;
+  }
+
   void compress_samples(const media::Frame& frame) {
     context_.call([&](jpeg_compress_struct& jpeg) {
       jpeg_set_quality(&jpeg, settings_.quality, /*force_baseline=*/TRUE);
@@ -59,14 +85,11 @@ class Compressor::State {
   EncoderSettings settings_;
   LibjpegContext context_;
   std::array<BandReader, 3> readers_;
-  CoefficientFeed coefficients_{context_};
+  std::array<std::vector<std::int16_t>, 3> coefficients_;
 };
 
 Compressor::Compressor(const EncoderSettings& settings) {
-  if (settings.quality < 1 || settings.quality > 100) {
-    throw std::invalid_argument(
-        fmt::format("quality {} is not between 1 and 100", settings.quality));
-  }
+  check_quality(settings.quality);
   state_ = std::make_unique<State>(settings);
 }
 

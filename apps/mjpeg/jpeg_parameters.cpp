@@ -1,8 +1,11 @@
 #include "mjpeg/jpeg_parameters.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <stdexcept>
 
 namespace tagflow::mjpeg {
 namespace {
@@ -23,6 +26,12 @@ void set_pixel_aspect(jpeg_compress_struct& jpeg, media::Rational aspect) {
 }
 
 }  // namespace
+
+void check_quality(int quality) {
+  if (quality < 1 || quality > 100) {
+    throw std::invalid_argument(fmt::format("quality {} is not between 1 and 100", quality));
+  }
+}
 
 void set_parameters(jpeg_compress_struct& jpeg, const media::VideoFormat& format,
                     const EncoderSettings& settings) {

@@ -9,6 +9,8 @@ tagflow_add_app(
   tagflow-bench
   balance/balance_bench.cpp
   balance/scale_bench.cpp
+  fields/blocks_peer.cpp
+  fields/fields_bench.cpp
   main.cpp
   mjpeg/clips.cpp
   mjpeg/mpi_peer.cpp
@@ -32,7 +34,13 @@ tagflow_add_app(
 target_include_directories(tagflow-bench PRIVATE ..)
 target_link_libraries(tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels CLI11::CLI11
                                             fmt::fmt nlohmann_json::nlohmann_json)
-add_dependencies(tagflow-bench tagflow-command tagflow-mjpeg)
+add_dependencies(tagflow-bench mjpeg-blocks tagflow-command tagflow-mjpeg)
+
+foreach(program ages blur)
+  tagflow_add_kernel_program(bench-${program} fields/${program}.p2g)
+  tagflow_set_compile_options(bench-${program})
+  add_dependencies(tagflow-bench bench-${program})
+endforeach()
 
 # Lets a peer take part if its library has been found.
 function(tagflow_add_peer name library)
@@ -52,3 +60,6 @@ find_package(Taskflow 4 QUIET)
 tagflow_add_peer(tbb TBB::tbb)
 tagflow_add_peer(openmp OpenMP::OpenMP_CXX)
 tagflow_add_peer(taskflow Taskflow::Taskflow)
+if(TARGET OpenMP::OpenMP_CXX)
+  target_sources(tagflow-bench PRIVATE fields/openmp_blur.cpp)
+endif()

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bench/balance/benches.hpp"
+#include "bench/fields/benches.hpp"
 #include "bench/mjpeg/benches.hpp"
 #include "bench/mjpeg/peers.hpp"
 #include "bench/on_ranks.hpp"
@@ -60,7 +61,7 @@ Benchmarks all_benchmarks() {
       {"flat", bench_flat},       {"grain", bench_grain},     {"latency", bench_latency},
       {"match", bench_match},     {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
       {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
-      {"predict", bench_predict}, {"trace", bench_trace}};
+      {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields}};
   for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
     benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
       if (own_part) {
@@ -72,11 +73,20 @@ Benchmarks all_benchmarks() {
   return benchmarks;
 }
 
+/// Whole processes are timed, so this program starts itself to run a peer or a subject.
+std::map<std::string, Peer> all_peers() {
+  return {
+#ifdef TAGFLOW_BENCH_OPENMP
+      {"blur", blur_with_openmp},
+#endif
+      {"blocks", encode_blocks_in_a_loop},
+      {"mpi", encode_on_ranks},
+      {"subject", run_subject},
+      {"threads", encode_on_threads}};
+}
+
 int parse_and_run(int argc, char** argv) {
   const Benchmarks benchmarks = all_benchmarks();
-  // Whole processes are timed, so this program starts itself to run a peer or a subject.
-  const std::map<std::string, Peer> peers{
-      {"threads", encode_on_threads}, {"mpi", encode_on_ranks}, {"subject", run_subject}};
   std::vector<std::string> chosen;
   std::vector<std::string> peer;
   std::string on_ranks;
@@ -110,7 +120,7 @@ int parse_and_run(int argc, char** argv) {
   if (!on_ranks.empty()) {
     run_on_ranks(benchmarks_on_ranks().at(on_ranks), setting);
   } else if (!peer.empty()) {
-    peers.at(peer[0])(peer[1], peer[2]);
+    all_peers().at(peer[0])(peer[1], peer[2]);
   } else {
     Sheet sheet(!wants_json);
     run_benchmarks(benchmarks, chosen, setting, sheet);
