@@ -206,7 +206,8 @@ TEST_CASE("the thesis's spellings and all ten number types are understood") {
                           "true 2x3 7\n"
                           "set 0 10 1 10 2 10\n"
                           "pixel 1 2 3, cube 1 3 5 7 9 11 13 15\n"
-                          "kept 1 changed 2\n");
+                          "kept 1 changed 2\n"
+                          "sum 10 even 3\n");
 }
 
 }  // namespace

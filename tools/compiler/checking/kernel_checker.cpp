@@ -69,8 +69,8 @@ class KernelChecker {
     for (const syntax::Variable& local : written_.locals) {
       declare_local(local);
     }
-    for (const syntax::Variable& array : written_.state_arrays) {
-      declare_local(array).is_state = true;
+    for (const syntax::Variable& variable : written_.state_variables) {
+      declare_local(variable).is_state = true;
     }
     for (const syntax::Code& state : written_.states) {
       kernel_.states.push_back(checked(state));

@@ -108,14 +108,25 @@ class KernelParser {
     cursor_.expect(";");
   }
 
+  /// Whether what follows could also follow `local`. As C++, it would not start as zeros.
+  bool is_at_variables() const {
+    Cursor trial = cursor_;
+    try {
+      parse_variables(trial);
+    } catch (const CompileError&) {
+      return false;
+    }
+    return trial.is_at(";");
+  }
+
   /// No C++ declaration has brackets after its type, but for a structured binding.
   void state() {
     const Lexeme second = cursor_.after_next();
     const bool is_array = second.text == "[" && !cursor_.is_at("auto") && !cursor_.is_at("[");
     const bool is_set = second.text == "set" && cursor_.next().kind == Lexeme::Kind::word &&
                         lexeme_at(second.end()).kind == Lexeme::Kind::word;
-    if (is_array || is_set) {
-      variables(kernel_.state_arrays);
+    if (is_array || is_set || is_at_variables()) {
+      variables(kernel_.state_variables);
     } else {
       kernel_.states.push_back(cursor_.expect_cpp_declaration());
     }

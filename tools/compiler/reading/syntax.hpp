@@ -106,8 +106,8 @@ struct Kernel {
   std::vector<Name> ages{};
   std::vector<Index> indices{};
   std::vector<Variable> locals{};
-  /// The arrays and sets among its state, and the declarations that are C++.
-  std::vector<Variable> state_arrays{};
+  /// Its state: what is written as a local is, and the declarations that are C++.
+  std::vector<Variable> state_variables{};
   std::vector<Code> states{};
   std::vector<Fetch> fetches{};
   Statements body{};
