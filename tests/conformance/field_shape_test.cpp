@@ -141,6 +141,22 @@ TEST_CASE("a set keeps duplicates, in the order of the kernels and instances tha
   CHECK(ages == on_rank_0(NumberRows{first, {}, {}}));
 }
 
+TEST_CASE("a set is there and empty at the ages at which its source adds nothing") {
+  FieldProgram program;
+  const auto set = program.set<int>("set");
+  program.kernel("Odd").store_if(set(a)).run([](Store<Array<int, 1>>& added, Instance self) {
+    if (self.age() == 4) {
+      self.mark_last();
+    } else if (self.age() % 2 == 1) {
+      added.set(array_of({static_cast<int>(self.age())}));
+    }
+  });
+  NumberRows ages;
+  record(program, set, ages);
+  runtime().run(std::move(program));
+  CHECK(ages == on_rank_0(NumberRows{{}, {1}, {}, {3}}));
+}
+
 TEST_CASE("a set that feeds itself grows and shrinks, and ends when it is empty") {
   FieldProgram program;
   const auto set = program.set<int>("set");

@@ -2,6 +2,7 @@
 #include <tagflow/fields.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <map>
 #include <random>
@@ -58,6 +59,15 @@ TEST_CASE("an array keeps its elements in place as it grows, shrinks, is copied 
     }
     REQUIRE(is_alike(grid, model));
   }
+}
+
+TEST_CASE("a view closes the gaps of an array that has grown, unless that is const") {
+  Grid grid;
+  grid.put(1, 0, 1);
+  grid.put(2, 1, 2);
+  REQUIRE_FALSE(grid.is_contiguous());
+  CHECK_THROWS_AS(std::as_const(grid).view(), std::logic_error);
+  CHECK(std::ranges::equal(grid.view(), std::array{0, 1, 0, 0, 0, 2}));
 }
 
 TEST_CASE("an adopted buffer is shared until the array is written to") {

@@ -99,7 +99,7 @@ SweepPlan SystemPlan::plan_sweep(NodeId node) const {
     plan.stores.push_back({.access = &store,
                            .array = array_of(store),
                            .sweep = node,
-                           .founds = collects && shape.indices > 0,
+                           .founds = collects && (shape.indices > 0 || plan.counted_level),
                            .founds_without_instances = collects && stays_behind(shape, store)});
   }
   return plan;

@@ -137,7 +137,15 @@ class Array {
   /// an array of several dimensions that has grown; there are none in a copy.
   bool is_contiguous() const noexcept { return detail::is_compact(raw_); }
 
-  /// All the elements. Throws std::logic_error unless they are contiguous.
+  /// All the elements, until the array is next changed. It first closes any gaps.
+  std::span<const T> view() {
+    if (!is_contiguous()) {
+      raw_ = detail::compact_array(raw_, sizeof(T));
+    }
+    return {reinterpret_cast<const T*>(raw_.first), size()};
+  }
+
+  /// A const array cannot close its gaps, so this throws std::logic_error if it has any.
   std::span<const T> view() const {
     if (!is_contiguous()) {
       detail::refuse_gaps();
