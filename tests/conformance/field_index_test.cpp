@@ -208,6 +208,21 @@ TEST_CASE("instances of one age may depend on each other, as a wavefront") {
   CHECK(corner == on_rank_0(12'870));
 }
 
+TEST_CASE("a wavefront may start from the padding of its own field") {
+  FieldProgram program;
+  const auto in = row_source(program, "in", {{1, 2, 4, 8, 16}, {5, 4, 3, 2, 1}}, 5);
+  const auto sums = program.field<int, 1>("sums", {.extents = {5}});
+  program.kernel("Add")
+      .fetch(in(a)[x])
+      .fetch(sums(a)[x - 1], Edge::pad)
+      .store(sums(a)[x])
+      .run([](int value, int before, int& sum) { sum = before + value; });
+  NumberRows ages;
+  record(program, sums, ages);
+  runtime().run(std::move(program));
+  CHECK(ages == on_rank_0(NumberRows{{1, 3, 7, 15, 31}, {5, 9, 12, 14, 15}}));
+}
+
 TEST_CASE("a border that the edge rule leaves out is no stall downstream, and reads as zeros") {
   FieldProgram program;
   const auto in = row_source(program, "in", {{1, 2, 4, 8, 16}}, 5);

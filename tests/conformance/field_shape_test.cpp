@@ -175,6 +175,33 @@ TEST_CASE("a set that feeds itself grows and shrinks, and ends when it is empty"
   CHECK(ages == on_rank_0(NumberRows{{5}, {2, 3}, {1, 1, 1, 2}, {1, 1}, {}}));
 }
 
+TEST_CASE("a kernel that waits for the age after a set has run dry has not stalled") {
+  FieldProgram program;
+  const auto set = program.set<int>("set");
+  const auto total = program.field<int, 1>("total", {.extents = {1}});
+  program.kernel("Seed").store(set(0)).run([](Array<int, 1>& added) { added.push_back(2); });
+  program.kernel("Zero").store(total(0)[0]).run([](int& sum) { sum = 0; });
+  program.kernel("Lower")
+      .fetch(set(a)[x])
+      .store(set(a + 1))
+      .run([](int number, Array<int, 1>& added) {
+        if (number > 0) {
+          added.push_back(number - 1);
+        }
+      });
+  program.kernel("Count")
+      .fetch(total(a)[0])
+      .fetch(set(a + 1))
+      .store(total(a + 1)[0])
+      .run([](int before, const Array<int, 1>& added, int& sum) {
+        sum = before + static_cast<int>(added.size());
+      });
+  NumberRows ages;
+  record(program, total, ages);
+  runtime().run(std::move(program));
+  CHECK(ages == on_rank_0(NumberRows{{0}, {1}, {2}, {2}}));
+}
+
 TEST_CASE("a recurrence through a set ends where its one instance stores nothing") {
   FieldProgram program;
   const auto set = program.set<int>("set");

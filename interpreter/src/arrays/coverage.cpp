@@ -3,6 +3,20 @@
 #include <tagflow/graph/reach.hpp>
 
 namespace tagflow::detail {
+namespace {
+
+/// Padding otherwise waits for the nearest element, by which a rank learns of the generation.
+Region waiting_for(const FetchPlan& fetch, const Region& missing, const Box& instances,
+                   const Point& extents) {
+  if (!fetch.starts_from_padding) {
+    return users_of(*fetch.access, missing, instances, extents);
+  }
+  Access inside = *fetch.access;
+  inside.edge = Edge::none;
+  return users_of(inside, missing, instances, extents);
+}
+
+}  // namespace
 
 Point extents_for(const Access& fetch, const Presence& presence) {
   Point extents = fetch.array->extents;
@@ -54,7 +68,7 @@ Region met_by(const FetchPlan& fetch, const Presence& here, const Measure* measu
   const Region missing = missing_for(fetch, here, measure);
   Region met(existing);
   if (!missing.empty()) {
-    met -= users_of(*fetch.access, missing, existing, extents);
+    met -= waiting_for(fetch, missing, existing, extents);
   }
   return met;
 }

@@ -32,6 +32,13 @@ bool stays_behind(const SweepShape& sweep, const Access& store) {
   return !counted_level(sweep);
 }
 
+bool pads_own_store(const SweepShape& sweep, const Access& fetch) {
+  return fetch.edge == Edge::pad && !grows(*fetch.array) &&
+         std::ranges::any_of(sweep.stores, [&fetch](const Access& store) {
+           return store.array == fetch.array && store.ages == fetch.ages;
+         });
+}
+
 /// Whether the edge of its array may deny instances to the sweep, or a jagged row's end.
 bool trims(const Access& fetch) {
   const auto is_shifted = [](const Subscript& subscript) {
@@ -58,12 +65,7 @@ SystemPlan::SystemPlan(const Layout& layout, const SystemLinks& links)
   while (propagate_trims() || propagate_turns()) {
   }
   for (const NodeId node : sweeps()) {
-    // In a cycle, it would wait for a seal that waits for it.
-    const std::vector<bool> is_reached = nodes_reached(layout.structure(), node);
-    for (FetchPlan& fetch : sweeps_[node - first_sweep_].fetches) {
-      fetch.reads_voids = array(fetch.array).is_trimmed && !is_reached[fetch.array] &&
-                          fetch.access->subscripts.size() < fetch.access->array->dimensions;
-    }
+    note_cycles(node);
   }
 }
 
@@ -92,7 +94,8 @@ SweepPlan SystemPlan::plan_sweep(NodeId node) const {
                             .sweep = node,
                             .is_lead = is_lead(shape, fetch),
                             .needs_extents = has_edge_that_grows(fetch),
-                            .reads_holes = is_open(fetch)});
+                            .reads_holes = is_open(fetch),
+                            .starts_from_padding = pads_own_store(shape, fetch)});
   }
   for (const Access& store : shape.stores) {
     const bool collects = store.array->is_set || (grows(*store.array) && has_variable(store));
@@ -121,6 +124,17 @@ void SystemPlan::link_sweep(NodeId node) {
   }
   if (sweep(node).shape->ordering == Ordering::shared) {
     sinks_.push_back(node);
+  }
+}
+
+void SystemPlan::note_cycles(NodeId node) {
+  const std::vector<bool> is_reached = nodes_reached(layout_.structure(), node);
+  for (FetchPlan& fetch : sweeps_[node - first_sweep_].fetches) {
+    const Access& access = *fetch.access;
+    // In a cycle, it would wait for a seal that waits for it.
+    fetch.reads_voids = array(fetch.array).is_trimmed && !is_reached[fetch.array] &&
+                        access.subscripts.size() < access.array->dimensions;
+    fetch.may_run_dry = access.array->is_set && is_reached[fetch.array] && has_variable(access);
   }
 }
 

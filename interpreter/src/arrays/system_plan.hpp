@@ -23,6 +23,11 @@ struct FetchPlan {
   /// else the voids that the writers' edge rules have left.
   bool reads_holes = false;
   bool reads_voids = false;
+  /// It pads the generation that its own sweep stores, so an instance that reads only padding must
+  /// go first, before there is such a generation.
+  bool starts_from_padding = false;
+  /// It takes the elements of a set that it feeds, which ends after an empty age.
+  bool may_run_dry = false;
 };
 
 struct StorePlan {
@@ -87,6 +92,7 @@ class SystemPlan {
  private:
   SweepPlan plan_sweep(NodeId node) const;
   void link_sweep(NodeId node);
+  void note_cycles(NodeId node);
   bool propagate_trims();
   std::int64_t latest_age_in(const FetchPlan& fetch, std::size_t level) const;
   bool propagate_turns();

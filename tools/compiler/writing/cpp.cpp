@@ -80,6 +80,9 @@ class UnitWriter {
       cpp_.at(identity.position).line("{} {}{}{{}};", type.element.cpp, identity.name, brackets);
     }
     cpp_.close("};");
+    cpp_.at(subject.identity.position)
+        .line(R"(static_assert(p2g::Element<{}>, "a struct holds at most 256 KiB");)",
+              subject.identity.name);
   }
 
   void write(const Enum& subject) {
@@ -118,8 +121,8 @@ class UnitWriter {
         const std::string alias = own_name("element", field.identity);
         begin(field.identity).line("using {} = {};", alias, element.cpp);
         cpp_.at(field.identity.position)
-            .line(R"(static_assert(p2g::Element<{}>, "a field holds numbers or plain structs");)",
-                  alias);
+            .line(R"(static_assert(p2g::Element<{}>, "{}");)", alias,
+                  "a field holds numbers, or plain structs of at most 256 KiB");
       }
     }
   }

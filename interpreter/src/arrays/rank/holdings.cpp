@@ -40,17 +40,20 @@ const Measure* Holdings::measure_of(const AgedNode& generation) const {
 Region Holdings::find_enabled(const SweepPlan& sweep, const Ages& ages, Region instances) const {
   for (const FetchPlan& fetch : sweep.fetches) {
     const Holding* holding = find_in(holdings_, generation_of(fetch, ages));
-    if (holding == nullptr || instances.empty()) {
+    if (instances.empty() || (holding == nullptr && !fetch.starts_from_padding)) {
       return {};
     }
-    instances &= met_by(fetch, holding->presence, pointer_to(holding->measure), instances.bounds());
+    const Box bounds = instances.bounds();
+    instances &= holding == nullptr
+                     ? met_by(fetch, Presence(), nullptr, bounds)
+                     : met_by(fetch, holding->presence, pointer_to(holding->measure), bounds);
   }
   return instances;
 }
 
 Supply Holdings::supply(const FetchPlan& fetch, const Ages& ages, const Box& instances) {
   const Access& access = *fetch.access;
-  Holding& holding = holdings_.at(generation_of(fetch, ages));
+  Holding& holding = holdings_[generation_of(fetch, ages)];
   Supply supply{.extents = extents_for(access, pointer_to(holding.measure))};
   if (access.subscripts.empty()) {
     if (!holding.whole) {

@@ -48,7 +48,7 @@ class AgeExcuses {
   bool excuse_sweep(const AgedNode& sweep) {
     return census_.lines.judge(sweep) == Admission::past_last ||
            std::ranges::any_of(census_.plan.sweep(sweep.node).fetches, [&](const FetchPlan& fetch) {
-             return excuse_generation(generation_of(fetch, sweep.ages));
+             return fetch.may_run_dry || excuse_generation(generation_of(fetch, sweep.ages));
            });
   }
 

@@ -88,6 +88,10 @@ bool Tracker::find_enabled(const AgedNode& key, SweepRecord& sweep) const {
   Region enabled(domain);
   for (const FetchPlan& fetch : plan.fetches) {
     const GenerationRecord* generation = find_visible(census_, generation_of(fetch, key.ages));
+    if (generation == nullptr && fetch.starts_from_padding) {
+      enabled &= met_by(fetch, Presence(), nullptr, domain);
+      continue;
+    }
     if (generation == nullptr) {
       return false;
     }
