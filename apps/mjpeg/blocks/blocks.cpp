@@ -41,10 +41,14 @@ const Bases cosine_bases = make_bases();
 Matrix product(const Matrix& left, const Matrix& right) {
   Matrix result{};
   for (std::size_t row = 0; row < block_area; row += block_side) {
-    for (std::size_t term = 0; term < block_side; ++term) {
-      for (std::size_t column = 0; column < block_side; ++column) {
-        result[row + column] += left[row + term] * right[(term * block_side) + column];
+    // Once this loop is unrolled, g++ vectorises the rows instead, which is three times as slow.
+#pragma GCC unroll 1
+    for (std::size_t column = 0; column < block_side; ++column) {
+      float sum = 0;
+      for (std::size_t term = 0; term < block_side; ++term) {
+        sum += left[row + term] * right[(term * block_side) + column];
       }
+      result[row + column] = sum;
     }
   }
   return result;

@@ -70,6 +70,10 @@ Harvester::Harvester(const SweepShape& sweep, const Access& store, const StoreFo
   } else if (kind_ == Kind::framed) {
     frame_ = window_of(store, instances, store.array->extents);
     offsets_ = WindowOffsets(store, frame_);
+    // One instance's Array becomes the piece, with no copy.
+    is_direct_ = std::ranges::count(form.is_kept, true) == 0 ||
+                 (volume(instances) > 1 &&
+                  is_compact({.extents = lengths(window), .strides = strides_of(frame_)}));
   }
 }
 
@@ -90,7 +94,7 @@ StoreLane Harvester::lane(const Point& first_instance, Coordinate instances) {
   if (form_.has_choice) {
     lane.choices = choices_.begin_row(instances);
   }
-  if (std::ranges::count(form_.is_kept, true) == 0) {
+  if (is_direct_) {
     const auto element_bytes = static_cast<Coordinate>(store_.array->element_bytes);
     lane.first = frame_elements() + (offsets_.of(first_instance) * element_bytes);
     lane.step = offsets_.step(row_side(sweep_));

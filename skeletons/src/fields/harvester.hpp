@@ -56,6 +56,8 @@ class Harvester {
   Choices choices_;
   Point row_{};
 
+  /// Whether instances write into the frame themselves.
+  bool is_direct_ = false;
   Box frame_{};
   WindowOffsets offsets_;
   Buffer elements_;

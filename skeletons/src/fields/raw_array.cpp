@@ -115,9 +115,6 @@ void release_array(ArrayStorage* storage) noexcept {
 }
 
 RawArray compact_array(RawArray array, std::size_t element_bytes) {
-  if (array.is_writable && is_compact(array)) {
-    return array;
-  }
   const RawArray copy = copy_array(array, element_bytes);
   release_array(array.storage);
   return copy;
@@ -160,16 +157,6 @@ RawArray reset_array(RawArray array, Point extents, std::size_t element_bytes) {
   std::memset(array.first, 0, bytes_for(array.extents, element_bytes));
   array.extents = extents;
   return array;
-}
-
-bool is_compact(RawArray array) {
-  Coordinate stride = 1;
-  bool has_gaps = false;
-  for (std::size_t side = most_dimensions; side-- > 0;) {
-    has_gaps = has_gaps || (array.extents[side] > 1 && array.strides[side] != stride);
-    stride *= array.extents[side];
-  }
-  return !has_gaps || stride == 0;
 }
 
 Buffer share_elements(RawArray& array, std::size_t element_bytes) {

@@ -158,7 +158,9 @@ class Array {
 
   /// All the elements, for writing, until the array is next resized.
   std::span<T> edit() {
-    raw_ = detail::compact_array(raw_, sizeof(T));
+    if (!raw_.is_writable || !is_contiguous()) {
+      raw_ = detail::compact_array(raw_, sizeof(T));
+    }
     return {reinterpret_cast<T*>(raw_.first), size()};
   }
 

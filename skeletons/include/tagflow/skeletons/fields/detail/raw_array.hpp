@@ -31,7 +31,7 @@ void release_array(ArrayStorage* storage) noexcept;
 
 // Each of these uses `array` up, unless it throws, and gives a writable one.
 
-/// With no gaps between its elements.
+/// A copy with no gaps between its elements.
 RawArray compact_array(RawArray array, std::size_t element_bytes);
 /// Elements keep their positions, and new ones are zeros. Growth takes amortised constant time.
 RawArray resize_array(RawArray array, Point extents, std::size_t element_bytes);
@@ -41,7 +41,15 @@ RawArray grow_array(RawArray array, Point position, std::size_t dimensions,
 /// As `make_array`, in the same memory if that will do.
 RawArray reset_array(RawArray array, Point extents, std::size_t element_bytes);
 
-bool is_compact(RawArray array);
+inline bool is_compact(const RawArray& array) {
+  Coordinate stride = 1;
+  bool has_gaps = false;
+  for (std::size_t side = most_dimensions; side-- > 0;) {
+    has_gaps = has_gaps || (array.extents[side] > 1 && array.strides[side] != stride);
+    stride *= array.extents[side];
+  }
+  return !has_gaps || stride == 0;
+}
 
 /// Its elements with no gaps. A large array shares them, and is then no longer writable.
 Buffer share_elements(RawArray& array, std::size_t element_bytes);

@@ -30,7 +30,7 @@ struct FetchLane {
 };
 
 struct StoreLane {
-  /// For a store of one element.
+  /// For a store of one element, or of Arrays that each fill one stretch of memory.
   std::byte* first = nullptr;
   Coordinate step = 0;
   /// One for each instance, if they decide on the store.

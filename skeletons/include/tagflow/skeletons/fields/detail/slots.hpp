@@ -9,6 +9,7 @@
 #include <tagflow/skeletons/fields/store.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <utility>
 
 namespace tagflow::detail {
@@ -94,8 +95,7 @@ class StoreSlot {
     } else if constexpr (has_choice) {
       StoreAccess::choice(local_) = Choice::left_out;
     } else {
-      RawArray& raw = ArrayAccess::raw(local_);
-      raw = reset_array(raw, lane_.extents, sizeof(T));
+      clear(ArrayAccess::raw(local_));
     }
     return local_;
   }
@@ -117,12 +117,33 @@ class StoreSlot {
   }
 
  private:
+  /// As most are: they then need no more than a `memset` and a `memcpy` for each instance.
+  bool fills_stretch(const RawArray& raw) const {
+    return lane_.first != nullptr && raw.extents == lane_.extents && is_compact(raw);
+  }
+
+  std::size_t stretch_bytes() const {
+    const Point& extents = lane_.extents;
+    return static_cast<std::size_t>(extents[0] * extents[1] * extents[2] * extents[3]) * sizeof(T);
+  }
+
+  void clear(RawArray& raw) const {
+    if (raw.is_writable && fills_stretch(raw)) {
+      std::memset(raw.first, 0, stretch_bytes());
+    } else {
+      raw = reset_array(raw, lane_.extents, sizeof(T));
+    }
+  }
+
   template <bool is_dense>
   void write(Coordinate instance, std::byte* target, Stored& stored) const {
     if constexpr (is_element) {
       reinterpret_cast<T*>(target)[instance * (is_dense ? 1 : lane_.step)] = stored;
+    } else if (RawArray& raw = ArrayAccess::raw(stored); fills_stretch(raw)) {
+      std::memcpy(reinterpret_cast<T*>(target) + (instance * lane_.step), raw.first,
+                  stretch_bytes());
     } else {
-      harvest(*lane_.harvester, instance, ArrayAccess::raw(stored));
+      harvest(*lane_.harvester, instance, raw);
     }
   }
 
