@@ -171,6 +171,9 @@ Region operator|(const Region& left, const Region& right) {
 }
 
 Region operator&(const Region& left, const Region& right) {
+  if (left.empty() || right.empty()) {
+    return {};
+  }
   if (left.boxes_.size() == 1 && right.boxes_.size() == 1) {
     return Region(overlap(left.boxes_.front(), right.boxes_.front()));
   }
@@ -180,6 +183,9 @@ Region operator&(const Region& left, const Region& right) {
 }
 
 Region operator-(const Region& left, const Region& right) {
+  if (left.empty() || right.empty()) {
+    return left;
+  }
   Region result;
   const bool leaves_nothing = left.boxes_.size() == 1 && right.boxes_.size() == 1 &&
                               contains(right.boxes_.front(), left.boxes_.front());
@@ -190,6 +196,9 @@ Region operator-(const Region& left, const Region& right) {
 }
 
 Region& Region::operator|=(const Region& other) {
+  if (empty()) {
+    return *this = other;
+  }
   if (other.empty()) {
     return *this;
   }

@@ -69,14 +69,17 @@ Section iterated_filter(const Setting& setting) {
   std::vector contenders{blurring("1 rank", ours(1)), blurring("2 ranks", on_two_ranks() + ours(1)),
                          blurring("2 workers", ours(2))};
 #ifdef TAGFLOW_BENCH_OPENMP
-  contenders.push_back(
-      blurring("OpenMP, 2 threads", {own_program(), "--peer", "blur", std::to_string(steps), "2"}));
+  const Command peer{own_program(), "--peer", "blur", std::to_string(steps)};
+  contenders.push_back(blurring("OpenMP, 2 threads", peer + Command{"2"}));
+  contenders.push_back(blurring("OpenMP, 1 thread", peer + Command{"1"}));
 #endif
   const std::vector<Timing> timings = race(contenders, setting.rounds);
   Section section{"fields", "a 3x3 filter on 1080p, an instance a pixel; time a frame",
                   times(timings, static_cast<double>(steps), 1e6, "us")};
   section.figures.push_back(speedup(timings[1], timings[0], 1.6));
 #ifdef TAGFLOW_BENCH_OPENMP
+  // What the machine's second core is worth to a loop that sends nothing.
+  section.figures.push_back(speedup(timings[3], timings[4]));
   section.figures.push_back({.name = "2 workers / OpenMP",
                              .value = timings[2].median / timings[3].median,
                              .unit = "of the time",

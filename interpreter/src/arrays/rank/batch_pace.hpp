@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "clock.hpp"
-#include "dataflow/timings.hpp"
 
 namespace tagflow::detail {
 
@@ -18,7 +17,7 @@ class BatchPace {
   /// So that a batch takes a grain, and the last of `waiting` are shared among the workers.
   Coordinate batch(Coordinate waiting, int workers) const {
     const Coordinate fair_share = std::max(waiting / workers, instances_within(worth_sharing));
-    return std::min({waiting, fair_share, instances_within(Timings::grain)});
+    return std::min({waiting, fair_share, instances_within(grain)});
   }
 
   /// Whether so many are over before another worker could be woken.
@@ -40,6 +39,8 @@ class BatchPace {
 
   static constexpr Nanoseconds least_time{0.01};
   static constexpr std::chrono::microseconds worth_sharing{25};
+  /// Tracking a batch takes about 10 us once the kernel has emptied the caches.
+  static constexpr std::chrono::milliseconds grain{1};
 
   Coordinate instances_within(Nanoseconds time) const {
     return time_ ? std::max<Coordinate>(static_cast<Coordinate>(time / *time_), 1) : 1;

@@ -82,10 +82,7 @@ class Array {
     return raw_.extents[dimension];
   }
 
-  std::size_t size() const noexcept {
-    const detail::Point& extents = raw_.extents;
-    return static_cast<std::size_t>(extents[0] * extents[1] * extents[2] * extents[3]);
-  }
+  std::size_t size() const noexcept { return detail::element_count(raw_.extents, dimensions); }
 
   bool empty() const noexcept { return size() == 0; }
 
@@ -138,7 +135,7 @@ class Array {
 
   /// Whether there are no gaps between the elements. There may be in a fetch with a range, and in
   /// an array of several dimensions that has grown; there are none in a copy.
-  bool is_contiguous() const noexcept { return detail::is_compact(raw_); }
+  bool is_contiguous() const noexcept { return detail::is_compact(raw_, dimensions); }
 
   /// All the elements, until the array is next changed. It first closes any gaps.
   std::span<const T> view() {

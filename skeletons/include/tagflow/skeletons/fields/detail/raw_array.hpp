@@ -41,10 +41,19 @@ RawArray grow_array(RawArray array, Point position, std::size_t dimensions,
 /// As `make_array`, in the same memory if that will do.
 RawArray reset_array(RawArray array, Point extents, std::size_t element_bytes);
 
-inline bool is_compact(const RawArray& array) {
+inline std::size_t element_count(const Point& extents, std::size_t dimensions) {
+  Coordinate count = 1;
+  for (std::size_t side = 0; side < dimensions; ++side) {
+    count *= extents[side];
+  }
+  return static_cast<std::size_t>(count);
+}
+
+/// A caller that knows the dimensions saves most of the work.
+inline bool is_compact(const RawArray& array, std::size_t dimensions = most_dimensions) {
   Coordinate stride = 1;
   bool has_gaps = false;
-  for (std::size_t side = most_dimensions; side-- > 0;) {
+  for (std::size_t side = dimensions; side-- > 0;) {
     has_gaps = has_gaps || (array.extents[side] > 1 && array.strides[side] != stride);
     stride *= array.extents[side];
   }

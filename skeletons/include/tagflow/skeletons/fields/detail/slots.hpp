@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 namespace tagflow::detail {
@@ -26,8 +27,12 @@ constexpr std::size_t kept_dimension(const Form& form, std::size_t side) {
 
 template <class T, Form form, std::size_t number>
 class FetchSlot {
+  using Fetched = typename fields::Selection<T, form>::Value;
+
  public:
-  using Argument = typename fields::Selection<T, form>::Value;
+  /// A struct may be large, and is read in place.
+  using Argument =
+      std::conditional_t<kept_dimensions(form) == 0 && std::is_class_v<T>, const T&, Fetched>;
   static constexpr bool may_be_vectorised = true;
 
   explicit FetchSlot(const Row& row) : lane_(row.fetches[number]) {}
@@ -80,7 +85,8 @@ class FetchSlot {
 template <class T, Form form, std::size_t number, bool has_choice>
 class StoreSlot {
   using Stored = typename fields::Selection<T, form>::Value;
-  static constexpr bool is_element = kept_dimensions(form) == 0;
+  static constexpr std::size_t dimensions = kept_dimensions(form);
+  static constexpr bool is_element = dimensions == 0;
 
  public:
   using Argument = std::conditional_t<has_choice, fields::Store<Stored>, Stored>&;
@@ -119,13 +125,14 @@ class StoreSlot {
  private:
   /// As most are: they then need no more than a `memset` and a `memcpy` for each instance.
   bool fills_stretch(const RawArray& raw) const {
-    return lane_.first != nullptr && raw.extents == lane_.extents && is_compact(raw);
+    bool fills = lane_.first != nullptr && is_compact(raw, dimensions);
+    for (std::size_t side = 0; side < dimensions; ++side) {
+      fills = fills && raw.extents[side] == lane_.extents[side];
+    }
+    return fills;
   }
 
-  std::size_t stretch_bytes() const {
-    const Point& extents = lane_.extents;
-    return static_cast<std::size_t>(extents[0] * extents[1] * extents[2] * extents[3]) * sizeof(T);
-  }
+  std::size_t stretch_bytes() const { return element_count(lane_.extents, dimensions) * sizeof(T); }
 
   void clear(RawArray& raw) const {
     if (raw.is_writable && fills_stretch(raw)) {
