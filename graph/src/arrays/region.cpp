@@ -121,6 +121,24 @@ class Combiner {
   Box current_;
 };
 
+/// The commonest subtraction, which gives the Combiner's boxes far sooner. The two must overlap.
+void add_difference(Box left, const Box& right, std::size_t side, Boxes& result) {
+  if (side == most_dimensions) {
+    return;
+  }
+  const Interval whole = left[side];
+  const Interval shared = overlap(whole, right[side]);
+  const auto add_part = [&](Interval part) {
+    if (length(part) > 0) {
+      result.emplace_back(left)[side] = part;
+    }
+  };
+  add_part({whole.begin, shared.begin});
+  left[side] = shared;
+  add_difference(left, right, side + 1, result);
+  add_part({shared.end, whole.end});
+}
+
 }  // namespace
 
 Region::Region(const Box& box) {
@@ -183,13 +201,15 @@ Region operator&(const Region& left, const Region& right) {
 }
 
 Region operator-(const Region& left, const Region& right) {
-  if (left.empty() || right.empty()) {
+  const bool are_boxes = left.boxes_.size() == 1 && right.boxes_.size() == 1;
+  if (left.empty() || right.empty() ||
+      (are_boxes && is_empty(overlap(left.boxes_.front(), right.boxes_.front())))) {
     return left;
   }
   Region result;
-  const bool leaves_nothing = left.boxes_.size() == 1 && right.boxes_.size() == 1 &&
-                              contains(right.boxes_.front(), left.boxes_.front());
-  if (!leaves_nothing) {
+  if (are_boxes) {
+    add_difference(left.boxes_.front(), right.boxes_.front(), 0, result.boxes_);
+  } else {
     Combiner(Operation::subtract, result.boxes_).combine(left.boxes_, right.boxes_, 0);
   }
   return result;
