@@ -3,6 +3,7 @@
 #include <set>
 
 #include "predict/script.hpp"
+#include "trace/analysis/latency.hpp"
 #include "trace/soundness.hpp"
 #include "trace/traced.hpp"
 
@@ -51,6 +52,24 @@ TEST_CASE("the inputs of a batch of instances were made by the batches that stor
     ranks.insert(rank_of(run, piece.maker));
   }
   CHECK(ranks.size() == 3);
+}
+
+TEST_CASE("an age that waits for a table has a latency, which counts from its source") {
+  FieldProgram program;
+  const auto table = program.field<int>("table", {.ages = 0});
+  const auto level = program.field<int>("level");
+  program.kernel("Fill").store(table).run(
+      [](int& /*entry*/) { simulate_work(std::chrono::milliseconds(10)); });
+  program.kernel("Read").store(level(a)).run([](int& /*value*/, Instance self) {
+    if (self.age() == 2) {
+      self.mark_last();
+    }
+  });
+  program.kernel("Look").fetch(table).fetch(level(a)).run([](int /*entry*/, int /*value*/) {});
+  const TracedRun run = traced(std::move(program), ranks_of_one_worker(2));
+  const std::vector<Passage> passages = find_passages(run, Causes(run));
+  REQUIRE(passages.size() == 3);
+  CHECK(seconds(latency_of(passages).max) == doctest::Approx(0.01).epsilon(0.05).scale(0));
 }
 
 TEST_CASE("a prediction for fields is refused") {

@@ -31,9 +31,23 @@ void for_each_by_end(const TracedRun& run, Action action) {
   }
 }
 
+std::vector<bool> nodes_fed_by_sources(const TracedRun& run) {
+  std::vector<bool> is_fed(run.setup.nodes.size());
+  for (NodeId source = 0; source < is_fed.size(); ++source) {
+    if (is_source(run.setup.nodes[source])) {
+      const std::vector<bool> is_reached = nodes_reached(run.structure, source);
+      std::transform(is_fed.begin(), is_fed.end(), is_reached.begin(), is_fed.begin(),
+                     std::logical_or());
+      is_fed[source] = true;
+    }
+  }
+  return is_fed;
+}
+
 }  // namespace
 
-Causes::Causes(const TracedRun& run) : run_(run), predecessors_(run.firings.size(), no_firing) {
+Causes::Causes(const TracedRun& run)
+    : run_(run), predecessors_(run.firings.size(), no_firing), is_fed_(nodes_fed_by_sources(run)) {
   link_serial_firings();
   for (std::uint32_t transfer = 0; transfer < run.transfers.size(); ++transfer) {
     for (const FiringId maker : run.transfers[transfer].makers) {
@@ -87,14 +101,27 @@ Causes::Arrival Causes::arrival_of(FiringId maker, FiringId consumer) const {
   return arrival;
 }
 
+bool Causes::is_fed(FiringId firing) const {
+  return is_fed_[run_.firings[firing].node];
+}
+
 Causes::Arrival Causes::last_input(FiringId firing) const {
+  return last_among_inputs(firing, false);
+}
+
+Causes::Arrival Causes::last_fed_input(FiringId firing) const {
+  return last_among_inputs(firing, is_fed(firing));
+}
+
+Causes::Arrival Causes::last_among_inputs(FiringId firing, bool needs_fed) const {
   Arrival last;
   const std::span<const Token> inputs = inputs_of(run_, firing);
   for (std::size_t input = 0; input < inputs.size(); ++input) {
-    if (inputs[input].maker == no_firing || is_state(firing, input)) {
+    const FiringId maker = inputs[input].maker;
+    if (maker == no_firing || is_state(firing, input) || (needs_fed && !is_fed(maker))) {
       continue;
     }
-    const Arrival arrival = arrival_of(inputs[input].maker, firing);
+    const Arrival arrival = arrival_of(maker, firing);
     if (last.maker == no_firing || arrival.time > last.time) {
       last = arrival;
     }

@@ -16,7 +16,7 @@ class Origins {
     trail_.clear();
     while (origins_[firing] == no_firing) {
       trail_.push_back(firing);
-      const FiringId maker = causes_.last_input(firing).maker;
+      const FiringId maker = causes_.last_fed_input(firing).maker;
       if (maker == no_firing) {
         origins_[firing] = firing;
       } else {

@@ -82,7 +82,7 @@ Causes::Arrival last_cause(const TracedRun& run, const Causes& causes, FiringId 
 Path find_journey(const TracedRun& run, const Causes& causes, FiringId last) {
   std::vector<PathStep> steps;
   for (FiringId firing = last; firing != no_firing;) {
-    const Causes::Arrival input = causes.last_input(firing);
+    const Causes::Arrival input = causes.last_fed_input(firing);
     const Time since =
         input.maker != no_firing ? run.firings[input.maker].end : start_of_work(run, firing);
     steps.push_back({firing, split_step(run, causes, firing, since, input)});
