@@ -10,6 +10,8 @@ git -C tagflow -c user.name=test -c user.email=test@example.org -c commit.gpgsig
   commit --quiet --message "Snapshot"
 
 write_project apps/examples/squares.cpp <<END
+# In batches, the core and the compiler build in a fraction of the time.
+set(CMAKE_UNITY_BUILD ON)
 include(CTest)
 include(FetchContent)
 FetchContent_Declare(tagflow GIT_REPOSITORY "file://$scratch/tagflow" GIT_TAG main)
@@ -26,7 +28,7 @@ expect_squares build/program
 # A target's objects lie in a folder named TARGET.dir.
 objects=$(find build/_deps/tagflow-build -name '*.o')
 compiled=$(grep -oP '[^/]+(?=\.dir/)' <<<"$objects" | sort -u | xargs)
-expect_equal "the targets compiled" "$compiled" "tagflow_graph tagflow_interpreter"
+expect_equal "the targets compiled" "$compiled" "tagflow_graph tagflow_interpreter tagflow_tagflow"
 
 expect_equal "the tests" "$(ctest --test-dir build --show-only | tail -n 1)" "Total Tests: 0"
 
