@@ -26,10 +26,6 @@ std::string quoted_name(const TracedRun& run, NodeId node) {
   return '"' + run.setup.nodes[node].name + '"';
 }
 
-bool fires_in_order(const TracedRun& run, NodeId node) {
-  return trace::fires_in_order(run.setup.nodes[node]);
-}
-
 // Each rule recognises one kind of bottleneck. docs/tracing.md lists their thresholds.
 
 Diagnosis crowded_cores(const Evidence& evidence) {
@@ -67,7 +63,7 @@ Diagnosis slow_serial_node(const Evidence& evidence) {
   const TracedRun& run = evidence.run;
   const auto held = [&](NodeId node) {
     const NodeLoad& load = evidence.load.nodes[node];
-    return fires_in_order(run, node) ? load.kernel + load.waited - load.opening : 0;
+    return fires_in_order(run.setup.nodes[node]) ? load.kernel + load.waited - load.opening : 0;
   };
   const NodeId node = node_with_most(run, held);
   if (share_of(held(node), run) < 0.6) {
@@ -124,7 +120,7 @@ Diagnosis small_window(const Evidence& evidence) {
 Diagnosis blocked_kernel(const Evidence& evidence) {
   const TracedRun& run = evidence.run;
   const auto blocked = [&](NodeId node) {
-    return fires_in_order(run, node) ? 0 : evidence.load.nodes[node].blocked;
+    return fires_in_order(run.setup.nodes[node]) ? 0 : evidence.load.nodes[node].blocked;
   };
   const NodeId node = node_with_most(run, blocked);
   const double share = share_of(blocked(node), run) / evidence.workers;
@@ -226,7 +222,7 @@ Bottleneck little_parallelism(const Evidence& evidence) {
             "Use fewer ranks with more workers, or give each item more work."};
   }
   const std::string name = quoted_name(evidence.run, node);
-  if (evidence.run.setup.nodes[node].exclusive && !fires_in_order(evidence.run, node)) {
+  if (evidence.run.setup.nodes[node].exclusive && !fires_in_order(evidence.run.setup.nodes[node])) {
     return {Kind::little_parallelism, node,
             finding(times[node], name + ", which a rank fires one at a time"),
             "Use per_worker in place of per_rank, or more ranks."};
