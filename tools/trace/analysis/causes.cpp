@@ -36,9 +36,9 @@ std::vector<bool> nodes_fed_by_sources(const TracedRun& run) {
   for (NodeId source = 0; source < is_fed.size(); ++source) {
     if (is_source(run.setup.nodes[source])) {
       const std::vector<bool> is_reached = nodes_reached(run.structure, source);
-      std::transform(is_fed.begin(), is_fed.end(), is_reached.begin(), is_fed.begin(),
-                     std::logical_or());
-      is_fed[source] = true;
+      for (NodeId node = 0; node < is_fed.size(); ++node) {
+        is_fed[node] = is_fed[node] || is_reached[node] || node == source;
+      }
     }
   }
   return is_fed;
