@@ -61,12 +61,19 @@ TEST_CASE("a task farm's problem may divide into nothing") {
   CHECK(call(runtime(), task_farm(never, throw_on(-1), count_to, count_nodes), 10) == 1024);
 }
 
-TEST_CASE("a task farm goes 100,000 levels deep, and a failure there has a short message") {
+// Each level costs ThreadSanitizer most of a millisecond, and shows it nothing new.
+#ifdef __SANITIZE_THREAD__
+constexpr int deep_levels = 2000;
+#else
+constexpr int deep_levels = 100'000;
+#endif
+
+TEST_CASE("a task farm goes very deep, and a failure there has a short message") {
   const auto is_zero = [](int number) { return number == 0; };
   const auto step_down = [](int number) { return std::vector{number - 1}; };
   const auto count_levels = [](const std::vector<int>& below) { return below.front() + 1; };
-  CHECK(call(runtime(), task_farm(is_zero, throw_on(-1), step_down, count_levels), 100'000) ==
-        100'000);
+  CHECK(call(runtime(), task_farm(is_zero, throw_on(-1), step_down, count_levels), deep_levels) ==
+        deep_levels);
   CHECK_THROWS_WITH(call(runtime(), task_farm(is_zero, throw_on(0), step_down, count_levels), 1000),
                     doctest::Contains("[0][0]... (1000 deep) on rank"));
 }
