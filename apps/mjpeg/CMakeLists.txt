@@ -22,6 +22,9 @@ add_library(
   pattern.cpp
   range_expansion.cpp
   strips.cpp)
+# Highway has these include themselves, once for each instruction set.
+set_source_files_properties(flat_quantiser.cpp range_expansion.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 tagflow_set_compile_options(tagflow_mjpeg_kernels)
 target_include_directories(tagflow_mjpeg_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(tagflow_mjpeg_kernels PUBLIC tagflow::media

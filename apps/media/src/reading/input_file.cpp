@@ -14,7 +14,7 @@ namespace tagflow::media::detail {
 namespace {
 
 /// Small, because only larger reads bypass the buffer, and whatever lands in it is copied again.
-constexpr int io_buffer_size = 4096;
+constexpr int read_buffer_size = 4096;
 
 /// The most that Linux grants by default. A frame then crosses a pipe in a few steps, not dozens.
 constexpr int pipe_capacity = 1 << 20;
@@ -47,8 +47,8 @@ InputFile::InputFile(const std::filesystem::path& path, std::stop_token stop)
   const auto on_seek = [](void* self, std::int64_t offset, int whence) {
     return static_cast<InputFile*>(self)->file_.seek(offset, whence);
   };
-  io_ =
-      make_io(io_buffer_size, /*write_flag=*/0, this, on_read, nullptr, size_ ? +on_seek : nullptr);
+  io_ = make_io(read_buffer_size, /*write_flag=*/0, this, on_read, nullptr,
+                size_ ? +on_seek : nullptr);
 }
 
 void InputFile::check() const {

@@ -16,7 +16,7 @@ namespace tagflow::media::detail {
 namespace {
 
 /// Holds any header whole, so that a muxer can go back and complete it even on a pipe.
-constexpr int io_buffer_size = 256 << 10;
+constexpr int write_buffer_size = 256 << 10;
 
 int open_for_writing(const std::filesystem::path& path) {
   return is_standard_stream(path) ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -37,7 +37,7 @@ OutputFile::OutputFile(const std::filesystem::path& path) : file_(open_for_writi
     return static_cast<OutputFile*>(self)->seek(offset, whence);
   };
   const bool can_seek = !is_standard_stream(path) && file_.seek(0, SEEK_CUR) == 0;
-  io_ = make_io(io_buffer_size, /*write_flag=*/1, this, nullptr, on_write,
+  io_ = make_io(write_buffer_size, /*write_flag=*/1, this, nullptr, on_write,
                 can_seek ? +on_seek : nullptr);
 }
 
