@@ -1,5 +1,5 @@
-if(NOT TARGET PkgConfig::TAGFLOW_FFMPEG)
-  tagflow_skip(tagflow::media "${TAGFLOW_FFMPEG_NEEDS}")
+if(NOT TARGET PkgConfig::TAGFLOW_CODECS)
+  tagflow_skip(tagflow::media "${TAGFLOW_CODECS_NEEDS}")
   return()
 endif()
 
@@ -14,12 +14,18 @@ tagflow_add_library(
   src/reading/decoding_source.cpp
   src/reading/demuxer.cpp
   src/reading/input_file.cpp
+  src/reading/jpeg_picture.cpp
+  src/reading/open_video.cpp
+  src/reading/orientation.cpp
+  src/reading/picture_folder.cpp
+  src/reading/picture_reading.cpp
   src/reading/video_reader.cpp
   src/reading/y4m_source.cpp
   src/writing/container.cpp
   src/writing/encoder.cpp
   src/writing/muxer.cpp
   src/writing/output_file.cpp
+  src/writing/picture_writing.cpp
   src/writing/video_writer.cpp)
 target_include_directories(tagflow_media PRIVATE src)
-target_link_libraries(tagflow_media PUBLIC tagflow::tagflow PRIVATE PkgConfig::TAGFLOW_FFMPEG fmt::fmt)
+target_link_libraries(tagflow_media PUBLIC tagflow::tagflow PRIVATE PkgConfig::TAGFLOW_CODECS fmt::fmt)

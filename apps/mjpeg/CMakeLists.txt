@@ -27,8 +27,9 @@ set_source_files_properties(flat_quantiser.cpp range_expansion.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 tagflow_set_compile_options(tagflow_mjpeg_kernels)
 target_include_directories(tagflow_mjpeg_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(tagflow_mjpeg_kernels PUBLIC tagflow::media
-                      PRIVATE JPEG::JPEG hwy::hwy fmt::fmt)
+# The static libjpeg must come before the shared one, which tagflow::media brings.
+target_link_libraries(tagflow_mjpeg_kernels PRIVATE JPEG::JPEG hwy::hwy fmt::fmt
+                      PUBLIC tagflow::media)
 
 tagflow_add_app(tagflow-mjpeg arguments.cpp main.cpp summary.cpp)
 target_link_libraries(tagflow-mjpeg PRIVATE tagflow_flags tagflow_mjpeg_kernels fmt::fmt)

@@ -54,7 +54,8 @@ TEST_CASE("a file that is no video gives one message, which says what it is inst
   CHECK(try_to_read(folder / "missing").error == Contains("No such file or directory"));
   CHECK(try_to_read(folder.path()).error == Contains("it is a folder"));
   CHECK(try_to_read_bytes("").error == Contains("it is empty"));
-  CHECK(try_to_read_bytes("Dear reader,\n").error == Contains("not in any known video format"));
+  CHECK(try_to_read_bytes("Dear reader,\n").error ==
+        Contains("not in any known video or picture format"));
 }
 
 TEST_CASE("a file that opens but cannot be read gives the system's reason") {

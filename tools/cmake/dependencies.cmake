@@ -10,4 +10,4 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
-include(${CMAKE_CURRENT_LIST_DIR}/ffmpeg.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/codecs.cmake)

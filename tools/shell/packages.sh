@@ -6,10 +6,12 @@
   build_packages=(
     g++ cmake ninja-build pkg-config
     libboost-context-dev libboost-fiber-dev libcereal-dev libfmt-dev libopenmpi-dev openmpi-bin
-    libavcodec-dev libavformat-dev libswscale-dev libcli11-dev libhwy-dev libjpeg62-turbo-dev
-    graphviz nlohmann-json3-dev
+    libavcodec-dev libavformat-dev libswscale-dev libexif-dev libjpeg62-turbo-dev
+    libcli11-dev libhwy-dev graphviz nlohmann-json3-dev
   )
-  test_packages=(bsdutils ccache doctest-dev ffmpeg git iproute2 libopencv-core-dev libtbb-dev time)
+  test_packages=(
+    bsdutils ccache doctest-dev ffmpeg git iproute2 libopencv-calib3d-dev libtbb-dev time
+  )
   full_check_packages=(
     chromium clang-format-19 clang-tidy-19 clang-tools-19 libomp-19-dev python3 shellcheck
   )

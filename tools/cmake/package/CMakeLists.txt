@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 write_basic_package_version_file(tagflow-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES tagflow-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tagflow-config-version.cmake
-              ../ffmpeg.cmake ../kernel_program.cmake
+              ../codecs.cmake ../kernel_program.cmake
         DESTINATION ${TAGFLOW_INSTALL_CMAKEDIR})
 
 include(pkg_config.cmake)

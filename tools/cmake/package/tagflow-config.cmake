@@ -1,5 +1,5 @@
 # find_package(tagflow) defines tagflow::tagflow. It also defines tagflow::media if that was
-# installed and FFmpeg's development files are there; `COMPONENTS media` insists on it.
+# installed and its codecs' development files are there; `COMPONENTS media` insists on it.
 # tagflow_add_kernel_program builds a program in the kernel language.
 
 include(CMakeFindDependencyMacro)
@@ -17,11 +17,11 @@ include("${CMAKE_CURRENT_LIST_DIR}/kernel_language-targets.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_LIST_DIR}/tagflow-command-targets.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_LIST_DIR}/kernel_program.cmake")
 
-include("${CMAKE_CURRENT_LIST_DIR}/ffmpeg.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/codecs.cmake")
 if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/media-targets.cmake")
   set(_tagflow_media_obstacle "was skipped when this copy of Tagflow was built")
-elseif(NOT TARGET PkgConfig::TAGFLOW_FFMPEG)
-  set(_tagflow_media_obstacle "needs ${TAGFLOW_FFMPEG_NEEDS}")
+elseif(NOT TARGET PkgConfig::TAGFLOW_CODECS)
+  set(_tagflow_media_obstacle "needs ${TAGFLOW_CODECS_NEEDS}")
 else()
   include("${CMAKE_CURRENT_LIST_DIR}/media-targets.cmake")
   set(tagflow_media_FOUND TRUE)

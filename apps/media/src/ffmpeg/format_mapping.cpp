@@ -9,29 +9,6 @@ extern "C" {
 namespace tagflow::media::detail {
 namespace {
 
-/// FFmpeg's older way to say "full range" is a twin of the pixel format. This undoes it.
-AVPixelFormat without_range(AVPixelFormat pixel_format) {
-  switch (pixel_format) {
-    case AV_PIX_FMT_YUVJ411P:
-      return AV_PIX_FMT_YUV411P;
-    case AV_PIX_FMT_YUVJ420P:
-      return AV_PIX_FMT_YUV420P;
-    case AV_PIX_FMT_YUVJ422P:
-      return AV_PIX_FMT_YUV422P;
-    case AV_PIX_FMT_YUVJ440P:
-      return AV_PIX_FMT_YUV440P;
-    case AV_PIX_FMT_YUVJ444P:
-      return AV_PIX_FMT_YUV444P;
-    default:
-      return pixel_format;
-  }
-}
-
-bool is_rgb(AVPixelFormat pixel_format) {
-  const AVPixFmtDescriptor* traits = av_pix_fmt_desc_get(pixel_format);
-  return traits != nullptr && (traits->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
-}
-
 /// The sparsest layout that keeps every colour sample.
 ChromaLayout nearest_layout(AVPixelFormat pixel_format) {
   const AVPixFmtDescriptor* traits = av_pix_fmt_desc_get(pixel_format);
@@ -61,6 +38,28 @@ ColourMatrix nearest_matrix(AVColorSpace tag) {
 }
 
 }  // namespace
+
+AVPixelFormat without_range(AVPixelFormat pixel_format) {
+  switch (pixel_format) {
+    case AV_PIX_FMT_YUVJ411P:
+      return AV_PIX_FMT_YUV411P;
+    case AV_PIX_FMT_YUVJ420P:
+      return AV_PIX_FMT_YUV420P;
+    case AV_PIX_FMT_YUVJ422P:
+      return AV_PIX_FMT_YUV422P;
+    case AV_PIX_FMT_YUVJ440P:
+      return AV_PIX_FMT_YUV440P;
+    case AV_PIX_FMT_YUVJ444P:
+      return AV_PIX_FMT_YUV444P;
+    default:
+      return pixel_format;
+  }
+}
+
+bool is_rgb(AVPixelFormat pixel_format) {
+  const AVPixFmtDescriptor* traits = av_pix_fmt_desc_get(pixel_format);
+  return traits != nullptr && (traits->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
+}
 
 AVRational to_ffmpeg(Rational ratio) {
   const int divisor = std::gcd(ratio.numerator, ratio.denominator);

@@ -8,6 +8,11 @@
 
 namespace tagflow::media::detail {
 
+/// FFmpeg's older way to say "full range" is a twin of the pixel format. This undoes it.
+AVPixelFormat without_range(AVPixelFormat pixel_format);
+
+bool is_rgb(AVPixelFormat pixel_format);
+
 AVRational to_ffmpeg(Rational ratio);
 AVPixelFormat to_ffmpeg(ChromaLayout layout);
 AVColorRange to_ffmpeg(ColourRange range);

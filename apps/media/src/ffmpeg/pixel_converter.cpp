@@ -11,12 +11,12 @@ extern "C" {
 
 namespace tagflow::media::detail {
 
-Owned<AVFrame> allocate_picture(const VideoFormat& format) {
+Owned<AVFrame> allocate_picture(const VideoFormat& format, AVPixelFormat pixel_format) {
   const LogCapture log;
   Owned<AVFrame> picture = own(av_frame_alloc());
   picture->width = format.width;
   picture->height = format.height;
-  picture->format = to_ffmpeg(format.layout);
+  picture->format = pixel_format;
   picture->color_range = to_ffmpeg(format.range);
   log.check(av_frame_get_buffer(picture.get(), 0));
   return picture;
@@ -26,14 +26,14 @@ Owned<AVFrame> PixelConverter::convert(Owned<AVFrame> picture) {
   const auto pixel_format = static_cast<AVPixelFormat>(picture->format);
   const Source source{pixel_format, range_of(pixel_format, picture->color_range)};
   const bool bottom_up = picture->linesize[0] < 0;
-  if (is_stored_as(pixel_format, target_.layout) && source.range == target_.range && !bottom_up) {
+  if (without_range(pixel_format) == pixel_format_ && source.range == target_.range && !bottom_up) {
     return picture;
   }
   if (source != prepared_for_) {
     prepare_for(source);
   }
   const LogCapture log;
-  Owned<AVFrame> converted = allocate_picture(target_);
+  Owned<AVFrame> converted = allocate_picture(target_, pixel_format_);
   log.check(sws_scale(scaler_.get(), picture->data, picture->linesize, 0, target_.height,
                       converted->data, converted->linesize));
   return converted;
@@ -52,10 +52,16 @@ void PixelConverter::prepare_for(Source source) {
   set("src_range", source.range == ColourRange::full ? 1 : 0);
   set("dstw", target_.width);
   set("dsth", target_.height);
-  set("dst_format", to_ffmpeg(target_.layout));
+  set("dst_format", pixel_format_);
   set("dst_range", target_.range == ColourRange::full ? 1 : 0);
-  set("sws_flags", SWS_BICUBIC | SWS_ACCURATE_RND | SWS_BITEXACT);
+  set("sws_flags", SWS_BICUBIC | SWS_ACCURATE_RND | SWS_BITEXACT | SWS_FULL_CHR_H_INT);
   log.check(sws_init_context(scaler_.get(), nullptr, nullptr));
+  if (is_rgb(pixel_format_)) {
+    constexpr int unchanged = 1 << 16;
+    const int* matrix = sws_getCoefficients(to_ffmpeg(target_.matrix));
+    sws_setColorspaceDetails(scaler_.get(), matrix, source.range == ColourRange::full ? 1 : 0,
+                             matrix, 1, /*brightness=*/0, unchanged, unchanged);
+  }
   prepared_for_ = source;
 }
 

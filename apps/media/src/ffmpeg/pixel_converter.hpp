@@ -6,13 +6,15 @@
 
 namespace tagflow::media::detail {
 
-/// Makes a picture of `format` whose samples are unspecified.
-Owned<AVFrame> allocate_picture(const VideoFormat& format);
+/// Makes a picture of the size and range of `format`, whose samples are unspecified.
+Owned<AVFrame> allocate_picture(const VideoFormat& format, AVPixelFormat pixel_format);
 
-/// Brings pictures of any pixel format and range to one layout and range, with libswscale.
+/// Brings pictures of any pixel format and range to one pixel format and range, with libswscale.
 class PixelConverter {
  public:
-  explicit PixelConverter(const VideoFormat& target) : target_(target) {}
+  /// RGB is made by the matrix of `target`.
+  PixelConverter(const VideoFormat& target, AVPixelFormat pixel_format)
+      : target_(target), pixel_format_(pixel_format) {}
 
   /// Returns `picture` itself if it needs no conversion. It must have the target's size.
   Owned<AVFrame> convert(Owned<AVFrame> picture);
@@ -28,6 +30,7 @@ class PixelConverter {
   void prepare_for(Source source);
 
   VideoFormat target_;
+  AVPixelFormat pixel_format_;
   Source prepared_for_;
   Owned<SwsContext> scaler_;
 };

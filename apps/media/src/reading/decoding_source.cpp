@@ -28,9 +28,11 @@ Owned<AVCodecContext> open_decoder(const AVCodecParameters& parameters) {
   decoder->thread_count = 1;
   decoder->flags |= AV_CODEC_FLAG_BITEXACT;
   // Fail on damage, rather than paint over it. The H.264 decoder marks what it has painted over,
-  // and would also fail on an intact clip that was cut out of a longer one.
-  const bool marks_damage = parameters.codec_id == AV_CODEC_ID_H264;
-  decoder->err_recognition = AV_EF_CRCCHECK | (marks_damage ? 0 : AV_EF_EXPLODE);
+  // and would also fail on an intact clip that was cut out of a longer one. The TIFF decoder would
+  // fail on any tag that it does not know.
+  const bool is_too_strict =
+      parameters.codec_id == AV_CODEC_ID_H264 || parameters.codec_id == AV_CODEC_ID_TIFF;
+  decoder->err_recognition = AV_EF_CRCCHECK | (is_too_strict ? 0 : AV_EF_EXPLODE);
   log.check(avcodec_open2(decoder.get(), codec, nullptr));
   return decoder;
 }
@@ -59,7 +61,8 @@ Frame adopt(Owned<AVFrame> picture, const VideoFormat& format) {
 DecodingSource::DecodingSource(Demuxer& demuxer)
     : demuxer_(demuxer),
       decoder_(open_decoder(demuxer.parameters())),
-      converter_(demuxer.format()) {}
+      format_(demuxer.format()),
+      converter_(format_, to_ffmpeg(format_.layout)) {}
 
 std::optional<Frame> DecodingSource::next_frame() {
   Owned<AVFrame> picture = next_picture();
@@ -69,17 +72,26 @@ std::optional<Frame> DecodingSource::next_frame() {
     }
     return std::nullopt;
   }
-  const VideoFormat& format = demuxer_.format();
-  if (picture->width != format.width || picture->height != format.height) {
+  if (demuxer_.is_picture()) {
+    take_format_from_decoder();
+  }
+  if (picture->width != format_.width || picture->height != format_.height) {
     throw std::runtime_error(
         fmt::format("its frames change size from {}x{} to {}x{}; scale them to one size first",
-                    format.width, format.height, picture->width, picture->height));
+                    format_.width, format_.height, picture->width, picture->height));
   }
   // Some containers tag the range for a codec that does not.
   if (picture->color_range == AVCOL_RANGE_UNSPECIFIED) {
-    picture->color_range = to_ffmpeg(format.range);
+    picture->color_range = to_ffmpeg(format_.range);
   }
-  return adopt(converter_.convert(std::move(picture)), format);
+  return adopt(converter_.convert(std::move(picture)), format_);
+}
+
+void DecodingSource::take_format_from_decoder() {
+  const Owned<AVCodecParameters> decoded = own(avcodec_parameters_alloc());
+  LogCapture().check(avcodec_parameters_from_context(decoded.get(), decoder_.get()));
+  format_ = demuxer_.format_for(*decoded);
+  converter_ = PixelConverter(format_, to_ffmpeg(format_.layout));
 }
 
 Owned<AVFrame> DecodingSource::next_picture() {

@@ -22,9 +22,11 @@ class DecodingSource final : public FrameSource {
   /// Null at the end.
   Owned<AVFrame> next_picture();
   void feed_decoder();
+  void take_format_from_decoder();
 
   Demuxer& demuxer_;
   Owned<AVCodecContext> decoder_;
+  VideoFormat format_;
   PixelConverter converter_;
   /// What ended the packets early. It waits until the decoder has given up the frames it holds.
   std::exception_ptr failure_;

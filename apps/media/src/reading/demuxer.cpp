@@ -16,6 +16,8 @@ extern "C" {
 namespace tagflow::media::detail {
 namespace {
 
+constexpr unsigned jpeg_signature = 0xFFD8FF;
+
 /// Goes by content alone. Given a name, FFmpeg would expand patterns and play text files as video.
 const AVInputFormat* recognise(InputFile& input) {
   const LogCapture log;
@@ -24,13 +26,34 @@ const AVInputFormat* recognise(InputFile& input) {
     return kind;
   }
   input.check();
-  throw std::runtime_error(input.io().bytes_read == 0 ? "it is empty"
-                                                      : "it is not in any known video format");
+  // FFmpeg recognises only the kinds of JPEG that it can decode.
+  if (avio_rb24(&input.io()) == jpeg_signature && avio_seek(&input.io(), 0, SEEK_SET) == 0) {
+    return av_find_input_format("jpeg_pipe");
+  }
+  throw std::runtime_error(input.io().bytes_read == 0
+                               ? "it is empty"
+                               : "it is not in any known video or picture format");
 }
 
 bool is_video(const AVStream& stream) {
   const bool cover_art = (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
   return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !cover_art;
+}
+
+Orientation orientation_of(const AVStream& stream) {
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+  const AVPacketSideData* side_data =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
+  const void* matrix = side_data == nullptr ? nullptr : side_data->data;
+#else
+  const void* matrix = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+#endif
+  if (matrix == nullptr) {
+    return {};
+  }
+  return Orientation::from_matrix(
+      std::span<const std::int32_t, 9>(static_cast<const std::int32_t*>(matrix), 9));
 }
 
 std::runtime_error damage(std::string_view cause) {
@@ -39,14 +62,20 @@ std::runtime_error damage(std::string_view cause) {
 
 }  // namespace
 
-Demuxer::Demuxer(InputFile& input) : input_(input) {
+Demuxer::Demuxer(InputFile& input, bool is_named_as_picture) : input_(input) {
   open_container();
-  // A Y4M header says everything, and looking further would buffer whole frames.
-  if (!is_y4m()) {
+  // A Y4M header says everything, and looking further would buffer whole frames. A picture would be
+  // decoded twice.
+  if (!is_y4m() && !(holds_pictures() && is_named_as_picture)) {
     examine_streams();
   }
   choose_stream();
-  format_ = find_format();
+  is_picture_ = holds_pictures() && read_ahead() && (is_named_as_picture || !read_ahead());
+  if (!is_picture_ && (parameters().width < 1 || parameters().height < 1)) {
+    throw std::runtime_error("it holds no video");
+  }
+  format_ = format_for(parameters());
+  orientation_ = orientation_of(*stream_);
   length_ = find_length();
 }
 
@@ -55,19 +84,12 @@ bool Demuxer::is_y4m() const noexcept {
 }
 
 const AVPacket* Demuxer::next_packet() {
-  while (read_any_packet()) {
-    if (packet_->stream_index != stream_->index) {
-      continue;
-    }
-    if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
-      throw damage("a packet is incomplete");
-    }
+  if (!ahead_.empty()) {
+    packet_ = std::move(ahead_.front());
+    ahead_.pop_front();
     return packet_.get();
   }
-  if (!damage_.empty()) {
-    throw damage(damage_);
-  }
-  return nullptr;
+  return !is_picture_ && read_own_packet() ? packet_.get() : nullptr;
 }
 
 void Demuxer::shorten_packets() {
@@ -121,18 +143,31 @@ void Demuxer::choose_stream() {
       stream->discard = AVDISCARD_ALL;
     }
   }
-  if (stream_ == nullptr || parameters().width < 1 || parameters().height < 1) {
+  if (stream_ == nullptr) {
     throw std::runtime_error("it holds no video");
   }
 }
 
-VideoFormat Demuxer::find_format() const {
-  VideoFormat format = nearest_format(parameters());
+bool Demuxer::holds_pictures() const noexcept {
+  const std::string_view name = container_->iformat->name;
+  return name.ends_with("_pipe") || name == "mjpeg" || name == "gif";
+}
+
+bool Demuxer::read_ahead() {
+  if (!read_own_packet()) {
+    return false;
+  }
+  ahead_.push_back(std::exchange(packet_, own(av_packet_alloc())));
+  return true;
+}
+
+VideoFormat Demuxer::format_for(const AVCodecParameters& coded) const {
+  VideoFormat format = nearest_format(coded);
   format.frame_rate = from_ffmpeg(av_guess_frame_rate(container_.get(), stream_, nullptr),
                                   from_ffmpeg(stream_->avg_frame_rate, format.frame_rate));
   format.pixel_aspect = from_ffmpeg(stream_->sample_aspect_ratio, format.pixel_aspect);
   // Grey JPEG and PGM use every level, but FFmpeg leaves them untagged.
-  const bool untagged = parameters().color_range == AVCOL_RANGE_UNSPECIFIED;
+  const bool untagged = coded.color_range == AVCOL_RANGE_UNSPECIFIED;
   if (untagged && format.layout == ChromaLayout::grey && !is_y4m()) {
     format.range = ColourRange::full;
   }
@@ -140,6 +175,9 @@ VideoFormat Demuxer::find_format() const {
 }
 
 std::optional<std::uint64_t> Demuxer::find_length() const {
+  if (is_picture_) {
+    return 1;
+  }
   const std::optional<std::int64_t> size = input_.size();
   if (!size) {
     return std::nullopt;
@@ -152,6 +190,22 @@ std::optional<std::uint64_t> Demuxer::find_length() const {
   // An AVI that was written to a pipe claims a billion frames.
   const bool believable = stream_->nb_frames > 0 && stream_->nb_frames < *size;
   return believable ? std::optional<std::uint64_t>(stream_->nb_frames) : std::nullopt;
+}
+
+bool Demuxer::read_own_packet() {
+  while (read_any_packet()) {
+    if (packet_->stream_index != stream_->index) {
+      continue;
+    }
+    if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
+      throw damage("a packet is incomplete");
+    }
+    return true;
+  }
+  if (!damage_.empty()) {
+    throw damage(damage_);
+  }
+  return false;
 }
 
 bool Demuxer::read_any_packet() {

@@ -19,19 +19,18 @@ constexpr int read_buffer_size = 4096;
 /// The most that Linux grants by default. A frame then crosses a pipe in a few steps, not dozens.
 constexpr int pipe_capacity = 1 << 20;
 
-/// Does not wait for a FIFO to get a writer. The first read does, and that can be stopped.
+}  // namespace
+
 int open_for_reading(const std::filesystem::path& path) {
   return is_standard_stream(path) ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                   : ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
-}  // namespace
-
-InputFile::InputFile(const std::filesystem::path& path, std::stop_token stop)
-    : file_(open_for_reading(path)), stop_(std::move(stop)) {
+InputFile::InputFile(int descriptor, std::stop_token stop)
+    : file_(descriptor), stop_(std::move(stop)) {
   const struct stat status = file_.status();
   if (S_ISDIR(status.st_mode)) {
-    throw std::runtime_error("it is a folder; name a video file");
+    throw std::runtime_error("it is a folder; name a file");
   }
   if (S_ISFIFO(status.st_mode)) {
     ::fcntl(file_.number(), F_SETPIPE_SZ, pipe_capacity);  // A refusal costs only speed.

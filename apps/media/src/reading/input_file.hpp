@@ -13,10 +13,15 @@
 
 namespace tagflow::media::detail {
 
+/// Returns as `open` does. It does not wait for a FIFO to get a writer: the first read does, and
+/// that can be stopped.
+int open_for_reading(const std::filesystem::path& path);
+
 /// A local file or pipe, as FFmpeg reads it. FFmpeg never learns its name.
 class InputFile {
  public:
-  InputFile(const std::filesystem::path& path, std::stop_token stop);
+  /// Takes the result of a call such as `open`.
+  InputFile(int descriptor, std::stop_token stop);
 
   AVIOContext& io() const noexcept { return *io_; }
 

@@ -16,14 +16,35 @@ namespace {
 constexpr int lossy_quality = 2 * FF_QP2LAMBDA;
 constexpr std::uint8_t no_colour = 128;
 
+/// Whether the codec is one of still pictures, which knows only grey and RGB.
+bool lacks_ycbcr(AVCodecID codec) {
+  return codec == AV_CODEC_ID_BMP || codec == AV_CODEC_ID_PGM || codec == AV_CODEC_ID_PNG ||
+         codec == AV_CODEC_ID_PPM;
+}
+
 VideoFormat nearest_coded_format(AVCodecID codec, VideoFormat format) {
-  if (codec == AV_CODEC_ID_MJPEG) {
+  if (codec == AV_CODEC_ID_MJPEG || lacks_ycbcr(codec)) {
     format.range = ColourRange::full;
-    if (format.layout == ChromaLayout::grey) {
-      format.layout = ChromaLayout::yuv420;
-    }
+  }
+  if (codec == AV_CODEC_ID_MJPEG && format.layout == ChromaLayout::grey) {
+    format.layout = ChromaLayout::yuv420;
   }
   return format;
+}
+
+AVPixelFormat coded_pixel_format(AVCodecID codec, ChromaLayout layout) {
+  switch (codec) {
+    case AV_CODEC_ID_BMP:
+      return AV_PIX_FMT_BGR24;
+    case AV_CODEC_ID_PGM:
+      return AV_PIX_FMT_GRAY8;
+    case AV_CODEC_ID_PNG:
+      return layout == ChromaLayout::grey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
+    case AV_CODEC_ID_PPM:
+      return AV_PIX_FMT_RGB24;
+    default:
+      return to_ffmpeg(layout);
+  }
 }
 
 /// Copies `frame`, because FFmpeg may read past a row's end. `layout` is the frame's, unless the
@@ -31,7 +52,7 @@ VideoFormat nearest_coded_format(AVCodecID codec, VideoFormat format) {
 Owned<AVFrame> copy_to_picture(const Frame& frame, ChromaLayout layout) {
   VideoFormat format = frame.format();
   format.layout = layout;
-  Owned<AVFrame> picture = allocate_picture(format);
+  Owned<AVFrame> picture = allocate_picture(format, to_ffmpeg(layout));
   for (int plane = 0; plane < format.plane_count(); ++plane) {
     const PlaneView target(picture->data[plane], format.plane_width(plane),
                            format.plane_height(plane),
@@ -51,7 +72,8 @@ Owned<AVFrame> copy_to_picture(const Frame& frame, ChromaLayout layout) {
 }  // namespace
 
 Encoder::Encoder(AVCodecID codec, const VideoFormat& format)
-    : coded_format_(nearest_coded_format(codec, format)), converter_(coded_format_) {
+    : coded_format_(nearest_coded_format(codec, format)),
+      converter_(coded_format_, coded_pixel_format(codec, coded_format_.layout)) {
   const AVCodec* implementation = avcodec_find_encoder(codec);
   if (implementation == nullptr) {
     throw std::runtime_error(
@@ -61,6 +83,7 @@ Encoder::Encoder(AVCodecID codec, const VideoFormat& format)
   encoder_ = own(avcodec_alloc_context3(implementation));
   log.check(
       avcodec_parameters_to_context(encoder_.get(), describe_stream(coded_format_, codec).get()));
+  encoder_->pix_fmt = coded_pixel_format(codec, coded_format_.layout);
   encoder_->time_base = av_inv_q(to_ffmpeg(format.frame_rate));
   encoder_->gop_size = 1;
   encoder_->thread_count = 1;

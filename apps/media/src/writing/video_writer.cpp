@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <concepts>
 #include <exception>
 #include <optional>
 #include <stdexcept>
@@ -11,6 +10,7 @@
 #include <utility>
 
 #include "ffmpeg/format_mapping.hpp"
+#include "file_errors.hpp"
 #include "writing/container.hpp"
 #include "writing/encoder.hpp"
 #include "writing/muxer.hpp"
@@ -18,17 +18,6 @@
 
 namespace tagflow::media {
 namespace {
-
-/// Calls `action`, and says which file any failure is about.
-void naming_file(const std::filesystem::path& path, const std::invocable auto& action) {
-  try {
-    action();
-  } catch (const std::runtime_error& error) {
-    const std::string name =
-        detail::is_standard_stream(path) ? "standard output" : '"' + path.string() + '"';
-    throw std::runtime_error(fmt::format("cannot write {}: {}", name, error.what()));
-  }
-}
 
 void check_format(const VideoFormat& format) {
   const auto [frames, seconds] = format.frame_rate;
@@ -162,18 +151,18 @@ class VideoWriter::State {
 };
 
 void VideoWriter::check_name(const std::filesystem::path& path, FrameKind kind) {
-  naming_file(path, [&] { detail::choose_container(path, kind); });
+  detail::writing(path, [&] { detail::choose_container(path, kind); });
 }
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format) {
-  naming_file(path, [&] {
+  detail::writing(path, [&] {
     check_format(format);
     state_ = std::make_unique<State>(path, format);
   });
 }
 
 VideoWriter::VideoWriter(const std::filesystem::path& path) {
-  naming_file(path, [&] { state_ = std::make_unique<State>(path, std::nullopt); });
+  detail::writing(path, [&] { state_ = std::make_unique<State>(path, std::nullopt); });
 }
 
 VideoWriter::VideoWriter(VideoWriter&& other) noexcept = default;
@@ -181,20 +170,20 @@ VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(const Frame& frame) {
-  naming_file(state_->path(), [&] { state_->write(frame); });
+  detail::writing(state_->path(), [&] { state_->write(frame); });
 }
 
 void VideoWriter::write(const JpegFrame& frame) {
-  naming_file(state_->path(), [&] { state_->write(frame); });
+  detail::writing(state_->path(), [&] { state_->write(frame); });
 }
 
 void VideoWriter::finish() {
-  naming_file(state_->path(), [&] { state_->finish(); });
+  detail::writing(state_->path(), [&] { state_->finish(); });
 }
 
 void VideoWriter::finish(Firing& firing) {
   if (firing.stop_token().stop_requested()) {
-    naming_file(state_->path(), [&] { state_->finish_early(); });
+    detail::writing(state_->path(), [&] { state_->finish_early(); });
   }
   finish();
 }

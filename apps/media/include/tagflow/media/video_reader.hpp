@@ -12,7 +12,8 @@
 
 namespace tagflow::media {
 
-/// Reads the frames of a video in any container and codec that FFmpeg's libraries know.
+/// Reads the frames of a video in any container and codec that FFmpeg's libraries know, or the one
+/// frame of a picture. They are turned upright if the file says how.
 ///
 /// Any thread may use it, but only one at a time; it starts none of its own. Every failure is a
 /// std::runtime_error that names the file.
@@ -29,6 +30,9 @@ class VideoReader {
 
   /// The format of every frame. Samples keep the range that they have in the file.
   const VideoFormat& format() const noexcept;
+
+  /// Whether the file is a still picture. A video is none even if it has just one frame.
+  bool is_picture() const noexcept;
 
   /// The number of frames, if the file's header or size tells it. Meant for showing progress: only
   /// `read` knows where the video ends.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "reading/demuxer.hpp"
+#include "reading/frame_source.hpp"
+#include "reading/input_file.hpp"
+
+namespace tagflow::media::detail {
+
+/// A video or a picture, from its bytes to upright frames. Its errors do not name the file.
+class OpenVideo {
+ public:
+  /// Takes the result of a call such as `open`. `path` only tells a picture from a video of them.
+  OpenVideo(int descriptor, const std::filesystem::path& path, const std::stop_token& stop);
+
+  InputFile& input() noexcept { return input_; }
+  const Demuxer& demuxer() const noexcept { return demuxer_; }
+  const VideoFormat& format() const noexcept { return format_; }
+
+  /// Returns nothing at the end. Must not be called again after that, or after it has thrown.
+  std::optional<Frame> next_frame();
+
+ private:
+  InputFile input_;
+  Demuxer demuxer_;
+  VideoFormat format_;
+  /// A picture is decoded at once, since only that tells its format.
+  std::optional<Frame> picture_;
+  /// Null for a picture.
+  std::unique_ptr<FrameSource> source_;
+};
+
+}  // namespace tagflow::media::detail

@@ -1,0 +1,78 @@
+#include <tagflow/media/picture.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "file_errors.hpp"
+#include "reading/open_video.hpp"
+
+namespace tagflow::media {
+namespace {
+
+/// FFmpeg counts a picture's bytes in an int.
+constexpr std::int64_t largest_file = std::numeric_limits<int>::max();
+
+Frame only_frame_of(int descriptor, const std::filesystem::path& path) {
+  detail::OpenVideo video(descriptor, path, {});
+  std::optional<Frame> frame = video.next_frame();
+  if (!frame) {
+    throw std::runtime_error("it holds no picture");
+  }
+  if (video.next_frame()) {
+    throw std::runtime_error("it is a video; name a picture");
+  }
+  return std::move(*frame);
+}
+
+Buffer contents_of(const std::filesystem::path& path) {
+  const detail::InputFile input(detail::open_for_reading(path), {});
+  const std::int64_t size = input.size().value_or(-1);
+  if (size < 0 || size > largest_file) {
+    throw std::runtime_error("it must be a regular file of less than 2 GiB");
+  }
+  Buffer bytes(static_cast<std::size_t>(size));
+  const int count =
+      avio_read(&input.io(), bytes.edit<std::uint8_t>().data(), static_cast<int>(size));
+  input.check();
+  return bytes.slice(0, static_cast<std::size_t>(std::max(count, 0)));
+}
+
+/// Gives a descriptor that reads `bytes`, so that they take the same way as any file's.
+int file_in_memory(std::span<const std::byte> bytes) {
+  const detail::FileDescriptor file(::memfd_create("picture", MFD_CLOEXEC));
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count =
+        ::pwrite(file.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(done));
+    if (count < 0) {
+      throw std::system_error(errno, std::generic_category());
+    }
+    done += static_cast<std::size_t>(count);
+  }
+  return ::fcntl(file.number(), F_DUPFD_CLOEXEC, 0);
+}
+
+}  // namespace
+
+Frame read_picture(const std::filesystem::path& path) {
+  return detail::reading(path, [&] { return only_frame_of(detail::open_for_reading(path), path); });
+}
+
+PictureFile::PictureFile(const std::filesystem::path& path)
+    : path_(path), bytes_(detail::reading(path, [&] { return contents_of(path); })) {}
+
+Frame PictureFile::decode() const {
+  const std::filesystem::path path = path_;
+  return detail::reading(path, [&] { return only_frame_of(file_in_memory(bytes_.view()), path); });
+}
+
+}  // namespace tagflow::media
