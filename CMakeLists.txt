@@ -24,6 +24,7 @@ endif()
 
 include(tools/cmake/dependencies.cmake)
 include(tools/cmake/kernel_program.cmake)
+include(tools/cmake/opencv.cmake)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(graph)

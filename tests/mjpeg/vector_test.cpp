@@ -1,5 +1,4 @@
 #include <doctest/doctest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <array>
@@ -14,20 +13,12 @@
 
 #include "mjpeg/flat_quantiser.hpp"
 #include "mjpeg/range_expansion.hpp"
+#include "support/instruction_sets.hpp"
 
 using namespace tagflow::mjpeg;
+using tagflow::testing::on_every_target;
 
 namespace {
-
-/// Calls `check` once with each instruction set that this processor has.
-void on_every_target(const auto& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    INFO(doctest::String(hwy::TargetName(target)));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 std::uint8_t to_sample(double level) {
   return static_cast<std::uint8_t>(std::clamp(level, 0.0, 255.0));

@@ -1,5 +1,5 @@
-if(NOT TARGET tagflow-mjpeg OR NOT TARGET tagflow-command)
-  tagflow_skip(tagflow-bench "tagflow-mjpeg and the tagflow command")
+if(NOT TARGET tagflow-mjpeg OR NOT TARGET tagflow-sift OR NOT TARGET tagflow-command)
+  tagflow_skip(tagflow-bench "tagflow-mjpeg, tagflow-sift and the tagflow command")
   return()
 endif()
 
@@ -28,13 +28,16 @@ tagflow_add_app(
   process.cpp
   race.cpp
   sheet.cpp
+  sift/sift_bench.cpp
+  sift/subject.cpp
   trace/predict_bench.cpp
   trace/subjects.cpp
   trace/trace_bench.cpp)
 target_include_directories(tagflow-bench PRIVATE ..)
-target_link_libraries(tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels CLI11::CLI11
-                                            fmt::fmt nlohmann_json::nlohmann_json)
-add_dependencies(tagflow-bench mjpeg-blocks tagflow-command tagflow-mjpeg)
+target_link_libraries(
+  tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels tagflow_sift_kernels CLI11::CLI11
+                        fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(tagflow-bench mjpeg-blocks tagflow-command tagflow-mjpeg tagflow-sift)
 
 foreach(program ages blur)
   tagflow_add_kernel_program(bench-${program} fields/${program}.p2g)
@@ -62,4 +65,14 @@ tagflow_add_peer(openmp OpenMP::OpenMP_CXX)
 tagflow_add_peer(taskflow Taskflow::Taskflow)
 if(TARGET OpenMP::OpenMP_CXX)
   target_sources(tagflow-bench PRIVATE fields/openmp_blur.cpp)
+endif()
+
+# A program of its own, so that its memory and its start owe nothing to Tagflow's libraries.
+tagflow_find_opencv(OpenCV::sift core features2d)
+if(TARGET OpenCV::sift)
+  tagflow_add_program(bench-opencv-sift sift/opencv_peer.cpp)
+  target_link_libraries(bench-opencv-sift PRIVATE OpenCV::sift)
+  add_dependencies(tagflow-bench bench-opencv-sift)
+else()
+  message(STATUS "tagflow-bench has no peer for sift: it needs OpenCV's features2d")
 endif()

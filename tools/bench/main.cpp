@@ -17,6 +17,7 @@
 #include "bench/on_ranks.hpp"
 #include "bench/overhead/benches.hpp"
 #include "bench/setting.hpp"
+#include "bench/sift/benches.hpp"
 #include "bench/trace/benches.hpp"
 
 namespace tagflow::bench {
@@ -61,7 +62,8 @@ Benchmarks all_benchmarks() {
       {"flat", bench_flat},       {"grain", bench_grain},     {"latency", bench_latency},
       {"match", bench_match},     {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
       {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
-      {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields}};
+      {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields},
+      {"sift", bench_sift}};
   for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
     benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
       if (own_part) {
@@ -81,6 +83,7 @@ std::map<std::string, Peer> all_peers() {
 #endif
       {"blocks", encode_blocks_in_a_loop},
       {"mpi", encode_on_ranks},
+      {"sift", time_detection},
       {"subject", run_subject},
       {"threads", encode_on_threads}};
 }

@@ -57,6 +57,15 @@ double run_timed(const Command& command, const std::filesystem::path& log) {
   return seconds;
 }
 
+double peak_memory_of(const Command& command, const std::filesystem::path& log) {
+  // A child's own count would start from what this process holds.
+  const std::filesystem::path peak = log.parent_path() / "peak";
+  run_timed(Command{"time", "--output", peak, "--format", "%M"} + command, log);
+  double kibibytes = 0;
+  std::ifstream(peak) >> kibibytes;
+  return kibibytes;
+}
+
 Command on_two_ranks() {
   // ob1 skips a search for fast networks, whose fixed cost would flatter the slower contender.
   return {"mpirun", "--allow-run-as-root", "--mca", "pml", "ob1", "-np", "2"};

@@ -15,6 +15,9 @@ Command operator+(Command first, const Command& rest);
 /// Throws std::runtime_error, quoting the log, if it fails.
 double run_timed(const Command& command, const std::filesystem::path& log);
 
+/// Runs `command` likewise, and returns the most memory that it held at once, in KiB.
+double peak_memory_of(const Command& command, const std::filesystem::path& log);
+
 /// What to put before a program to start it on two ranks.
 Command on_two_ranks();
 

@@ -91,15 +91,10 @@ Section iterated_filter(const Setting& setting) {
 Section memory_over_ages(const Setting& setting) {
   Section section{"fields", "an automaton of 8 cells on 2 workers; peak memory"};
   for (const std::uint64_t ages : {scaled(10'000, setting), scaled(1'000'000, setting)}) {
-    const std::filesystem::path peak = setting.scratch / "peak";
-    const double seconds =
-        run_timed(Command{"time", "--output", peak, "--format", "%M"} +
-                      kernel_program("bench-ages", 2) + Command{"--steps", std::to_string(ages)},
-                  setting.scratch / "log");
-    double kibibytes = 0;
-    std::ifstream(peak) >> kibibytes;
+    const Command program =
+        kernel_program("bench-ages", 2) + Command{"--steps", std::to_string(ages)};
     section.figures.push_back(
-        {fmt::format("{} ages, in {:.2f} s", ages, seconds), kibibytes, "KiB"});
+        {fmt::format("{} ages", ages), peak_memory_of(program, setting.scratch / "log"), "KiB"});
   }
   section.figures.back().at_most = 1.1 * section.figures.front().value;
   return section;

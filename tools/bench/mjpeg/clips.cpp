@@ -16,13 +16,17 @@ Command ffmpeg() {
 
 }  // namespace
 
-Clip make_clip(const std::string& name, const std::filesystem::path& file, const Setting& setting) {
+Command ffmpeg_reading(const std::filesystem::path& file, const Setting& setting) {
   const std::filesystem::path source = std::filesystem::absolute(setting.data / file);
   if (!std::filesystem::exists(source)) {
     throw std::runtime_error(source.string() + " is missing; name the data folder with --data");
   }
+  return ffmpeg() + Command{"-i", source};
+}
+
+Clip make_clip(const std::string& name, const std::filesystem::path& file, const Setting& setting) {
   Clip clip{.name = name, .path = setting.scratch / "clip.y4m", .frames = {}};
-  run_timed(ffmpeg() + Command{"-i", source, "-pix_fmt", "yuvj420p", clip.path},
+  run_timed(ffmpeg_reading(file, setting) + Command{"-pix_fmt", "yuvj420p", clip.path},
             setting.scratch / "log");
   media::VideoReader reader(clip.path);
   while (std::optional<media::Frame> frame = reader.read()) {

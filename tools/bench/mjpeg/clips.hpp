@@ -18,6 +18,9 @@ struct Clip {
   std::vector<media::Frame> frames;
 };
 
+/// The start of an ffmpeg command. Unless `file` is absolute, it lies in the data folder.
+Command ffmpeg_reading(const std::filesystem::path& file, const Setting& setting);
+
 /// Has ffmpeg decode `file`, which lies in the data folder.
 Clip make_clip(const std::string& name, const std::filesystem::path& file, const Setting& setting);
 

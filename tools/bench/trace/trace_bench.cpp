@@ -98,13 +98,10 @@ Section cost_of_reading(const Setting& setting) {
   Section section{"trace", "tagflow trace summary, for each firing"};
   for (const std::uint64_t firings : {scaled(1'000'000, setting), scaled(10'000'000, setting)}) {
     run_afresh(with_variable("TAGFLOW_TRACE", trace) + subject("stream", firings), setting);
-    const Command summary =
-        Command{"time", "--format", "%M", "--output", setting.scratch / "memory"} +
-        tagflow_command() + Command{"trace", "summary", trace};
+    const Command summary = tagflow_command() + Command{"trace", "summary", trace};
     const Timing timing =
         race({{"summary", [&] { return run_afresh(summary, setting); }}}, 3).front();
-    double kibibytes = 0;
-    std::ifstream(setting.scratch / "memory") >> kibibytes;
+    const double kibibytes = peak_memory_of(summary, setting.scratch / "log");
     const auto add = [&](const char* what, double whole, const char* unit) {
       section.figures.push_back({fmt::format("{}, {} firings", what, firings),
                                  whole / static_cast<double>(firings), unit});

@@ -1,0 +1,75 @@
+#include "sift/files/input.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/graph/byte_size.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+namespace tagflow::sift {
+namespace {
+
+std::size_t count_visible_entries(const std::filesystem::path& folder) {
+  const auto is_visible = [](const std::filesystem::directory_entry& entry) {
+    return !entry.path().filename().native().starts_with('.');
+  };
+  return static_cast<std::size_t>(
+      std::ranges::count_if(std::filesystem::directory_iterator(folder), is_visible));
+}
+
+}  // namespace
+
+std::size_t Picture::byte_size() const {
+  return tagflow::byte_size(content);
+}
+
+media::Frame decode(const Picture& picture) {
+  const auto* file = std::get_if<media::PictureFile>(&picture.content);
+  return file != nullptr ? file->decode() : std::get<media::Frame>(picture.content);
+}
+
+Input::Input(const std::filesystem::path& path, const std::stop_token& stop) : path_(path) {
+  std::error_code reader_will_tell;
+  if (!std::filesystem::is_directory(path, reader_will_tell)) {
+    reader_.emplace(path, stop);
+    return;
+  }
+  files_ = media::list_pictures(path);
+  if (files_.empty()) {
+    throw std::runtime_error(fmt::format(
+        R"(the folder "{}" holds no pictures; folders inside it are not read)", path.string()));
+  }
+  skipped_entries_ = std::max(count_visible_entries(path), files_.size()) - files_.size();
+}
+
+InputKind Input::kind() const noexcept {
+  if (!reader_) {
+    return InputKind::folder;
+  }
+  return reader_->is_picture() ? InputKind::picture : InputKind::video;
+}
+
+std::optional<std::uint64_t> Input::length() const noexcept {
+  return reader_ ? reader_->length() : files_.size();
+}
+
+std::optional<Picture> Input::operator()(Firing& firing) {
+  const std::size_t number = given_++;
+  if (!reader_) {
+    if (number >= files_.size()) {
+      return std::nullopt;
+    }
+    return Picture{{kind(), files_[number].filename()}, media::PictureFile(files_[number])};
+  }
+  std::optional<media::Frame> frame = reader_->read(firing.stop_token());
+  if (!frame) {
+    return std::nullopt;
+  }
+  const std::string name =
+      kind() == InputKind::video ? fmt::format("{:06}", number) : path_.filename().string();
+  return Picture{{kind(), name}, std::move(*frame)};
+}
+
+}  // namespace tagflow::sift

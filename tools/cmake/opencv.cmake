@@ -1,0 +1,16 @@
+# tagflow_find_opencv(<target> <module>...) defines <target> if OpenCV has all of those modules.
+# Debian ships OpenCV's CMake package only with every one of them.
+function(tagflow_find_opencv target)
+  find_path(TAGFLOW_OPENCV_HEADERS opencv2/core.hpp PATH_SUFFIXES opencv4)
+  set(libraries)
+  foreach(module IN LISTS ARGN)
+    find_library(TAGFLOW_OPENCV_${module} opencv_${module})
+    if(NOT TAGFLOW_OPENCV_HEADERS OR NOT TAGFLOW_OPENCV_${module})
+      return()
+    endif()
+    list(APPEND libraries ${TAGFLOW_OPENCV_${module}})
+  endforeach()
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${TAGFLOW_OPENCV_HEADERS})
+  target_link_libraries(${target} INTERFACE ${libraries})
+endfunction()
