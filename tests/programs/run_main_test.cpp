@@ -153,4 +153,7 @@ TEST_CASE("TAGFLOW_GRAPH writes a file that Graphviz draws, or says why it canno
   CHECK(contains(shell.must("dot -Tsvg graph.dot").output, ">work</text>"));
   shell.check_fails("TAGFLOW_GRAPH=no/graph.dot " + on_ranks(2) + "test-subject count", 1,
                     "cannot write the graph to \"no/graph.dot\": No such file or directory");
+  shell.must("echo precious >notes && TAGFLOW_GRAPH=graph.dot test-subject count");
+  shell.check_fails("TAGFLOW_GRAPH=notes test-subject count", 1, "it holds something else");
+  CHECK(shell.read("notes") == "precious\n");
 }

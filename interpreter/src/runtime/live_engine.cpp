@@ -4,7 +4,9 @@
 #include <tagflow/graph/dot.hpp>
 
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
+#include <iomanip>
 #include <system_error>
 #include <utility>
 
@@ -15,7 +17,19 @@
 namespace tagflow::detail {
 namespace {
 
+/// A slip on the command line could name an input, which must not be lost.
+bool holds_other_than_graph(const std::string& path) {
+  std::error_code is_missing;
+  std::string first_word;
+  return std::filesystem::is_regular_file(path, is_missing) &&
+         std::ifstream(path) >> std::setw(8) >> first_word && first_word != "digraph";
+}
+
 std::optional<Failure> write_graph(const Layout& layout, const std::string& path) {
+  if (holds_other_than_graph(path)) {
+    return refusal(fmt::format(
+        "cannot write the graph to \"{}\": it holds something else; choose another name", path));
+  }
   std::ofstream file(path);
   file << to_dot(layout.graph(), layout.structure(), layout.placement());
   file.close();
