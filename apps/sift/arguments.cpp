@@ -31,7 +31,7 @@ std::string check_not_a_picture(const std::string& name) {
 
 std::string check_writable_picture(const std::string& name) {
   try {
-    media::check_picture_name(name);
+    media::check_writable_picture_name(name);
     return "";
   } catch (const std::runtime_error& error) {
     return error.what();

@@ -17,9 +17,9 @@ inline Skeleton auto search_tile(const DetectorSettings& settings) {
   const auto search = [settings](BlurredTile tile) {
     return find_extrema(std::move(tile), settings);
   };
-  const auto sift = [settings](PointSet<Sample> set) { return refine(std::move(set), settings); };
+  const auto locate = [settings](PointSet<Sample> set) { return refine(std::move(set), settings); };
   constexpr int most_groups = 16;
-  return pipeline(stage("blur", blur), stage("extrema", search), stage("refine", sift),
+  return pipeline(stage("blur", blur), stage("extrema", search), stage("refine", locate),
                   stage("orient", orient),
                   scm(most_groups, stage("group", group_points), stage("describe", describe),
                       stage("join groups", join_features)));
@@ -34,13 +34,13 @@ inline Skeleton auto detect_features(const DetectorSettings& settings, int worke
     const auto share = static_cast<int>(static_cast<Age>(workers) / (firing.age() + 1));
     return whole_pyramid(frame, tile_side_for(frame.format(), share));
   };
-  const auto rank = [settings](const Features& features) {
+  const auto sort_and_cap = [settings](const Features& features) {
     return keep_strongest(features, settings.max_features);
   };
   return pipeline(stage("grey", start),
                   task_farm(stage("is tile", is_tile), search_tile(settings),
                             stage("octave", divide_octaves), stage("join tiles", join_features)),
-                  stage("strongest", rank));
+                  stage("strongest", sort_and_cap));
 }
 
 }  // namespace tagflow::sift

@@ -28,7 +28,11 @@ struct PairReader {
     if (firing.age() >= length()) {
       return std::nullopt;
     }
-    return media::read_picture(paths[firing.age()]);
+    try {
+      return media::read_picture(paths[firing.age()], firing.stop_token());
+    } catch (const CancelledError&) {
+      return std::nullopt;
+    }
   }
 
   std::size_t length() const { return paths.size(); }

@@ -1,10 +1,16 @@
 #include <doctest/doctest.h>
+#include <sys/stat.h>
+#include <tagflow/graph/error.hpp>
 #include <tagflow/media/picture.hpp>
 #include <tagflow/media/video_reader.hpp>
 
+#include <array>
+#include <cstddef>
 #include <filesystem>
 #include <random>
+#include <stop_token>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "support/ffmpeg_programs.hpp"
@@ -30,9 +36,9 @@ std::string with_orientation(const std::string& jpeg, int orientation) {
 
 /// Against what the ffmpeg program shows, in decibels.
 double likeness_to_ffmpeg(const Frame& frame, const std::filesystem::path& path) {
-  const bool is_grey = frame.format().layout == ChromaLayout::grey;
-  return psnr(samples_of({frame}),
-              decode_with_ffmpeg(path, is_grey ? "-pix_fmt gray" : "-pix_fmt yuvj444p"));
+  constexpr std::array pixel_formats{"gray", "yuvj420p", "yuvj422p", "yuvj444p"};
+  const std::string wanted = pixel_formats.at(static_cast<std::size_t>(frame.format().layout));
+  return psnr(samples_of({frame}), decode_with_ffmpeg(path, "-pix_fmt " + wanted));
 }
 
 }  // namespace
@@ -48,6 +54,44 @@ TEST_CASE("a JPEG picture comes out upright in all eight orientations") {
     CHECK(VideoReader(folder / "in.jpg").format() == frame.format());
     CHECK(likeness_to_ffmpeg(frame, folder / "in.jpg") > 50);
   }
+}
+
+TEST_CASE("a JPEG picture keeps its colour samples, and may be lossless") {
+  const TemporaryFolder folder;
+  for (const auto& [options, layout] :
+       {std::pair("-pix_fmt yuvj420p", ChromaLayout::yuv420),
+        std::pair("-pix_fmt yuvj422p", ChromaLayout::yuv422),
+        std::pair("-pix_fmt yuvj444p -c:v ljpeg", ChromaLayout::yuv444)}) {
+    make_video(folder / "in.jpg", 1, std::string("-s 203x101 ") + options);
+    const Frame frame = read_picture(folder / "in.jpg");
+    CHECK(frame.format().layout == layout);
+    CHECK(likeness_to_ffmpeg(frame, folder / "in.jpg") > 50);
+  }
+}
+
+TEST_CASE("a PNM header may be on one line") {
+  const TemporaryFolder folder;
+  for (const std::string file : {"P5 2 1 255\nab", "P2 2 1 255 97 98\n", "P6 2 1 255\naaabbb"}) {
+    write_file(folder / "in", file);
+    CHECK(samples_of({read_picture(folder / "in")}).starts_with("ab"));
+  }
+}
+
+TEST_CASE("damage inside a TIFF is not painted over") {
+  const TemporaryFolder folder;
+  make_video(folder / "in.tif", 1, "-s 320x240 -pix_fmt rgb24 -compression_algo lzw");
+  std::string file = read_file(folder / "in.tif");
+  write_file(folder / "in.tif",
+             file.replace(file.size() / 4, file.size() / 4, file.size() / 4, '\0'));
+  CHECK_THROWS_WITH(read_picture(folder / "in.tif"), Contains("damaged"));
+}
+
+TEST_CASE("a stop ends the wait for a picture on a silent pipe") {
+  const TemporaryFolder folder;
+  REQUIRE(::mkfifo((folder / "fifo").c_str(), 0600) == 0);
+  const std::stop_source stop;
+  stop.request_stop();
+  CHECK_THROWS_AS(read_picture(folder / "fifo", stop.get_token()), tagflow::CancelledError);
 }
 
 TEST_CASE("a video that was filmed on its side comes out upright") {
@@ -166,6 +210,16 @@ TEST_CASE("grey pictures are written without loss, and as JPEG nearly so") {
   CHECK(likeness_to_ffmpeg(frame, folder / "out.jpg") > 35);
   CHECK_THROWS_WITH(write_picture(folder / "out.gif", frame), Contains("must end in one of"));
   CHECK_FALSE(std::filesystem::exists(folder / "out.gif"));
+}
+
+PUBLIC_DATA_CASE("a progressive JPEG may lack its last marker, but not a scan") {
+  const TemporaryFolder folder;
+  const std::filesystem::path whole = test_data() / "images/jpeg/testprog.jpg";
+  const std::string file = read_file(whole);
+  write_file(folder / "in.jpg", file.substr(0, file.size() - 2));
+  CHECK(read_picture(folder / "in.jpg") == read_picture(whole));
+  write_file(folder / "in.jpg", file.substr(0, file.rfind("\xFF\xC4")));
+  CHECK_THROWS_WITH(read_picture(folder / "in.jpg"), Contains("Premature end"));
 }
 
 PUBLIC_DATA_CASE("published pictures of every kind show what ffmpeg shows") {

@@ -66,10 +66,11 @@ class BandBlur {
         left_(left - aligned_column(left)),
         halfway_({left_ - gaussian.radius(), 0, left_ + width_ + gaussian.radius(), band_height}) {}
 
-  /// Both bands begin at the aligned column at or before the first one to blur.
-  void operator()(Band<const float> source, std::ptrdiff_t source_stride, Band<float> target) {
+  /// Both bands begin at the aligned column at or before the first one to blur. The source's rows
+  /// may be every other one of a plane, in which neighbours lie `step_down` apart.
+  void operator()(Band<const float> source, std::ptrdiff_t step_down, Band<float> target) {
     const Rectangle& wider = halfway_.area();
-    convolve(source, source_stride, gaussian_, wider.left, wider.right,
+    convolve(source, step_down, gaussian_, wider.left, wider.right,
              {halfway_.edit(0, 0), halfway_.stride()});
     convolve({halfway_.at(0, 0), halfway_.stride()}, 1, gaussian_, left_, left_ + width_, target);
   }

@@ -19,6 +19,10 @@ std::size_t count_visible_entries(const std::filesystem::path& folder) {
       std::ranges::count_if(std::filesystem::directory_iterator(folder), is_visible));
 }
 
+std::string name_of_file(const std::filesystem::path& path) {
+  return path == "-" ? "stdin" : path.filename().string();
+}
+
 }  // namespace
 
 std::size_t Picture::byte_size() const {
@@ -68,7 +72,7 @@ std::optional<Picture> Input::operator()(Firing& firing) {
     return std::nullopt;
   }
   const std::string name =
-      kind() == InputKind::video ? fmt::format("{:06}", number) : path_.filename().string();
+      kind() == InputKind::video ? fmt::format("{:06}", number) : name_of_file(path_);
   return Picture{{kind(), name}, std::move(*frame)};
 }
 

@@ -59,7 +59,7 @@ void check_drawing(const std::filesystem::path& drawing, InputKind kind) {
   } else if (kind != InputKind::picture) {
     check_can_be_folder(drawing, "--draw");
   } else if (!names_folder(drawing)) {
-    media::check_picture_name(drawing);
+    media::check_writable_picture_name(drawing);
   }
 }
 

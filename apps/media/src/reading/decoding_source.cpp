@@ -29,7 +29,7 @@ Owned<AVCodecContext> open_decoder(const AVCodecParameters& parameters) {
   decoder->flags |= AV_CODEC_FLAG_BITEXACT;
   // Fail on damage, rather than paint over it. The H.264 decoder marks what it has painted over,
   // and would also fail on an intact clip that was cut out of a longer one. The TIFF decoder would
-  // fail on any tag that it does not know.
+  // fail on any tag that it does not know, and logs what it paints over.
   const bool is_too_strict =
       parameters.codec_id == AV_CODEC_ID_H264 || parameters.codec_id == AV_CODEC_ID_TIFF;
   decoder->err_recognition = AV_EF_CRCCHECK | (is_too_strict ? 0 : AV_EF_EXPLODE);
@@ -120,6 +120,9 @@ void DecodingSource::feed_decoder() {
     if (const int status = avcodec_send_packet(decoder_.get(), demuxer_.next_packet());
         status < 0) {
       throw damaged_frame(log.explain(status));
+    }
+    if (decoder_->codec_id == AV_CODEC_ID_TIFF && !log.first_error().empty()) {
+      throw damaged_frame(log.first_error());
     }
   } catch (const std::runtime_error&) {
     failure_ = std::current_exception();

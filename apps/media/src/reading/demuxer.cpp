@@ -1,11 +1,14 @@
 #include "reading/demuxer.hpp"
 
 extern "C" {
+#include <libavutil/avstring.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 }
 #include <fmt/core.h>
 
+#include <array>
+#include <cstddef>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -16,7 +19,18 @@ extern "C" {
 namespace tagflow::media::detail {
 namespace {
 
-constexpr unsigned jpeg_signature = 0xFFD8FF;
+/// For the pictures that FFmpeg's probes miss: arithmetic JPEG, and PNM with no line break after
+/// its signature. Null for anything else.
+const AVInputFormat* picture_kind_for(std::string_view start) {
+  constexpr std::array pnm_kinds{"pbm_pipe", "pgm_pipe", "ppm_pipe"};
+  if (start == "\xFF\xD8\xFF") {
+    return av_find_input_format("jpeg_pipe");
+  }
+  const bool is_pnm =
+      start[0] == 'P' && start[1] >= '1' && start[1] <= '6' && av_isspace(start[2]) != 0;
+  return is_pnm ? av_find_input_format(pnm_kinds[static_cast<std::size_t>(start[1] - '1') % 3])
+                : nullptr;
+}
 
 /// Goes by content alone. Given a name, FFmpeg would expand patterns and play text files as video.
 const AVInputFormat* recognise(InputFile& input) {
@@ -26,9 +40,11 @@ const AVInputFormat* recognise(InputFile& input) {
     return kind;
   }
   input.check();
-  // FFmpeg recognises only the kinds of JPEG that it can decode.
-  if (avio_rb24(&input.io()) == jpeg_signature && avio_seek(&input.io(), 0, SEEK_SET) == 0) {
-    return av_find_input_format("jpeg_pipe");
+  std::array<char, 3> start{};
+  avio_read(&input.io(), reinterpret_cast<unsigned char*>(start.data()), start.size());
+  kind = picture_kind_for({start.data(), start.size()});
+  if (kind != nullptr && avio_seek(&input.io(), 0, SEEK_SET) == 0) {
+    return kind;
   }
   throw std::runtime_error(input.io().bytes_read == 0
                                ? "it is empty"
@@ -81,6 +97,10 @@ Demuxer::Demuxer(InputFile& input, bool is_named_as_picture) : input_(input) {
 
 bool Demuxer::is_y4m() const noexcept {
   return std::string_view(container_->iformat->name) == "yuv4mpegpipe";
+}
+
+std::span<const std::uint8_t> Demuxer::picture_file() const noexcept {
+  return {ahead_.front()->data, static_cast<std::size_t>(ahead_.front()->size)};
 }
 
 const AVPacket* Demuxer::next_packet() {

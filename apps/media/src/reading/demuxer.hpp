@@ -30,6 +30,8 @@ class Demuxer {
 
   /// A picture has exactly one packet.
   bool is_picture() const noexcept { return is_picture_; }
+  /// The bytes of that packet, until it is given out.
+  std::span<const std::uint8_t> picture_file() const noexcept;
 
   /// What `format` would be, had the container given these parameters.
   VideoFormat format_for(const AVCodecParameters& coded) const;

@@ -28,7 +28,18 @@ namespace {
 constexpr std::uint64_t most_pixels = std::uint64_t{1} << 28;
 constexpr int exif_marker = JPEG_APP0 + 1;
 
-/// libjpeg only warns, and paints over what is lost. Cameras cause the other warnings every day.
+bool lacks_scans(const jpeg_decompress_struct& jpeg) {
+  if (jpeg.coef_bits == nullptr) {
+    return false;
+  }
+  const auto is_rough = [](const auto& missing_bits) {
+    return std::ranges::any_of(missing_bits, [](int bits) { return bits != 0; });
+  };
+  return std::any_of(jpeg.coef_bits, jpeg.coef_bits + jpeg.num_components, is_rough);
+}
+
+/// Whether the last warning says that libjpeg will paint over a part that is lost. Cameras cause
+/// the other warnings every day.
 bool warns_of_loss(const jpeg_decompress_struct& jpeg) {
   switch (jpeg.err->msg_code) {
     case JWRN_ARITH_BAD_CODE:
@@ -38,8 +49,8 @@ bool warns_of_loss(const jpeg_decompress_struct& jpeg) {
     case JWRN_MUST_RESYNC:
       return true;
     case JWRN_JPEG_EOF:
-      // A plain picture may lack just its last marker. If it lacks more, another warning follows.
-      return jpeg.progressive_mode != FALSE || jpeg.arith_code != FALSE;
+      // It may lack just its last marker. If a Huffman scan lacks more, another warning follows.
+      return lacks_scans(jpeg) || jpeg.arith_code != FALSE;
     default:
       return false;
   }
@@ -73,6 +84,14 @@ class Decompressor {
       throw std::runtime_error(fmt::format("it cannot be decoded as JPEG ({})", last_message()));
     }
     calls();
+  }
+
+  void read_header(std::span<const std::uint8_t> file) {
+    call([&] {
+      jpeg_mem_src(&jpeg_, file.data(), file.size());
+      jpeg_save_markers(&jpeg_, exif_marker, 0xFFFF);
+      jpeg_read_header(&jpeg_, TRUE);
+    });
   }
 
  private:
@@ -135,6 +154,21 @@ Colour colour_of(const std::uint8_t* pixel, const jpeg_decompress_struct& jpeg) 
   }
 }
 
+ChromaLayout layout_of(const jpeg_decompress_struct& jpeg) {
+  if (jpeg.num_components == 1) {
+    return ChromaLayout::grey;
+  }
+  const auto is_halved = [&jpeg](int jpeg_component_info::* factor) {
+    const int luma = jpeg.comp_info[0].*factor;
+    return luma == 2 * (jpeg.comp_info[1].*factor) && luma == 2 * (jpeg.comp_info[2].*factor);
+  };
+  if (jpeg.jpeg_color_space != JCS_YCbCr || !is_halved(&jpeg_component_info::h_samp_factor)) {
+    return ChromaLayout::yuv444;
+  }
+  return is_halved(&jpeg_component_info::v_samp_factor) ? ChromaLayout::yuv420
+                                                        : ChromaLayout::yuv422;
+}
+
 VideoFormat format_of(const jpeg_decompress_struct& jpeg) {
   if (std::uint64_t{jpeg.image_width} * jpeg.image_height > most_pixels) {
     throw std::runtime_error(fmt::format("it has {}x{} pixels, and the limit is {} in all",
@@ -146,7 +180,7 @@ VideoFormat format_of(const jpeg_decompress_struct& jpeg) {
   }
   return {.width = static_cast<int>(jpeg.image_width),
           .height = static_cast<int>(jpeg.image_height),
-          .layout = jpeg.num_components == 1 ? ChromaLayout::grey : ChromaLayout::yuv444,
+          .layout = layout_of(jpeg),
           .range = ColourRange::full};
 }
 
@@ -157,31 +191,42 @@ void spread_over_planes(std::span<const std::uint8_t> pixels, const jpeg_decompr
     std::ranges::copy(pixels, luma.begin());
     return;
   }
-  const std::span blue = frame.edit_plane(1).row(y);
-  const std::span red = frame.edit_plane(2).row(y);
+  const int colour_row = y / frame.format().rows_per_sample(1);
+  const int colour_shift = frame.format().columns_per_sample(1) - 1;
+  const std::span blue = frame.edit_plane(1).row(colour_row);
+  const std::span red = frame.edit_plane(2).row(colour_row);
   const std::size_t pixel_size = pixels.size() / luma.size();
   for (std::size_t x = 0; x < luma.size(); ++x) {
     const Colour colour = colour_of(&pixels[x * pixel_size], jpeg);
     luma[x] = colour[0];
-    blue[x] = colour[1];
-    red[x] = colour[2];
+    blue[x >> colour_shift] = colour[1];
+    red[x >> colour_shift] = colour[2];
   }
 }
 
 }  // namespace
 
+bool suits_libjpeg(std::span<const std::uint8_t> file) {
+  Decompressor decompressor;
+  try {
+    decompressor.read_header(file);
+    return true;
+  } catch (const std::runtime_error&) {
+    const int cause = decompressor.jpeg().err->msg_code;
+    return cause != JERR_SOF_UNSUPPORTED && cause != JERR_BAD_PRECISION;
+  }
+}
+
 Frame decode_jpeg(std::span<const std::uint8_t> file) {
   Decompressor decompressor;
   jpeg_decompress_struct& jpeg = decompressor.jpeg();
-  decompressor.call([&] {
-    jpeg_mem_src(&jpeg, file.data(), file.size());
-    jpeg_save_markers(&jpeg, exif_marker, 0xFFFF);
-    jpeg_read_header(&jpeg, TRUE);
-  });
+  decompressor.read_header(file);
   Frame frame(format_of(jpeg));
   if (jpeg.jpeg_color_space == JCS_YCbCr) {
     jpeg.out_color_space = JCS_YCbCr;
   }
+  // Where the frame keeps the colour samples as they are, it gets them from plain copies.
+  jpeg.do_fancy_upsampling = frame.format().layout == ChromaLayout::yuv444 ? TRUE : FALSE;
   decompressor.call([&] { jpeg_start_decompress(&jpeg); });
   std::vector<std::uint8_t> pixels(std::size_t{jpeg.output_width} *
                                    static_cast<std::size_t>(jpeg.output_components));

@@ -7,8 +7,12 @@
 
 namespace tagflow::media::detail {
 
-/// Decodes a JPEG file with libjpeg, which knows more of its kinds than FFmpeg does. The frame is
-/// upright, and grey or 4:4:4. Throws std::runtime_error if a part of the picture is missing.
+// libjpeg decodes arithmetic JPEG, which FFmpeg does not, and tells how the picture is turned.
+
+/// False for the lossless and the 12-bit kinds, which only FFmpeg decodes.
+bool suits_libjpeg(std::span<const std::uint8_t> file);
+
+/// The frame is upright. Throws std::runtime_error if a part of the picture is missing.
 Frame decode_jpeg(std::span<const std::uint8_t> file);
 
 }  // namespace tagflow::media::detail

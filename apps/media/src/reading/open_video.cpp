@@ -2,7 +2,7 @@
 
 #include <tagflow/media/picture.hpp>
 
-#include <cstddef>
+#include <span>
 #include <stdexcept>
 #include <utility>
 
@@ -14,14 +14,17 @@ namespace tagflow::media::detail {
 namespace {
 
 Frame decode_picture(Demuxer& demuxer) {
-  if (demuxer.parameters().codec_id == AV_CODEC_ID_MJPEG) {
-    const AVPacket* file = demuxer.next_packet();
-    return decode_jpeg({file->data, static_cast<std::size_t>(file->size)});
+  const std::span file = demuxer.picture_file();
+  if (demuxer.parameters().codec_id == AV_CODEC_ID_MJPEG && suits_libjpeg(file)) {
+    return decode_jpeg(file);
   }
-  std::optional<Frame> picture = DecodingSource(demuxer).next_frame();
+  DecodingSource source(demuxer);
+  std::optional<Frame> picture = source.next_frame();
   if (!picture) {
     throw std::runtime_error("it is cut short before its pixels");
   }
+  // Damage may be told only after the frame.
+  source.next_frame();
   return std::move(*picture);
 }
 

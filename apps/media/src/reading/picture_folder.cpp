@@ -21,10 +21,11 @@ std::vector<std::filesystem::path> list_pictures(const std::filesystem::path& fo
   std::vector<std::filesystem::path> pictures;
   detail::reading(folder, [&] {
     std::error_code failure;
+    std::error_code reader_will_tell;
     for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
       // macOS leaves a hidden twin of each file on foreign disks, with the same extension.
       const bool is_hidden = entry.path().filename().native().starts_with('.');
-      if (has_picture_name(entry.path()) && !is_hidden && !entry.is_directory()) {
+      if (has_picture_name(entry.path()) && !is_hidden && !entry.is_directory(reader_will_tell)) {
         pictures.push_back(entry.path());
       }
     }

@@ -22,13 +22,15 @@ namespace {
 /// FFmpeg counts a picture's bytes in an int.
 constexpr std::int64_t largest_file = std::numeric_limits<int>::max();
 
-Frame only_frame_of(int descriptor, const std::filesystem::path& path) {
-  detail::OpenVideo video(descriptor, path, {});
+Frame only_frame_of(int descriptor, const std::filesystem::path& path,
+                    const std::stop_token& stop) {
+  detail::OpenVideo video(descriptor, path, stop);
   std::optional<Frame> frame = video.next_frame();
   if (!frame) {
     throw std::runtime_error("it holds no picture");
   }
-  if (video.next_frame()) {
+  // An animated PNG is shown as its first frame wherever a still is needed.
+  if (!has_picture_name(path) && video.next_frame()) {
     throw std::runtime_error("it is a video; name a picture");
   }
   return std::move(*frame);
@@ -63,8 +65,9 @@ int file_in_memory(std::span<const std::byte> bytes) {
 
 }  // namespace
 
-Frame read_picture(const std::filesystem::path& path) {
-  return detail::reading(path, [&] { return only_frame_of(detail::open_for_reading(path), path); });
+Frame read_picture(const std::filesystem::path& path, const std::stop_token& stop) {
+  return detail::reading(path, stop,
+                         [&] { return only_frame_of(detail::open_for_reading(path), path, stop); });
 }
 
 PictureFile::PictureFile(const std::filesystem::path& path)
@@ -72,7 +75,8 @@ PictureFile::PictureFile(const std::filesystem::path& path)
 
 Frame PictureFile::decode() const {
   const std::filesystem::path path = path_;
-  return detail::reading(path, [&] { return only_frame_of(file_in_memory(bytes_.view()), path); });
+  return detail::reading(path,
+                         [&] { return only_frame_of(file_in_memory(bytes_.view()), path, {}); });
 }
 
 }  // namespace tagflow::media

@@ -1,7 +1,6 @@
 #include <tagflow/media/video_reader.hpp>
 
 #include <fmt/core.h>
-#include <tagflow/graph/error.hpp>
 
 #include <stdexcept>
 #include <string>
@@ -22,16 +21,8 @@ struct VideoReader::State {
   std::uint64_t frames_read = 0;
 };
 
-VideoReader::VideoReader(const std::filesystem::path& path, const std::stop_token& stop) {
-  try {
-    state_ = detail::reading(path, [&] { return std::make_unique<State>(path, stop); });
-  } catch (const std::runtime_error&) {
-    if (stop.stop_requested()) {
-      throw CancelledError();
-    }
-    throw;
-  }
-}
+VideoReader::VideoReader(const std::filesystem::path& path, const std::stop_token& stop)
+    : state_(detail::reading(path, stop, [&] { return std::make_unique<State>(path, stop); })) {}
 
 VideoReader::VideoReader(VideoReader&& other) noexcept = default;
 VideoReader& VideoReader::operator=(VideoReader&& other) noexcept = default;

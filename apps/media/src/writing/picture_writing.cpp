@@ -33,7 +33,7 @@ AVCodecID codec_for(const std::filesystem::path& path) {
 
 }  // namespace
 
-void check_picture_name(const std::filesystem::path& path) {
+void check_writable_picture_name(const std::filesystem::path& path) {
   detail::writing(path, [&] { codec_for(path); });
 }
 

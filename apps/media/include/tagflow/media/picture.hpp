@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@
 namespace tagflow::media {
 
 /// Reads a picture, upright, or a video that has just one frame. It is opened as by a VideoReader.
-Frame read_picture(const std::filesystem::path& path);
+/// Throws CancelledError if `stop` is requested while it waits on a pipe.
+Frame read_picture(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 /// A picture's file, read but not yet decoded. It can cross ranks, so that one rank reads the files
 /// and all of them decode.
@@ -47,7 +49,7 @@ std::vector<std::filesystem::path> list_pictures(const std::filesystem::path& fo
 
 /// Throws unless the name ends in .bmp, .jpeg, .jpg, .pgm, .png or .ppm, in any case. Touches no
 /// file.
-void check_picture_name(const std::filesystem::path& path);
+void check_writable_picture_name(const std::filesystem::path& path);
 
 /// Writes `frame` in the format that the name asks for. Refuses a file that a VideoReader has open.
 void write_picture(const std::filesystem::path& path, const Frame& frame);
