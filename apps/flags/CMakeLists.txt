@@ -10,3 +10,10 @@ set_target_properties(tagflow_flags PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(tagflow_flags PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(tagflow_flags PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow)
+
+# For the programs whose files are pictures and videos.
+if(TARGET tagflow::media)
+  add_library(tagflow_file_flags STATIC checks.cpp text_output.cpp)
+  tagflow_set_compile_options(tagflow_file_flags)
+  target_link_libraries(tagflow_file_flags PUBLIC tagflow_flags tagflow::media PRIVATE fmt::fmt)
+endif()

@@ -32,7 +32,7 @@ target_link_libraries(tagflow_mjpeg_kernels PRIVATE JPEG::JPEG hwy::hwy fmt::fmt
                       PUBLIC tagflow::media)
 
 tagflow_add_app(tagflow-mjpeg arguments.cpp main.cpp summary.cpp)
-target_link_libraries(tagflow-mjpeg PRIVATE tagflow_flags tagflow_mjpeg_kernels fmt::fmt)
+target_link_libraries(tagflow-mjpeg PRIVATE tagflow_mjpeg_kernels tagflow_file_flags fmt::fmt)
 
 if(PROJECT_IS_TOP_LEVEL)
   tagflow_add_kernel_program(mjpeg-blocks blocks/mjpeg_blocks.p2g)

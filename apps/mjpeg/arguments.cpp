@@ -5,7 +5,6 @@
 
 #include <exception>
 #include <string>
-#include <system_error>
 #include <utility>
 
 namespace tagflow::mjpeg {
@@ -63,16 +62,6 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
                                         "A built-in moving picture for IN")
       ->type_name("WxH:FRAMES");
   command.callback([&arguments] { settle_files(arguments); });
-}
-
-void refuse_to_overwrite_input(const Arguments& arguments) {
-  const std::filesystem::path input = arguments.input == "-" ? "/dev/stdin" : arguments.input;
-  const std::filesystem::path output = arguments.output == "-" ? "/dev/stdout" : arguments.output;
-  std::error_code either_is_missing;
-  if (std::filesystem::equivalent(input, output, either_is_missing)) {
-    throw UsageError("\"" + arguments.output.string() +
-                     "\" is the same file as the input; choose another name for the output");
-  }
 }
 
 }  // namespace tagflow::mjpeg

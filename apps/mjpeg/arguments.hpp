@@ -22,8 +22,4 @@ struct Arguments {
 /// Has `command` fill in `arguments` when it parses.
 void declare_arguments(CLI::App& command, Arguments& arguments);
 
-/// Throws UsageError if writing the output would destroy the input, under whatever names. Call it
-/// on the rank that opens them.
-void refuse_to_overwrite_input(const Arguments& arguments);
-
 }  // namespace tagflow::mjpeg

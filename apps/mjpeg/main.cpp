@@ -6,6 +6,7 @@
 #include <optional>
 #include <ranges>
 
+#include "flags/checks.hpp"
 #include "flags/run_app.hpp"
 #include "mjpeg/arguments.hpp"
 #include "mjpeg/jpeg_encoder.hpp"
@@ -69,7 +70,7 @@ int main(int argc, char** argv) {
   const auto declare = [&](CLI::App& command) { declare_arguments(command, arguments); };
   const auto run = [&](Runtime& runtime) {
     if (runtime.rank() == 0) {
-      refuse_to_overwrite_input(arguments);
+      flags::refuse_to_overwrite(arguments.output, arguments.input);
     }
     mjpeg::transcode(runtime, arguments);
   };

@@ -18,7 +18,6 @@ add_library(
   detection/octave.cpp
   detection/plane.cpp
   detection/pyramid.cpp
-  detection/rectangle.cpp
   detection/refinement.cpp
   detection/tile.cpp
   files/drawing.cpp
@@ -29,7 +28,8 @@ add_library(
   matching/ransac.cpp)
 tagflow_set_compile_options(tagflow_sift_kernels)
 target_include_directories(tagflow_sift_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(tagflow_sift_kernels PUBLIC tagflow::media PRIVATE hwy::hwy fmt::fmt)
+target_link_libraries(tagflow_sift_kernels PUBLIC tagflow_sketch
+                      PRIVATE tagflow_file_flags hwy::hwy fmt::fmt)
 
 tagflow_add_app(tagflow-sift arguments.cpp detect.cpp main.cpp match.cpp)
-target_link_libraries(tagflow-sift PRIVATE tagflow_flags tagflow_sift_kernels fmt::fmt)
+target_link_libraries(tagflow-sift PRIVATE tagflow_file_flags tagflow_sift_kernels fmt::fmt)

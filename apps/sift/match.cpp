@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "flags/text_output.hpp"
 #include "sift/commands.hpp"
 #include "sift/detector.hpp"
 #include "sift/files/drawing.hpp"
@@ -63,9 +64,9 @@ std::string describe_agreement(const Matches& matches,
 
 void report(const Arguments& arguments, const Recent<Features>& pair, const Matches& matches,
             const std::optional<Homography>& homography) {
-  write_text(arguments.output, matches_as_text(matches));
+  flags::write_text(arguments.output, matches_as_text(matches));
   if (homography) {
-    write_text("-", homography_as_text(*homography));
+    flags::write_text("-", homography_as_text(*homography));
   }
   std::cerr << fmt::format("tagflow-sift: {} and {}; {} match{}; {}\n", pair[0].size(),
                            counted(pair[1].size(), "feature"), matches.size(),

@@ -3,9 +3,12 @@
 #include <tagflow/media/frame.hpp>
 #include <tagflow/media/jpeg_frame.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <random>
+#include <ranges>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -83,4 +86,17 @@ TEST_CASE("frames survive serialisation, and their large planes are not copied")
 
   const JpegFrame picture{format, Buffer::copy_of(std::as_bytes(band.plane(0).row(0)))};
   CHECK(unpack<JpegFrame>(pack(picture)) == picture);
+}
+
+TEST_CASE("a frame's grey is its luma, stretched to full range unless it has that") {
+  Frame frame({.width = 256, .height = 2});
+  std::ranges::copy(std::views::iota(0, 256), frame.edit_plane(0).row(1).begin());
+  const Frame grey = to_grey(frame);
+  CHECK(grey.format().layout == ChromaLayout::grey);
+  CHECK(grey.format().range == ColourRange::full);
+  for (int level = 0; level < 256; ++level) {
+    CHECK(grey.plane(0)(level, 1) == std::clamp(std::lround((level - 16) * 255.0 / 219), 0L, 255L));
+  }
+  CHECK(frame.luma().plane(0).data() == frame.plane(0).data());
+  CHECK(to_grey(grey).plane(0).data() == grey.plane(0).data());
 }

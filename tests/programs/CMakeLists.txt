@@ -13,10 +13,10 @@ tagflow_add_suite(
   programs
   SOURCES bench_test.cpp memory_test.cpp mjpeg_blocks_test.cpp mjpeg_failure_test.cpp
           mjpeg_output_test.cpp run_main_test.cpp sift_failure_test.cpp sift_output_test.cpp
-          trace_test.cpp
+          trace_test.cpp vision_test.cpp
   LIBRARIES tagflow::media fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(test-programs test-hoarder test-planted test-subject tagflow-bench tagflow-command
-                 tagflow-mjpeg tagflow-sift)
+                 tagflow-mjpeg tagflow-sift tagflow-vision)
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
                                                  TAGFLOW_PROGRAMS="${programs}")

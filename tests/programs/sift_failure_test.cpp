@@ -34,11 +34,12 @@ TEST_CASE("tagflow-sift overwrites no input, under any name") {
   make_sift_inputs(shell);
   const std::string picture = shell.read("in.png");
   shell.must("ln in.png link && mkdir photos && cp in.png photos");
-  shell.check_fails("tagflow-sift detect in.png -o link", 2, "is also an input");
-  shell.check_fails("tagflow-sift detect - -o link <in.png", 2, "is also an input");
-  shell.check_fails("tagflow-sift detect in.png -o f --draw ./in.png", 2, "is also an input");
-  shell.check_fails("tagflow-sift detect photos -o f --draw photos/", 2, "is also an input");
-  shell.check_fails("tagflow-sift match photos/in.png link -o m --draw in.png", 2, "also an input");
+  shell.check_fails("tagflow-sift detect in.png -o link", 2, "same file as the input");
+  shell.check_fails("tagflow-sift detect - -o link <in.png", 2, "same file as the input");
+  shell.check_fails("tagflow-sift detect in.png -o f --draw ./in.png", 2, "same file as the input");
+  shell.check_fails("tagflow-sift detect photos -o f --draw photos/", 2, "same file as the input");
+  shell.check_fails("tagflow-sift match photos/in.png link -o m --draw in.png", 2,
+                    "same file as the input");
   CHECK(shell.read("in.png") == picture);
 }
 

@@ -8,6 +8,6 @@ find_package(hwy REQUIRED)
 
 tagflow_add_suite(
   sift
-  SOURCES accuracy_test.cpp detection_test.cpp matching_test.cpp pictures.cpp
+  SOURCES accuracy_test.cpp detection_test.cpp detectors.cpp matching_test.cpp
   LIBRARIES tagflow_sift_kernels OpenCV::judge fmt::fmt hwy::hwy)
 tagflow_add_public_data_test(sift)

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "sift/detectors.hpp"
 #include "sift/matching/ransac.hpp"
-#include "sift/pictures.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/test_data.hpp"
 

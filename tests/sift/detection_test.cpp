@@ -13,7 +13,7 @@
 #include "sift/detection/description.hpp"
 #include "sift/detection/orientation.hpp"
 #include "sift/detection/pyramid.hpp"
-#include "sift/pictures.hpp"
+#include "sift/detectors.hpp"
 #include "support/instruction_sets.hpp"
 
 using namespace tagflow;

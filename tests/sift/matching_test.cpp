@@ -9,8 +9,8 @@
 #include <random>
 #include <vector>
 
+#include "sift/detectors.hpp"
 #include "sift/matching/ransac.hpp"
-#include "sift/pictures.hpp"
 #include "support/instruction_sets.hpp"
 
 using namespace tagflow::sift;

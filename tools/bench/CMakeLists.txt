@@ -1,5 +1,5 @@
-if(NOT TARGET tagflow-mjpeg OR NOT TARGET tagflow-sift OR NOT TARGET tagflow-command)
-  tagflow_skip(tagflow-bench "tagflow-mjpeg, tagflow-sift and the tagflow command")
+if(NOT TARGET tagflow-mjpeg OR NOT TARGET tagflow-vision OR NOT TARGET tagflow-command)
+  tagflow_skip(tagflow-bench "the apps and the tagflow command")
   return()
 endif()
 
@@ -9,10 +9,10 @@ tagflow_add_app(
   tagflow-bench
   balance/balance_bench.cpp
   balance/scale_bench.cpp
+  clips.cpp
   fields/blocks_peer.cpp
   fields/fields_bench.cpp
   main.cpp
-  mjpeg/clips.cpp
   mjpeg/mpi_peer.cpp
   mjpeg/size_bench.cpp
   mjpeg/speed_bench.cpp
@@ -27,16 +27,19 @@ tagflow_add_app(
   overhead/thread_benches.cpp
   process.cpp
   race.cpp
+  referee.cpp
   sheet.cpp
   sift/sift_bench.cpp
   sift/subject.cpp
   trace/predict_bench.cpp
   trace/subjects.cpp
-  trace/trace_bench.cpp)
+  trace/trace_bench.cpp
+  vision/subjects.cpp
+  vision/vision_bench.cpp)
 target_include_directories(tagflow-bench PRIVATE ..)
 target_link_libraries(
-  tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels tagflow_sift_kernels CLI11::CLI11
-                        fmt::fmt nlohmann_json::nlohmann_json)
+  tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels tagflow_sift_kernels
+                        tagflow_vision_kernels CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(tagflow-bench mjpeg-blocks tagflow-command tagflow-mjpeg tagflow-sift)
 
 foreach(program ages blur)
@@ -67,12 +70,15 @@ if(TARGET OpenMP::OpenMP_CXX)
   target_sources(tagflow-bench PRIVATE fields/openmp_blur.cpp)
 endif()
 
-# A program of its own, so that its memory and its start owe nothing to Tagflow's libraries.
-tagflow_find_opencv(OpenCV::sift core features2d)
-if(TARGET OpenCV::sift)
-  tagflow_add_program(bench-opencv-sift sift/opencv_peer.cpp)
-  target_link_libraries(bench-opencv-sift PRIVATE OpenCV::sift)
-  add_dependencies(tagflow-bench bench-opencv-sift)
-else()
-  message(STATUS "tagflow-bench has no peer for sift: it needs OpenCV's features2d")
+# Programs of their own, so that their memory and their start owe nothing to Tagflow's libraries.
+tagflow_find_opencv(OpenCV::peer core features2d imgproc)
+if(NOT TARGET OpenCV::peer)
+  message(STATUS "tagflow-bench has no peer for sift and vision: it needs OpenCV's features2d")
+  return()
 endif()
+foreach(subject sift vision)
+  tagflow_add_program(bench-opencv-${subject} ${subject}/opencv_peer.cpp)
+  target_include_directories(bench-opencv-${subject} PRIVATE ..)
+  target_link_libraries(bench-opencv-${subject} PRIVATE OpenCV::peer Threads::Threads)
+  add_dependencies(tagflow-bench bench-opencv-${subject})
+endforeach()

@@ -19,6 +19,7 @@
 #include "bench/setting.hpp"
 #include "bench/sift/benches.hpp"
 #include "bench/trace/benches.hpp"
+#include "bench/vision/benches.hpp"
 
 namespace tagflow::bench {
 namespace {
@@ -63,7 +64,7 @@ Benchmarks all_benchmarks() {
       {"match", bench_match},     {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
       {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
       {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields},
-      {"sift", bench_sift}};
+      {"sift", bench_sift},       {"vision", bench_vision}};
   for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
     benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
       if (own_part) {
@@ -82,6 +83,9 @@ std::map<std::string, Peer> all_peers() {
       {"blur", blur_with_openmp},
 #endif
       {"blocks", encode_blocks_in_a_loop},
+      {"chain", time_chain},
+      {"chain-stream", time_chain_on_stream},
+      {"label", time_labelling},
       {"mpi", encode_on_ranks},
       {"sift", time_detection},
       {"subject", run_subject},

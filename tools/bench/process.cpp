@@ -66,6 +66,10 @@ double peak_memory_of(const Command& command, const std::filesystem::path& log) 
   return kibibytes;
 }
 
+Command on_cores(int cores) {
+  return {"taskset", "--cpu-list", fmt::format("0-{}", cores - 1)};
+}
+
 Command on_two_ranks() {
   // ob1 skips a search for fast networks, whose fixed cost would flatter the slower contender.
   return {"mpirun", "--allow-run-as-root", "--mca", "pml", "ob1", "-np", "2"};

@@ -18,6 +18,9 @@ double run_timed(const Command& command, const std::filesystem::path& log);
 /// Runs `command` likewise, and returns the most memory that it held at once, in KiB.
 double peak_memory_of(const Command& command, const std::filesystem::path& log);
 
+/// What to put before a program to hold it to so many cores.
+Command on_cores(int cores);
+
 /// What to put before a program to start it on two ranks.
 Command on_two_ranks();
 

@@ -100,7 +100,7 @@ void blur_area(const Plane& source, const Gaussian& gaussian, const Rectangle& a
 
 void blur_and_halve_area(const Plane& source, const Gaussian& gaussian, const Rectangle& area,
                          Plane& target) {
-  const Rectangle full_size = area.doubled();
+  const Rectangle full_size = area.scaled(2);
   BandBlur blur_band(gaussian, full_size.left, full_size.right);
   Plane even_rows({full_size.left, 0, full_size.right, band_height});
   const int x = aligned_column(full_size.left);

@@ -1,11 +1,9 @@
 #include "sift/detection/octave.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "sift/detection/filters.hpp"
-#include "sift/detection/grey_levels.hpp"
 #include "sift/detection/scales.hpp"
 
 namespace tagflow::sift {
@@ -34,7 +32,7 @@ Plane halve(const Octave& octave, const Rectangle& bounds) {
   const Gaussian gaussian(is_first ? doubled_picture_sigma : sigma_at(0), 2 * sigma_at(0));
   Plane halved(bounds.grown(widest_blur));
   for (const Rectangle& piece : cut_up(bounds, halved_piece_side)) {
-    const Rectangle read = piece.doubled().grown(gaussian.radius());
+    const Rectangle read = piece.scaled(2).grown(gaussian.radius());
     blur_and_halve(is_first ? enlarged_picture(octave, read) : octave.source, gaussian, piece,
                    halved);
   }
@@ -45,12 +43,12 @@ Plane halve(const Octave& octave, const Rectangle& bounds) {
 }  // namespace
 
 Octave picture_of(const media::Frame& frame) {
-  const media::PlaneView luma = frame.plane(0);
-  const GreyLevels<float> level_of(frame.format().range);
+  const media::Frame grey = to_grey(frame);
+  const media::PlaneView luma = grey.plane(0);
   const Rectangle bounds{0, 0, luma.width(), luma.height()};
   Plane picture(bounds.grown(1));
   for (int y = 0; y < luma.height(); ++y) {
-    std::ranges::transform(luma.row(y), picture.edit(0, y), std::cref(level_of));
+    std::ranges::copy(luma.row(y), picture.edit(0, y));
   }
   picture.extend_around(bounds);
   return {.number = Octave::picture, .bounds = bounds, .source = std::move(picture)};
@@ -59,7 +57,7 @@ Octave picture_of(const media::Frame& frame) {
 std::optional<Octave> octave_after(const Octave& octave) {
   const bool is_picture = octave.number == Octave::picture;
   const Rectangle bounds = is_picture
-                               ? octave.bounds.doubled()
+                               ? octave.bounds.scaled(2)
                                : Rectangle{0, 0, octave.bounds.right / 2, octave.bounds.bottom / 2};
   if (std::min(bounds.width(), bounds.height()) <= 2 * keypoint_border) {
     return std::nullopt;

@@ -4,9 +4,11 @@
 
 #include <cstddef>
 
-#include "sift/detection/rectangle.hpp"
+#include "sketch/rectangle.hpp"
 
 namespace tagflow::sift {
+
+using sketch::Rectangle;
 
 /// The most floats that a vector of this program holds, whatever the processor offers.
 inline constexpr int widest_vector = 16;

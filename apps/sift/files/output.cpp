@@ -7,7 +7,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "sift/files/text.hpp"
+#include "flags/text_output.hpp"
 
 namespace tagflow::sift {
 namespace {
@@ -75,7 +75,8 @@ void check_destinations(const Destinations& destinations, InputKind kind) {
 }
 
 void Output::operator()(const Findings& findings) {
-  write_text(file_for(findings.origin, destinations_.text, ".txt"), findings.text.view<char>());
+  flags::write_text(file_for(findings.origin, destinations_.text, ".txt"),
+                    findings.text.view<char>());
   if (findings.drawing) {
     write_drawing(findings.origin, *findings.drawing);
   }

@@ -4,13 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <cstddef>
-#include <fstream>
-#include <iostream>
 #include <iterator>
-#include <system_error>
 
 namespace tagflow::sift {
 namespace {
@@ -81,23 +77,6 @@ std::string homography_as_text(const Homography& homography) {
 
 std::string counted(std::size_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-void write_text(const std::filesystem::path& path, std::span<const char> text) {
-  const auto check = [](const std::ostream& stream, const std::string& name) {
-    if (!stream) {
-      throw std::system_error(errno, std::generic_category(), "cannot write " + name);
-    }
-  };
-  if (path == "-") {
-    check(std::cout.write(text.data(), std::ssize(text)).flush(), "standard output");
-    return;
-  }
-  const std::string name = '"' + path.string() + '"';
-  std::ofstream file(path, std::ios::binary);
-  check(file.write(text.data(), std::ssize(text)), name);
-  file.close();
-  check(file, name);
 }
 
 }  // namespace tagflow::sift

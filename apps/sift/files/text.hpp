@@ -3,7 +3,6 @@
 #include <tagflow/graph/buffer.hpp>
 
 #include <cstddef>
-#include <filesystem>
 #include <span>
 #include <string>
 
@@ -22,8 +21,5 @@ std::string homography_as_text(const Homography& homography);
 
 /// "1 feature", "2 features".
 std::string counted(std::size_t count, const char* noun);
-
-/// Writes a whole file, or to standard output for `-`. Throws std::runtime_error, with its name.
-void write_text(const std::filesystem::path& path, std::span<const char> text);
 
 }  // namespace tagflow::sift

@@ -1,13 +1,10 @@
 #pragma once
 
+#include "sketch/point.hpp"
+
 namespace tagflow::sift {
 
-struct Point {
-  double x = 0;
-  double y = 0;
-
-  auto operator<=>(const Point& other) const = default;
-};
+using sketch::Point;
 
 /// Where one thing is seen in the first picture and in the second.
 struct Match {
@@ -18,7 +15,7 @@ struct Match {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(from.x, from.y, to.x, to.y);
+    archive(from, to);
   }
 };
 

@@ -3,8 +3,8 @@
 #include <fstream>
 #include <optional>
 
+#include "bench/clips.hpp"
 #include "bench/fields/benches.hpp"
-#include "bench/mjpeg/clips.hpp"
 #include "bench/overhead/heats.hpp"
 #include "bench/race.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/mjpeg/clips.hpp"
+#include "bench/clips.hpp"
 #include "bench/setting.hpp"
 #include "bench/sheet.hpp"
 

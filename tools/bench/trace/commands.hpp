@@ -5,7 +5,7 @@
 #include <fstream>
 #include <string>
 
-#include "bench/mjpeg/clips.hpp"
+#include "bench/clips.hpp"
 #include "bench/process.hpp"
 #include "bench/setting.hpp"
 

@@ -49,6 +49,9 @@ class Frame {
   /// odd in 4:2:0, where two rows share their colour.
   Frame rows(int first, int count) const;
 
+  /// A grey frame that shares this one's luma, and has its range.
+  Frame luma() const;
+
   /// The bytes of all planes, with any padding between their rows.
   std::size_t byte_size() const noexcept;
 
@@ -65,5 +68,8 @@ class Frame {
   /// Each ends with the last sample of its last row.
   std::array<PlaneStorage, 3> planes_;
 };
+
+/// The luma of `frame` at full range. It is shared if it has that range already.
+Frame to_grey(const Frame& frame);
 
 }  // namespace tagflow::media

@@ -21,6 +21,10 @@ struct Clip {
 /// The start of an ffmpeg command. Unless `file` is absolute, it lies in the data folder.
 Command ffmpeg_reading(const std::filesystem::path& file, const Setting& setting);
 
+/// Writes the first frames of `file` as PGM pictures, so that all contenders get the same pixels.
+std::filesystem::path make_grey(const std::filesystem::path& file, std::size_t frames,
+                                const Setting& setting);
+
 /// Has ffmpeg decode `file`, which lies in the data folder.
 Clip make_clip(const std::string& name, const std::filesystem::path& file, const Setting& setting);
 

@@ -1,4 +1,4 @@
-#include "bench/mjpeg/clips.hpp"
+#include "bench/clips.hpp"
 
 #include <unistd.h>
 #include <tagflow/media/video_reader.hpp>
@@ -22,6 +22,15 @@ Command ffmpeg_reading(const std::filesystem::path& file, const Setting& setting
     throw std::runtime_error(source.string() + " is missing; name the data folder with --data");
   }
   return ffmpeg() + Command{"-i", source};
+}
+
+std::filesystem::path make_grey(const std::filesystem::path& file, std::size_t frames,
+                                const Setting& setting) {
+  std::filesystem::path grey = setting.scratch / "grey.pgm";
+  const Command as_pgm{"-pix_fmt", "gray", "-f", "image2pipe", "-c:v", "pgm", grey};
+  run_timed(ffmpeg_reading(file, setting) + Command{"-frames:v", std::to_string(frames)} + as_pgm,
+            setting.scratch / "log");
+  return grey;
 }
 
 Clip make_clip(const std::string& name, const std::filesystem::path& file, const Setting& setting) {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace tagflow::sift {
+namespace tagflow::sketch {
 
 /// The pixels from `left` and `top` up to, but without, `right` and `bottom`.
 struct Rectangle {
@@ -16,8 +16,10 @@ struct Rectangle {
   int width() const noexcept { return right - left; }
   int height() const noexcept { return bottom - top; }
 
+  bool is_empty() const noexcept { return right <= left || bottom <= top; }
+
   std::size_t area() const noexcept {
-    return static_cast<std::size_t>(width()) * static_cast<std::size_t>(height());
+    return is_empty() ? 0 : static_cast<std::size_t>(width()) * static_cast<std::size_t>(height());
   }
 
   bool contains(int x, int y) const noexcept {
@@ -34,7 +36,20 @@ struct Rectangle {
             std::min(bottom, bounds.bottom)};
   }
 
-  Rectangle doubled() const noexcept { return {2 * left, 2 * top, 2 * right, 2 * bottom}; }
+  /// The smallest that holds both. An empty one counts for nothing.
+  Rectangle with(const Rectangle& other) const noexcept {
+    if (is_empty() || other.is_empty()) {
+      return is_empty() ? other : *this;
+    }
+    return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+            std::max(bottom, other.bottom)};
+  }
+
+  Rectangle scaled(int factor) const noexcept {
+    return {factor * left, factor * top, factor * right, factor * bottom};
+  }
+
+  bool operator==(const Rectangle& other) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -46,4 +61,4 @@ struct Rectangle {
 /// `side`.
 std::vector<Rectangle> cut_up(const Rectangle& whole, int side);
 
-}  // namespace tagflow::sift
+}  // namespace tagflow::sketch

@@ -1,8 +1,8 @@
-#include "sift/detection/rectangle.hpp"
+#include "sketch/rectangle.hpp"
 
 #include <cstdint>
 
-namespace tagflow::sift {
+namespace tagflow::sketch {
 namespace {
 
 /// The positions of the cuts, with both ends.
@@ -30,4 +30,4 @@ std::vector<Rectangle> cut_up(const Rectangle& whole, int side) {
   return pieces;
 }
 
-}  // namespace tagflow::sift
+}  // namespace tagflow::sketch

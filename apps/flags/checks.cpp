@@ -1,0 +1,73 @@
+#include "flags/checks.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/graph/error.hpp>
+#include <tagflow/media/picture.hpp>
+
+#include <cstdlib>
+#include <exception>
+#include <system_error>
+#include <utility>
+
+namespace tagflow::flags {
+namespace {
+
+std::filesystem::path file_behind(const std::filesystem::path& name, const char* standard_stream) {
+  return name == "-" ? standard_stream : name;
+}
+
+bool is_same_file(const std::filesystem::path& left, const std::filesystem::path& right) {
+  std::error_code either_is_missing;
+  return std::filesystem::equivalent(left, right, either_is_missing);
+}
+
+}  // namespace
+
+Check between(double least, double most) {
+  return [least, most](const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    const bool fits = !text.empty() && *end == '\0' && value >= least && value <= most;
+    return fits ? "" : fmt::format("must be a number from {} to {}, not {}", least, most, text);
+  };
+}
+
+Check passes(std::function<void(const std::string&)> attempt) {
+  return [attempt = std::move(attempt)](const std::string& text) -> std::string {
+    try {
+      attempt(text);
+      return "";
+    } catch (const std::exception& error) {
+      return error.what();
+    }
+  };
+}
+
+Check names_text_file() {
+  return [](const std::string& name) -> std::string {
+    if (name.empty()) {
+      return "the name is empty";
+    }
+    return media::has_picture_name(name) ? "it gets text; use --draw for a picture" : "";
+  };
+}
+
+void refuse_to_overwrite(const std::filesystem::path& output, const std::filesystem::path& input) {
+  if (is_same_file(file_behind(output, "/dev/stdout"), file_behind(input, "/dev/stdin"))) {
+    throw UsageError(
+        fmt::format(R"("{}" is the same file as the input; choose another name for the output)",
+                    output.string()));
+  }
+}
+
+void refuse_to_share(const std::filesystem::path& output, const std::filesystem::path& other) {
+  const auto in_full = [](const std::filesystem::path& name) {
+    return std::filesystem::absolute(name).lexically_normal();
+  };
+  if (!output.empty() && !other.empty() &&
+      (in_full(output) == in_full(other) || is_same_file(output, other))) {
+    throw UsageError(fmt::format(R"("{}" is named for two outputs)", output.string()));
+  }
+}
+
+}  // namespace tagflow::flags

@@ -1,0 +1,55 @@
+#include "vision/operators/padding.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tagflow::vision {
+namespace {
+
+std::ptrdiff_t in_whole_vectors(int bytes) {
+  return std::ptrdiff_t{(bytes + widest_vector - 1) / widest_vector} * widest_vector;
+}
+
+int position_inside(int position, int size, Border border) {
+  const int last = size - 1;
+  if (border == Border::repeated || last == 0) {
+    return std::clamp(position, 0, last);
+  }
+  while (position < 0 || position > last) {
+    position = position < 0 ? -position : (2 * last) - position;
+  }
+  return position;
+}
+
+}  // namespace
+
+PaddedSource::PaddedSource(const media::Frame& grey, int margin, Border border)
+    : stride_(in_whole_vectors(margin) +
+              in_whole_vectors(grey.format().width + margin + widest_vector)),
+      bytes_(static_cast<std::size_t>(stride_ * (grey.format().height + (2 * margin)))) {
+  std::uint8_t* origin =
+      bytes_.edit<std::uint8_t>().data() + (margin * stride_) + in_whole_vectors(margin);
+  origin_ = origin;
+  const media::PlaneView pixels = grey.plane(0);
+  const int width = pixels.width();
+  for (int y = -margin; y < pixels.height() + margin; ++y) {
+    std::uint8_t* copy = origin + (y * stride_);
+    std::copy_n(pixels.row(position_inside(y, pixels.height(), border)).data(), width, copy);
+    for (int beyond = 1; beyond <= margin; ++beyond) {
+      copy[-beyond] = copy[position_inside(-beyond, width, border)];
+      copy[width - 1 + beyond] = copy[position_inside(width - 1 + beyond, width, border)];
+    }
+  }
+}
+
+PaddedTarget::PaddedTarget(const media::VideoFormat& format)
+    : format_(format),
+      stride_(in_whole_vectors(format.width)),
+      bytes_(static_cast<std::size_t>(stride_ * format.height)),
+      origin_(bytes_.edit<std::uint8_t>().data()) {}
+
+media::Frame PaddedTarget::finished() && {
+  return {format_, {{{std::move(bytes_), static_cast<std::size_t>(stride_)}}}};
+}
+
+}  // namespace tagflow::vision

@@ -1,0 +1,159 @@
+#include "vision/tracking/background.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace tagflow::vision {
+namespace {
+
+constexpr float learning_rate = 0.1F;
+constexpr float no_colour = 128;
+
+std::span<const std::uint8_t> samples_of(const media::Frame& frame, std::size_t plane) {
+  const media::PlaneView view = frame.plane(static_cast<int>(plane));
+  return {view.data(), view.stride() * static_cast<std::size_t>(view.height())};
+}
+
+/// The camera may have cut off what lies beyond these.
+bool is_measurable(double level) {
+  return level > 4 && level < 251;
+}
+
+/// A pixel's level in the background, and in the frame.
+struct Change {
+  double before;
+  double now;
+};
+
+/// Takes a level in the background to `gain` times that, plus `offset`.
+struct Exposure {
+  double gain = 1;
+  double offset = 0;
+};
+
+/// Objects may cover up to half of the picture without moving a median.
+Exposure median_gain(std::span<Change> changes) {
+  const auto gain_of = [](const Change& change) { return change.now / change.before; };
+  const auto middle = changes.begin() + (std::ssize(changes) / 2);
+  std::ranges::nth_element(changes, middle, {}, gain_of);
+  return {.gain = gain_of(*middle)};
+}
+
+/// Fits a line to the changes that are near `rough`. If their levels are all alike, they say
+/// nothing of its slope, which then stays.
+Exposure refined(Exposure rough, std::span<const Change> changes) {
+  constexpr double widest_miss = 15;
+  constexpr double telling_variance = 25;
+  double count = 0;
+  double levels = 0;
+  double squares = 0;
+  double misses = 0;
+  double products = 0;
+  for (const auto& [before, now] : changes) {
+    if (const double miss = now - (rough.gain * before) - rough.offset;
+        std::abs(miss) < widest_miss) {
+      count += 1;
+      levels += before;
+      squares += before * before;
+      misses += miss;
+      products += before * miss;
+    }
+  }
+  if (count == 0) {
+    return rough;
+  }
+  const double mean = levels / count;
+  const double variance = (squares / count) - (mean * mean);
+  const double slope = ((products - (mean * misses)) / count) / (variance + telling_variance);
+  return {rough.gain + slope, rough.offset + (misses / count) - (slope * mean)};
+}
+
+Exposure estimate_exposure(std::span<const float> before, std::span<const std::uint8_t> now) {
+  // Every so many pixels are plenty. A prime does not fall in step with the rows.
+  constexpr std::size_t step = 13;
+  std::vector<Change> changes;
+  for (std::size_t i = 0; i < now.size(); i += step) {
+    if (is_measurable(before[i]) && is_measurable(now[i])) {
+      changes.push_back({before[i], static_cast<double>(now[i])});
+    }
+  }
+  if (changes.size() * step < now.size() / 2) {
+    // What is left may be just the objects, as on a black or a white ground.
+    return {};
+  }
+  Exposure exposure = median_gain(changes);
+  for (int round = 0; round < 3; ++round) {
+    exposure = refined(exposure, changes);
+  }
+  return exposure;
+}
+
+void fill_area(std::vector<float>& shares, const media::Frame& frame, sketch::Rectangle area,
+               float share) {
+  const int width = frame.format().width;
+  area = area.within({0, 0, width, frame.format().height});
+  for (std::ptrdiff_t y = area.top; y < area.bottom && !area.is_empty(); ++y) {
+    std::fill_n(shares.begin() + (y * width) + area.left, area.width(), share);
+  }
+}
+
+}  // namespace
+
+Background::Background(const media::Frame& first) {
+  for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+    const std::span samples = samples_of(first, plane);
+    planes_[plane].assign(samples.begin(), samples.end());
+  }
+}
+
+void Background::match_exposure(const media::Frame& frame) {
+  const Exposure exposure = estimate_exposure(planes_[0], samples_of(frame, 0));
+  const auto gain = static_cast<float>(exposure.gain);
+  const auto offset = static_cast<float>(exposure.offset);
+  for (float& level : planes_[0]) {
+    level = (gain * level) + offset;
+  }
+  for (std::vector<float>& colours : std::span(planes_).subspan(1)) {
+    for (float& colour : colours) {
+      colour = no_colour + (gain * (colour - no_colour));
+    }
+  }
+}
+
+void Background::learn(const media::Frame& frame, std::span<const sketch::Rectangle> objects) {
+  std::vector<float> shares(planes_[0].size(), learning_rate);
+  for (const sketch::Rectangle& object : objects) {
+    fill_area(shares, frame, object, 0);
+  }
+  blend(frame, shares);
+}
+
+void Background::adopt(const media::Frame& frame, const sketch::Rectangle& area) {
+  std::vector<float> shares(planes_[0].size(), 0);
+  fill_area(shares, frame, area, 1);
+  blend(frame, shares);
+}
+
+void Background::blend(const media::Frame& frame, std::span<const float> shares) {
+  for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+    const std::span samples = samples_of(frame, plane);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      float& level = planes_[plane][i];
+      const bool is_dazzled = samples[i] == 255 && level > 255;
+      level += is_dazzled ? 0 : shares[i] * (static_cast<float>(samples[i]) - level);
+    }
+  }
+}
+
+media::Frame Background::picture_like(const media::Frame& frame) const {
+  media::Frame picture(frame.format());
+  for (int plane = 0; const std::vector<float>& levels : planes_) {
+    std::ranges::transform(levels, picture.edit_plane(plane++).data(), [](float level) {
+      return static_cast<std::uint8_t>(std::clamp(level + 0.5F, 0.0F, 255.0F));
+    });
+  }
+  return picture;
+}
+
+}  // namespace tagflow::vision
