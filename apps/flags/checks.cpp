@@ -1,9 +1,12 @@
 #include "flags/checks.hpp"
 
 #include <fmt/core.h>
+#include <strings.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/media/picture.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <exception>
 #include <system_error>
@@ -19,6 +22,13 @@ std::filesystem::path file_behind(const std::filesystem::path& name, const char*
 bool is_same_file(const std::filesystem::path& left, const std::filesystem::path& right) {
   std::error_code either_is_missing;
   return std::filesystem::equivalent(left, right, either_is_missing);
+}
+
+bool has_video_name(const std::filesystem::path& name) {
+  constexpr std::array extensions{".avi", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm", ".y4m"};
+  return std::ranges::any_of(extensions, [&name](const char* extension) {
+    return ::strcasecmp(name.extension().c_str(), extension) == 0;
+  });
 }
 
 }  // namespace
@@ -48,7 +58,8 @@ Check names_text_file() {
     if (name.empty()) {
       return "the name is empty";
     }
-    return media::has_picture_name(name) ? "it gets text; use --draw for a picture" : "";
+    const bool is_for_pixels = media::has_picture_name(name) || has_video_name(name);
+    return is_for_pixels ? "it gets text; use --draw for a picture or a video" : "";
   };
 }
 
@@ -62,7 +73,7 @@ void refuse_to_overwrite(const std::filesystem::path& output, const std::filesys
 
 void refuse_to_share(const std::filesystem::path& output, const std::filesystem::path& other) {
   const auto in_full = [](const std::filesystem::path& name) {
-    return std::filesystem::absolute(name).lexically_normal();
+    return std::filesystem::absolute(file_behind(name, "/dev/stdout")).lexically_normal();
   };
   if (!output.empty() && !other.empty() &&
       (in_full(output) == in_full(other) || is_same_file(output, other))) {

@@ -17,7 +17,8 @@ Check between(double least, double most);
 /// Makes a complaint of whatever std::exception `attempt` throws.
 Check passes(std::function<void(const std::string&)> attempt);
 
-/// Refuses an empty name, and a picture's, which a slip would otherwise overwrite with text.
+/// Refuses an empty name, and a picture's or a video's, which a slip would otherwise overwrite with
+/// text.
 Check names_text_file();
 
 /// Throws UsageError if writing `output` would destroy `input`, under whatever names, `-` included.

@@ -22,7 +22,7 @@ class Declaration {
     command_.callback([&arguments, run] {
       arguments.command = run;
       if (arguments.frames.empty() && arguments.lines.empty() && arguments.drawing.empty()) {
-        throw CLI::RequiredError("An output");
+        throw CLI::RequiredError("An output, such as -o FILE or --draw FILE,");
       }
     });
     command_.add_option("IN", arguments.input, "A video or a picture, or - for standard input")

@@ -18,7 +18,7 @@ namespace tagflow::vision {
 
 /// An scm in which 0 parts leaves the choice to `split`.
 template <class Split, class Compute, class Merge>
-Skeleton auto on_tiles(int tiles, Split split, Compute compute, Merge merge) {
+Skeleton auto on_tiles(int tiles, const Split& split, Compute compute, Merge merge) {
   const auto cut = [tiles, split]<class Whole>(const Whole& whole, int /*parts*/) {
     return split(whole, tiles);
   };

@@ -15,7 +15,7 @@ namespace tagflow::vision {
 /// An itermem around a data farm. `look(state, item)` gives a vector of parts, `compute` a vector
 /// of results for each, and `State::conclude` gets all of those and the age.
 template <class State, class Item, class Result, class Look, class Compute>
-Skeleton auto predict_and_verify(Look look, Compute compute) {
+Skeleton auto predict_and_verify(const Look& look, const Compute& compute) {
   const auto predict = [look](std::pair<State, Item> step) {
     auto parts = look(step.first, std::move(step.second));
     return std::pair(std::move(step.first), std::move(parts));
@@ -24,9 +24,10 @@ Skeleton auto predict_and_verify(Look look, Compute compute) {
     all.insert(all.end(), more.begin(), more.end());
     return all;
   };
-  const auto conclude = [](const auto& predicted, std::vector<Result> results, Firing& firing) {
+  const auto conclude = [](const auto& predicted, const std::vector<Result>& results,
+                           Firing& firing) {
     State state = predicted.first;
-    auto conclusion = state.conclude(std::move(results), firing.age());
+    auto conclusion = state.conclude(results, firing.age());
     return std::pair(std::move(state), std::move(conclusion));
   };
   return itermem(

@@ -104,7 +104,7 @@ TEST_CASE("every command of tagflow-vision writes the same bytes on 1 to 4 ranks
 
 TEST_CASE("every command of tagflow-vision takes a single pixel, and an empty video") {
   const Shell shell;
-  write_file(shell.path("dot.pgm"), "P5\n1 1\n255\na");
+  write_file(shell.path("dot.pgm"), "P5\n1 1\n255\n\xFF");
   write_file(shell.path("empty.y4m"), "YUV4MPEG2 W8 H8 F25:1\n");
   for (const std::string command : {"label", "segment", "track", "lanes"}) {
     CAPTURE(command);
@@ -125,7 +125,9 @@ TEST_CASE("tagflow-vision names what is wrong, and loses nothing") {
   check_fails("filter in.y4m out.mkv", 2, "--ops is required");
   check_fails("filter in.y4m out.mkv --ops gauss,median:4", 2, "median takes an odd number");
   check_fails("binarize in.y4m out.mp4", 2, "must end in one of .avi");
-  check_fails("label in.y4m", 2, "An output is required");
+  check_fails("label in.y4m", 2, "such as -o FILE or --draw FILE");
+  check_fails("track in.y4m -o old.mp4", 2, "it gets text");
+  check_fails("label in.y4m -o /dev/stdout --draw -", 2, "named for two outputs");
   check_fails("lanes in.y4m -o out --road-top 1", 2, "from 0 to 0.95");
   check_fails("binarize in.y4m ./in.y4m", 2, "same file as the input");
   check_fails("segment in.y4m out.mkv --draw out.mkv", 2, "named for two outputs");

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <ranges>
@@ -75,6 +76,16 @@ TEST_CASE("dashed lines are followed while the car weaves, the road bends and th
   CHECK(area_searched(1) < area_searched(0) / 4);
 }
 
+TEST_CASE("a dashed line is found on a bend") {
+  for (const int lane : {-1, 1}) {
+    CAPTURE(lane);
+    const Drive drive = [lane](int frame) {
+      return RoadView{.offset = 1.0 * lane, .bend = 6, .travelled = frame * 0.09};
+    };
+    check_lane(lanes_along(drive, 40), drive, 15, 40, lane);
+  }
+}
+
 TEST_CASE("after a change of lane, the new one is followed, to a yellow line too") {
   for (const int lane : {-1, 1}) {
     CAPTURE(lane);
@@ -104,9 +115,15 @@ PUBLIC_DATA_CASE("both lines of a real road are known in every frame, and move s
   const std::vector<Lane> lanes =
       lanes_from(media::read_frames(test_data() / "video/road_solid_white_right.mp4"));
   REQUIRE(lanes.size() == 221);
-  // Model-labelled, from a still of the first frame.
-  CHECK(std::abs(lanes[0].lines[0].at(0).x - 160) < 10);
-  CHECK(std::abs(lanes[0].lines[1].at(0).x - 857) < 10);
+  // The right line is solid, so every point of it must lie within 3 pixels of white paint.
+  media::VideoReader reader(test_data() / "video/road_solid_white_right.mp4");
+  for (const Lane& lane : lanes) {
+    const media::Frame frame = reader.read().value_or(media::Frame());
+    CHECK(std::ranges::all_of(lane.lines[1], [&frame](Point point) {
+      const std::uint8_t* sample = &frame.plane(0)(cvRound(point.x), cvRound(point.y));
+      return *std::max_element(sample - 3, sample + 4) > 140;
+    }));
+  }
   for (std::size_t frame = 1; frame < lanes.size(); ++frame) {
     CAPTURE(frame);
     CHECK(std::abs(lanes[frame].offset.value_or(9) - lanes[frame - 1].offset.value_or(0)) < 0.015);

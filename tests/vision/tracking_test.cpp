@@ -108,6 +108,34 @@ TEST_CASE("changes of exposure and noise alone are no objects") {
         })).empty());
 }
 
+TEST_CASE("a camera that starts black, or is dazzled, goes on tracking") {
+  const Mover mover{{-200, 100, 60, 40}, {6, 1}, dark};
+  const auto exposure_at = [](int frame) {
+    return Exposure{.gain = std::min(frame / 10.0, 1.0), .offset = frame >= 60 ? 190.0 : 0.0};
+  };
+  const ObjectsByFrame found =
+      track_in(90, [&](int frame) { return film_yard({mover}, frame, exposure_at(frame)); });
+  CHECK(ids_in(found).size() == 1);
+  check_followed(found, mover, 0);
+}
+
+TEST_CASE("a scene that appears after a black frame is no object") {
+  const auto film = [](int frame) {
+    return film_yard({}, frame, {.gain = frame == 0 ? 0.0 : 1.0});
+  };
+  CHECK(ids_in(track_in(10, film)).empty());
+}
+
+TEST_CASE("unlike objects that meet just after they have appeared keep their own ids") {
+  const std::vector<Mover> movers{{{116, 100, 40, 40}, {4, 0}, dark},
+                                  {{44, 110, 40, 40}, {6, 0}, white}};
+  const ObjectsByFrame found = track_in(
+      85, [&](int frame) { return film_yard(frame == 0 ? std::vector<Mover>() : movers, frame); });
+  CHECK(ids_in(found).size() == 2);
+  CHECK(std::ranges::count_if(found.at(30), &TrackedObject::is_hidden) == 2);
+  CHECK(found.at(84).at(0).box.top == found.at(4).at(0).box.top);
+}
+
 TEST_CASE("an object that is there from the start leaves no ghost behind") {
   const Mover mover{{50, 60, 60, 40}, {5, 2}, white};
   const ObjectsByFrame found = track_in(60, [&](int frame) { return film_yard({mover}, frame); });

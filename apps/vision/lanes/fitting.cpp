@@ -106,7 +106,8 @@ std::optional<LaneLine> find_line(Side side, std::span<const Mark> marks, int se
     votes.push_back(best_from(0.5 + (step * outwards), marks));
   }
   const std::ptrdiff_t most = std::ranges::max(votes, {}, &Vote::marks).marks;
-  const auto enough = std::max<std::ptrdiff_t>({most / 4, searched_rows / 6, 5});
+  const int fewest = std::max(searched_rows / 6, 5);
+  const auto enough = std::max<std::ptrdiff_t>(most / 4, fewest);
   const auto first =
       std::ranges::find_if(votes, [enough](const Vote& vote) { return vote.marks >= enough; });
   if (first == votes.end()) {
@@ -117,8 +118,8 @@ std::optional<LaneLine> find_line(Side side, std::span<const Mark> marks, int se
   return std::ranges::max_element(first, end, {}, &Vote::marks)->line;
 }
 
-std::optional<LaneLine> follow_line(const LaneLine& expected, std::span<const Mark> marks,
-                                    double frames) {
+std::optional<FollowedLine> follow_line(const LaneLine& expected, std::span<const Mark> marks,
+                                        double frames) {
   constexpr double least_support = 3;
   LaneLine line = expected;
   double support = 0;
@@ -134,7 +135,7 @@ std::optional<LaneLine> follow_line(const LaneLine& expected, std::span<const Ma
     }
     line = std::move(equations).applied_to(expected);
   }
-  return support >= least_support ? std::optional(line) : std::nullopt;
+  return support >= least_support ? std::optional(FollowedLine{line, support}) : std::nullopt;
 }
 
 }  // namespace tagflow::vision

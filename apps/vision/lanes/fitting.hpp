@@ -11,9 +11,15 @@ namespace tagflow::vision {
 /// line bounds the lane, though a solid one further out has more marks.
 std::optional<LaneLine> find_line(Side side, std::span<const Mark> marks, int searched_rows);
 
+struct FollowedLine {
+  LaneLine line;
+  /// About how many marks lie on it.
+  double support = 0;
+};
+
 /// Moves `expected` to the marks near it, as far as a line may change in so many frames. So a dash
 /// moves all of its line. Returns nothing if there are too few marks.
-std::optional<LaneLine> follow_line(const LaneLine& expected, std::span<const Mark> marks,
-                                    double frames);
+std::optional<FollowedLine> follow_line(const LaneLine& expected, std::span<const Mark> marks,
+                                        double frames);
 
 }  // namespace tagflow::vision

@@ -40,7 +40,9 @@ std::vector<SearchWindow> LaneFollower::look_at(const media::Frame& frame, doubl
 }
 
 Lane LaneFollower::conclude(const std::vector<Mark>& marks, Age age) {
-  const std::array surprises{update(Side::left, marks, age), update(Side::right, marks, age)};
+  const Evidence on_left = update(Side::left, marks, age);
+  const Evidence on_right = update(Side::right, marks, age);
+  share_bend(on_left, on_right);
   notice_change_of_lane();
   Lane lane{.lines = {}, .offset = {}, .windows = std::move(windows_)};
   for (std::size_t side = 0; const std::optional<LaneLine>& line : lines_) {
@@ -49,11 +51,11 @@ Lane LaneFollower::conclude(const std::vector<Mark>& marks, Age age) {
   if (const auto& [left, right] = lines_; left && right && left->x_at(0) < right->x_at(0)) {
     lane.offset = ((0.5 - left->x_at(0)) / (right->x_at(0) - left->x_at(0))) - 0.5;
   }
-  predict(surprises);
+  predict(on_left.surprise + on_right.surprise);
   return lane;
 }
 
-std::optional<double> LaneFollower::update(Side side, const std::vector<Mark>& marks, Age age) {
+LaneFollower::Evidence LaneFollower::update(Side side, const std::vector<Mark>& marks, Age age) {
   std::optional<LaneLine>& line = lines_[static_cast<std::size_t>(side)];
   Age& last_seen = last_seen_[static_cast<std::size_t>(side)];
   std::vector<Mark> own;
@@ -64,18 +66,30 @@ std::optional<double> LaneFollower::update(Side side, const std::vector<Mark>& m
   const std::optional seen = expected ? follow_line(*expected, own, frames) : std::nullopt;
   if (!seen) {
     line = age - last_seen > most_frames_unseen ? std::nullopt : line;
-    return std::nullopt;
+    return {};
   }
   last_seen = age;
-  const std::optional predicted = std::exchange(line, seen);
-  return predicted ? std::optional((seen->factors[0] - predicted->factors[0]) / frames)
-                   : std::nullopt;
+  const double surprise = line ? (seen->line.factors[0] - line->factors[0]) / frames : 0;
+  line = seen->line;
+  return {seen->support, surprise};
 }
 
-void LaneFollower::predict(const std::array<std::optional<double>, 2>& surprises) {
+/// Both lines follow one road, and a few dashes say little about its bend.
+void LaneFollower::share_bend(Evidence left, Evidence right) {
+  auto& [left_line, right_line] = lines_;
+  const double left_weight = left.support * left.support;
+  const double both_weights = left_weight + (right.support * right.support);
+  if (left_line && right_line && both_weights > 0) {
+    const double bend =
+        std::lerp(right_line->factors[2], left_line->factors[2], left_weight / both_weights);
+    lines_ = {left_line->with_bend(bend), right_line->with_bend(bend)};
+  }
+}
+
+void LaneFollower::predict(double surprise) {
   constexpr double gain = 0.15;
   constexpr double fading = 0.95;
-  drift_ = (fading * drift_) + (gain * (surprises[0].value_or(0) + surprises[1].value_or(0)));
+  drift_ = (fading * drift_) + (gain * surprise);
   for (std::optional<LaneLine>& line : lines_) {
     if (line) {
       line->factors[0] += drift_;

@@ -41,10 +41,17 @@ class LaneFollower {
   }
 
  private:
-  /// Returns how far sideways of the prediction the line was, if it was seen again.
-  std::optional<double> update(Side side, const std::vector<Mark>& marks, Age age);
+  /// What a frame has shown of one line. Both are zero if it has not been seen.
+  struct Evidence {
+    double support = 0;
+    /// How far sideways of the prediction it was, for each frame since the last.
+    double surprise = 0;
+  };
+
+  Evidence update(Side side, const std::vector<Mark>& marks, Age age);
+  void share_bend(Evidence left, Evidence right);
   void notice_change_of_lane();
-  void predict(const std::array<std::optional<double>, 2>& surprises);
+  void predict(double surprise);
 
   RoadArea road_;
   // By Side. The lines are where the next frame should have them.

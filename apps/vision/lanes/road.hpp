@@ -41,6 +41,15 @@ struct LaneLine {
     return {{sideways, nearest_x - (terms_at(0)[0] * sideways), 0}};
   }
 
+  /// The line with that last factor which is the same near the car.
+  LaneLine with_bend(double bend) const noexcept {
+    constexpr double near = 0.4;
+    const double added = bend - factors[2];
+    const double sideways = added * (terms_at(near)[2] - terms_at(0)[2]) / near;
+    const double turn = -(sideways * terms_at(0)[0]) - (added * terms_at(0)[2]);
+    return {{factors[0] + sideways, factors[1] + turn, bend}};
+  }
+
   double x_at(double distance) const noexcept {
     const Terms terms = terms_at(distance);
     return (factors[0] * terms[0]) + (factors[1] * terms[1]) + (factors[2] * terms[2]);

@@ -11,9 +11,10 @@ namespace {
 
 constexpr int windows_a_side = 10;
 
-/// Paint stands out by so many levels, and by so much of the road's own level.
-constexpr int least_contrast = 16;
-constexpr double least_relative_contrast = 0.25;
+/// By how much paint stands out from a road of that level.
+int least_contrast(int ground) {
+  return std::clamp(ground / 4, 16, 30);
+}
 
 int row_step(const RoadArea& road) {
   constexpr int most_rows = 100;
@@ -60,8 +61,7 @@ void search_row(const SearchWindow& window, int y, std::vector<Mark>& marks) {
   const auto level_at = [&](int x) { return levels[static_cast<std::size_t>(x - left)]; };
   const auto is_paint = [&](int x) {
     const int ground = std::max(level_at(x - beside), level_at(x + beside));
-    return level_at(x) - ground >
-           std::max<double>(least_contrast, least_relative_contrast * ground);
+    return level_at(x) - ground > least_contrast(ground);
   };
   for (int x = window.box.left; x < window.box.right; ++x) {
     const int first = x;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <tuple>
 
@@ -20,6 +21,15 @@ double distance_between(Point one, Point other) {
   return std::hypot(one.x - other.x, one.y - other.y);
 }
 
+/// It is 1 for colours that are just unlike.
+double unlikeness_of(const Colour& one, const Colour& other) {
+  double sum = 0;
+  for (std::size_t plane = 0; plane < one.size(); ++plane) {
+    sum += std::abs(one[plane] - other[plane]);
+  }
+  return sum / unlike_colour;
+}
+
 /// Nothing if the sighting is too far from where the track should be.
 std::optional<double> cost_of(const Track& track, const Sighting& sighting) {
   const double size = std::max(track.width, track.height);
@@ -29,11 +39,8 @@ std::optional<double> cost_of(const Track& track, const Sighting& sighting) {
   if (track.box().grown(static_cast<int>(reach)).within(sighting.region.box).is_empty()) {
     return std::nullopt;
   }
-  double cost = distance_between(track.centre, centre_of(sighting.region.box)) / size;
-  for (std::size_t plane = 0; plane < track.colour.size(); ++plane) {
-    cost += std::abs(track.colour[plane] - sighting.colour[plane]) / unlike_colour;
-  }
-  return cost;
+  return (distance_between(track.centre, centre_of(sighting.region.box)) / size) +
+         unlikeness_of(track.colour, sighting.colour);
 }
 
 /// Whether two tracks that have met are parts of one object, such as a car that came into view in
@@ -41,8 +48,9 @@ std::optional<double> cost_of(const Track& track, const Sighting& sighting) {
 bool is_part_of(const Track& track, const Track& other) {
   constexpr int sightings_of_a_piece = 12;
   const double speed = distance_between({}, other.velocity);
-  return track.id == 0 || (track.sightings < sightings_of_a_piece &&
-                           distance_between(track.velocity, other.velocity) < 1 + (speed / 2));
+  return track.id == 0 ||
+         (track.sightings < sightings_of_a_piece && unlikeness_of(track.colour, other.colour) < 1 &&
+          distance_between(track.velocity, other.velocity) < 1 + (speed / 2));
 }
 
 class Association {
@@ -112,7 +120,10 @@ class Association {
         }
       }
     }
-    std::erase_if(tracks_, [](const Track& track) { return track.sightings == 0; });
+    std::ranges::sort(dropped_, std::greater());
+    for (const std::size_t track : dropped_) {
+      tracks_.erase(tracks_.begin() + static_cast<std::ptrdiff_t>(track));
+    }
   }
 
  private:
@@ -127,7 +138,7 @@ class Association {
     is_placed_[track] = true;
   }
 
-  /// Marks them for removal too. Tracks are in the order of their beginning, and the first stays.
+  /// Tracks are in the order of their beginning, and the first stays.
   void drop_parts(std::vector<std::size_t>& sharers) {
     if (sharers.size() < 2) {
       return;
@@ -135,7 +146,9 @@ class Association {
     const std::size_t oldest = std::ranges::min(sharers);
     std::erase_if(sharers, [&](std::size_t track) {
       const bool is_dropped = track != oldest && is_part_of(tracks_[track], tracks_[oldest]);
-      tracks_[track].sightings = is_dropped ? 0 : tracks_[track].sightings;
+      if (is_dropped) {
+        dropped_.push_back(track);
+      }
       return is_dropped;
     });
   }
@@ -144,6 +157,7 @@ class Association {
   Rectangle picture_;
   std::vector<bool> is_placed_;
   std::vector<Claim> claims_;
+  std::vector<std::size_t> dropped_;
 };
 
 }  // namespace

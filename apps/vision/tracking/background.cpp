@@ -10,6 +10,7 @@ namespace {
 constexpr float learning_rate = 0.1F;
 constexpr float no_colour = 128;
 
+/// A Thumbnail's rows have no padding, so a plane is one run of samples.
 std::span<const std::uint8_t> samples_of(const media::Frame& frame, std::size_t plane) {
   const media::PlaneView view = frame.plane(static_cast<int>(plane));
   return {view.data(), view.stride() * static_cast<std::size_t>(view.height())};
@@ -38,6 +39,17 @@ Exposure median_gain(std::span<Change> changes) {
   const auto middle = changes.begin() + (std::ssize(changes) / 2);
   std::ranges::nth_element(changes, middle, {}, gain_of);
   return {.gain = gain_of(*middle)};
+}
+
+/// For a picture that is mostly cut off at black or white, where a gain cannot be told.
+Exposure median_offset(std::span<const float> before, std::span<const std::uint8_t> now) {
+  std::vector<float> offsets(now.size());
+  std::ranges::transform(now, before, offsets.begin(), [](std::uint8_t seen, float level) {
+    return static_cast<float>(seen) - std::clamp(level, 0.0F, 255.0F);
+  });
+  const auto middle = offsets.begin() + (std::ssize(offsets) / 2);
+  std::ranges::nth_element(offsets, middle);
+  return {.offset = *middle};
 }
 
 /// Fits a line to the changes that are near `rough`. If their levels are all alike, they say
@@ -78,9 +90,9 @@ Exposure estimate_exposure(std::span<const float> before, std::span<const std::u
       changes.push_back({before[i], static_cast<double>(now[i])});
     }
   }
-  if (changes.size() * step < now.size() / 2) {
-    // What is left may be just the objects, as on a black or a white ground.
-    return {};
+  // What is left may be just the objects, as on a black or a white ground.
+  if (2 * changes.size() * step <= now.size()) {
+    return median_offset(before, now);
   }
   Exposure exposure = median_gain(changes);
   for (int round = 0; round < 3; ++round) {
@@ -107,7 +119,9 @@ Background::Background(const media::Frame& first) {
   }
 }
 
-void Background::match_exposure(const media::Frame& frame) {
+bool Background::match_exposure(const media::Frame& frame) {
+  const bool was_blank =
+      2 * std::ranges::count_if(planes_[0], is_measurable) <= std::ssize(planes_[0]);
   const Exposure exposure = estimate_exposure(planes_[0], samples_of(frame, 0));
   const auto gain = static_cast<float>(exposure.gain);
   const auto offset = static_cast<float>(exposure.offset);
@@ -119,6 +133,8 @@ void Background::match_exposure(const media::Frame& frame) {
       colour = no_colour + (gain * (colour - no_colour));
     }
   }
+  constexpr float large_step = 20;
+  return !was_blank || std::abs(offset) < large_step;
 }
 
 void Background::learn(const media::Frame& frame, std::span<const sketch::Rectangle> objects) {

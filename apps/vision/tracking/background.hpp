@@ -20,7 +20,8 @@ class Background {
   bool is_known() const noexcept { return !planes_[0].empty(); }
 
   /// Makes it as bright as most of `frame` is, so that a change of exposure is no motion.
-  void match_exposure(const media::Frame& frame);
+  /// Returns false if that was a large step from black or white, which may have hidden scenery.
+  bool match_exposure(const media::Frame& frame);
 
   /// Goes part of the way to `frame`, but not where `objects` are.
   void learn(const media::Frame& frame, std::span<const sketch::Rectangle> objects);

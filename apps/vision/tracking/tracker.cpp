@@ -25,6 +25,14 @@ double seconds_in(double frames, const Thumbnail& thumbnail) {
   return frames / std::max(static_cast<double>(rate.numerator) / rate.denominator, lowest_rate);
 }
 
+std::size_t area_of(const std::vector<Candidate>& candidates) {
+  std::size_t area = 0;
+  for (const Candidate& candidate : candidates) {
+    area += static_cast<std::size_t>(candidate.region.area);
+  }
+  return area;
+}
+
 }  // namespace
 
 std::vector<Candidate> Tracker::look_at(Thumbnail thumbnail, const TrackerSettings& settings) {
@@ -33,11 +41,19 @@ std::vector<Candidate> Tracker::look_at(Thumbnail thumbnail, const TrackerSettin
   if (!background_.is_known()) {
     background_ = Background(frame);
   }
-  background_.match_exposure(frame);
+  const bool is_trusted = background_.match_exposure(frame);
   const double least_area = settings.least_area > 0
                                 ? settings.least_area / (latest_.scale * latest_.scale)
                                 : static_cast<double>(picture().area()) / 1000;
-  return find_candidates(frame, background_.picture_like(frame), settings.threshold, least_area);
+  std::vector<Candidate> candidates =
+      find_candidates(frame, background_.picture_like(frame), settings.threshold, least_area);
+  const bool shows_new_scenery = !is_trusted && candidates.size() > tracks_.size();
+  // Then the light has come on, or the camera has been moved.
+  if (shows_new_scenery || 2 * area_of(candidates) > picture().area()) {
+    background_ = Background(frame);
+    return {};
+  }
+  return candidates;
 }
 
 TrackedObjects Tracker::conclude(std::vector<Sighting> sightings, Age age) {

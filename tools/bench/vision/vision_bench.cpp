@@ -20,7 +20,7 @@ struct VisionJob {
   double target;
 };
 
-/// The worst case for labelling by runs, which are two pixels long in it.
+/// A hard case for labelling by runs, which are two pixels long in it on average.
 std::filesystem::path make_noise(const Setting& setting) {
   media::Frame noise({.width = 1920,
                       .height = 1080,
