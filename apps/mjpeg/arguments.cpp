@@ -3,22 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <tagflow/media/video_writer.hpp>
 
-#include <exception>
 #include <string>
 #include <utility>
 
+#include "flags/checks.hpp"
+
 namespace tagflow::mjpeg {
 namespace {
-
-/// Makes whatever `check` throws a complaint about the argument `name`.
-template <class Check>
-void validate(const std::string& name, Check check) {
-  try {
-    check();
-  } catch (const std::exception& error) {
-    throw CLI::ValidationError(name, error.what());
-  }
-}
 
 void settle_files(Arguments& arguments) {
   if (arguments.pattern && !arguments.output.empty()) {
@@ -33,8 +24,13 @@ void settle_files(Arguments& arguments) {
   if (arguments.output.empty()) {
     throw CLI::RequiredError("OUT");
   }
-  validate("OUT",
-           [&] { media::VideoWriter::check_name(arguments.output, media::FrameKind::jpeg); });
+  const auto check_name = [](const std::string& name) {
+    media::VideoWriter::check_name(name, media::FrameKind::jpeg);
+  };
+  if (const std::string complaint = flags::passes(check_name)(arguments.output);
+      !complaint.empty()) {
+    throw CLI::ValidationError("OUT", complaint);
+  }
 }
 
 }  // namespace
@@ -44,7 +40,7 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
     arguments.encoder.tuning = name == "psnr" ? Tuning::psnr : Tuning::visual;
   };
   const auto set_pattern = [&arguments](const std::string& text) {
-    validate("--pattern", [&] { arguments.pattern = Pattern::parse(text); });
+    arguments.pattern = Pattern::parse(text);
   };
   command.add_option("IN", arguments.input, "A video, or - for standard input")->type_name("FILE");
   command
@@ -60,7 +56,8 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
   command
       .add_option_function<std::string>("--pattern", set_pattern,
                                         "A built-in moving picture for IN")
-      ->type_name("WxH:FRAMES");
+      ->type_name("WxH:FRAMES")
+      ->check(flags::passes([](const std::string& text) { Pattern::parse(text); }));
   command.callback([&arguments] { settle_files(arguments); });
 }
 

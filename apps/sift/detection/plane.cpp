@@ -1,7 +1,6 @@
 #include "sift/detection/plane.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tagflow::sift {
 namespace {
@@ -10,16 +9,6 @@ std::ptrdiff_t stride_for(int first_column, int right) {
   const int vectors = ((aligned_column(right - 1) - first_column) / widest_vector) + 2;
   // With an odd number of cache lines to a row, a column is spread over all sets of the cache.
   return std::ptrdiff_t{vectors | 1} * widest_vector;
-}
-
-int mirrored(int position, int first, int end) {
-  const int last = end - 1 - first;
-  const int in_period = std::abs(position - first) % std::max(2 * last, 1);
-  return first + last - std::abs(last - in_period);
-}
-
-int nearest(int position, int first, int end) {
-  return std::clamp(position, first, end - 1);
 }
 
 }  // namespace
@@ -46,14 +35,14 @@ Plane Plane::cropped(const Rectangle& part) const {
 }
 
 void Plane::mirror_around(const Rectangle& inside) {
-  fill_around(inside, mirrored);
+  fill_around(inside, sketch::mirrored);
 }
 
 void Plane::extend_around(const Rectangle& inside) {
-  fill_around(inside, nearest);
+  fill_around(inside, sketch::nearest);
 }
 
-void Plane::fill_around(const Rectangle& inside, EdgeRule rule) {
+void Plane::fill_around(const Rectangle& inside, sketch::EdgeRule rule) {
   const Rectangle known = area_.within(inside);
   for (int x = area_.left; x < area_.right; ++x) {
     if (x < known.left || x >= known.right) {

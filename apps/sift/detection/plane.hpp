@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "sketch/edges.hpp"
 #include "sketch/rectangle.hpp"
 
 namespace tagflow::sift {
@@ -55,14 +56,11 @@ class Plane {
   }
 
  private:
-  /// Gives, for a position outside [first, end), the one inside whose sample it gets.
-  using EdgeRule = int (*)(int position, int first, int end);
-
   std::ptrdiff_t index(int x, int y) const noexcept {
     return ((y - area_.top) * stride_) + (x - first_column_);
   }
 
-  void fill_around(const Rectangle& inside, EdgeRule rule);
+  void fill_around(const Rectangle& inside, sketch::EdgeRule rule);
 
   Rectangle area_;
   /// Where a row's padding begins.

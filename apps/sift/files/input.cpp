@@ -60,7 +60,7 @@ std::optional<std::uint64_t> Input::length() const noexcept {
 }
 
 std::optional<Picture> Input::operator()(Firing& firing) {
-  const std::size_t number = given_++;
+  const Age number = firing.age();
   if (!reader_) {
     if (number >= files_.size()) {
       return std::nullopt;

@@ -63,7 +63,6 @@ class Input {
   std::optional<media::VideoReader> reader_;
   std::vector<std::filesystem::path> files_;
   std::size_t skipped_entries_ = 0;
-  std::size_t given_ = 0;
 };
 
 }  // namespace tagflow::sift

@@ -3,22 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "sketch/edges.hpp"
+
 namespace tagflow::vision {
 namespace {
 
 std::ptrdiff_t in_whole_vectors(int bytes) {
   return std::ptrdiff_t{(bytes + widest_vector - 1) / widest_vector} * widest_vector;
-}
-
-int position_inside(int position, int size, Border border) {
-  const int last = size - 1;
-  if (border == Border::repeated || last == 0) {
-    return std::clamp(position, 0, last);
-  }
-  while (position < 0 || position > last) {
-    position = position < 0 ? -position : (2 * last) - position;
-  }
-  return position;
 }
 
 }  // namespace
@@ -32,12 +23,13 @@ PaddedSource::PaddedSource(const media::Frame& grey, int margin, Border border)
   origin_ = origin;
   const media::PlaneView pixels = grey.plane(0);
   const int width = pixels.width();
+  const sketch::EdgeRule inside = border == Border::mirrored ? sketch::mirrored : sketch::nearest;
   for (int y = -margin; y < pixels.height() + margin; ++y) {
     std::uint8_t* copy = origin + (y * stride_);
-    std::copy_n(pixels.row(position_inside(y, pixels.height(), border)).data(), width, copy);
+    std::copy_n(pixels.row(inside(y, 0, pixels.height())).data(), width, copy);
     for (int beyond = 1; beyond <= margin; ++beyond) {
-      copy[-beyond] = copy[position_inside(-beyond, width, border)];
-      copy[width - 1 + beyond] = copy[position_inside(width - 1 + beyond, width, border)];
+      copy[-beyond] = copy[inside(-beyond, 0, width)];
+      copy[width - 1 + beyond] = copy[inside(width - 1 + beyond, 0, width)];
     }
   }
 }

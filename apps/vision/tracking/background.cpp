@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 
 namespace tagflow::vision {
@@ -101,13 +102,21 @@ Exposure estimate_exposure(std::span<const float> before, std::span<const std::u
   return exposure;
 }
 
-void fill_area(std::vector<float>& shares, const media::Frame& frame, sketch::Rectangle area,
-               float share) {
+/// Calls `visit` with the index of each pixel of `area` that lies in the frame.
+void for_each_pixel(const media::Frame& frame, const sketch::Rectangle& area,
+                    const std::invocable<std::size_t> auto& visit) {
   const int width = frame.format().width;
-  area = area.within({0, 0, width, frame.format().height});
-  for (std::ptrdiff_t y = area.top; y < area.bottom && !area.is_empty(); ++y) {
-    std::fill_n(shares.begin() + (y * width) + area.left, area.width(), share);
+  const sketch::Rectangle inside = area.within({0, 0, width, frame.format().height});
+  for (std::ptrdiff_t y = inside.top; y < inside.bottom; ++y) {
+    for (int x = inside.left; x < inside.right; ++x) {
+      visit(static_cast<std::size_t>((y * width) + x));
+    }
   }
+}
+
+void move_towards(float& level, std::uint8_t sample, float share) {
+  const bool is_dazzled = sample == 255 && level > 255;
+  level += is_dazzled ? 0 : share * (static_cast<float>(sample) - level);
 }
 
 }  // namespace
@@ -140,25 +149,21 @@ bool Background::match_exposure(const media::Frame& frame) {
 void Background::learn(const media::Frame& frame, std::span<const sketch::Rectangle> objects) {
   std::vector<float> shares(planes_[0].size(), learning_rate);
   for (const sketch::Rectangle& object : objects) {
-    fill_area(shares, frame, object, 0);
+    for_each_pixel(frame, object, [&shares](std::size_t i) { shares[i] = 0; });
   }
-  blend(frame, shares);
-}
-
-void Background::adopt(const media::Frame& frame, const sketch::Rectangle& area) {
-  std::vector<float> shares(planes_[0].size(), 0);
-  fill_area(shares, frame, area, 1);
-  blend(frame, shares);
-}
-
-void Background::blend(const media::Frame& frame, std::span<const float> shares) {
   for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
     const std::span samples = samples_of(frame, plane);
     for (std::size_t i = 0; i < samples.size(); ++i) {
-      float& level = planes_[plane][i];
-      const bool is_dazzled = samples[i] == 255 && level > 255;
-      level += is_dazzled ? 0 : shares[i] * (static_cast<float>(samples[i]) - level);
+      move_towards(planes_[plane][i], samples[i], shares[i]);
     }
+  }
+}
+
+void Background::adopt(const media::Frame& frame, const sketch::Rectangle& area) {
+  for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+    const std::span samples = samples_of(frame, plane);
+    for_each_pixel(frame, area,
+                   [&](std::size_t i) { move_towards(planes_[plane][i], samples[i], 1); });
   }
 }
 

@@ -40,8 +40,6 @@ class Background {
   }
 
  private:
-  void blend(const media::Frame& frame, std::span<const float> shares);
-
   /// Y, Cb and Cr. Y goes past 255 where the camera is dazzled, and so can come back.
   std::array<std::vector<float>, 3> planes_;
 };
