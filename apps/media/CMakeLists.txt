@@ -5,6 +5,11 @@ endif()
 
 tagflow_add_library(
   media
+  src/camera/camera.cpp
+  src/camera/camera_decoder.cpp
+  src/camera/capture_device.cpp
+  src/camera/open_camera.cpp
+  src/ffmpeg/decoding.cpp
   src/ffmpeg/format_mapping.cpp
   src/ffmpeg/log_capture.cpp
   src/ffmpeg/pixel_converter.cpp

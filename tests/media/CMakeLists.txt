@@ -7,3 +7,9 @@ tagflow_add_suite(
   SOURCES frame_test.cpp picture_test.cpp reader_failure_test.cpp reader_test.cpp writer_test.cpp
   LIBRARIES tagflow::media Threads::Threads)
 tagflow_add_public_data_test(media)
+
+# A program of its own, because the mock stands in for functions of the C library.
+tagflow_add_suite(
+  camera
+  SOURCES camera_test.cpp mock_camera.cpp mock_system_calls.cpp
+  LIBRARIES tagflow::media Threads::Threads)

@@ -150,6 +150,29 @@ TEST_CASE("a FIFO gives the same frames as a file") {
   }
 }
 
+TEST_CASE("a regular file has the period of its frame rate, also as standard input") {
+  const TemporaryFolder folder;
+  write_file(folder / "in", "YUV4MPEG2 W2 H2 F30000:1001\nFRAME\nabcdef");
+  const VideoReader reader(folder / "in");
+  CHECK(reader.period() == std::chrono::nanoseconds(33'366'666));
+  CHECK_FALSE(reader.is_camera());
+  const Redirection input(STDIN_FILENO, folder / "in");
+  CHECK(VideoReader("-").period() == reader.period());
+}
+
+TEST_CASE("a pipe has no period, by name or as standard input") {
+  const TemporaryFolder folder;
+  REQUIRE(::mkfifo((folder / "fifo").c_str(), 0600) == 0);
+  std::fstream pipe(folder / "fifo", std::ios::in | std::ios::out);
+  const Redirection input(STDIN_FILENO, folder / "fifo");
+  for (const std::filesystem::path& path : {folder / "fifo", std::filesystem::path("-")}) {
+    pipe << "YUV4MPEG2 W64 H64 Cmono\nFRAME\n" << std::string(4096, 'a') << std::flush;
+    VideoReader reader(path);
+    CHECK_FALSE(reader.period());
+    CHECK(reader.read());
+  }
+}
+
 TEST_CASE("a stop ends a read that waits on a silent pipe") {
   const TemporaryFolder folder;
   REQUIRE(::mkfifo((folder / "fifo").c_str(), 0600) == 0);

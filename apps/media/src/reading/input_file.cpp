@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <tagflow/interpreter/read.hpp>
+#include <tagflow/media/camera.hpp>
 
 #include <stdexcept>
 #include <system_error>
@@ -22,8 +23,16 @@ constexpr int pipe_capacity = 1 << 20;
 }  // namespace
 
 int open_for_reading(const std::filesystem::path& path) {
-  return is_standard_stream(path) ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                  : ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (is_standard_stream(path)) {
+    return ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+  }
+  // Merely to open a device can set it going, and a terminal would wait for ever.
+  std::error_code open_will_tell;
+  if (std::filesystem::is_character_file(path, open_will_tell)) {
+    throw std::runtime_error(is_camera(path) ? "it is a camera; name a picture"
+                                             : "it is a device, but not a camera");
+  }
+  return ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 InputFile::InputFile(int descriptor, std::stop_token stop)
