@@ -17,11 +17,13 @@ tagflow_add_library(
   src/placement.cpp
   src/pooled.cpp
   src/tag.cpp
+  src/timing.cpp
   src/validation/edges.cpp
   src/validation/scopes.cpp
   src/validation/streams.cpp
   src/validation/structure.cpp
   src/validation/systems.cpp
+  src/validation/timing.cpp
   src/value_type.cpp)
 target_include_directories(tagflow_graph PRIVATE src)
 target_link_libraries(tagflow_graph PUBLIC cereal::cereal PRIVATE Boost::headers fmt::fmt)

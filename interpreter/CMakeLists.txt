@@ -52,7 +52,17 @@ tagflow_add_library(
   src/dataflow/trace_shipper.cpp
   src/dataflow/traced_call.cpp
   src/dataflow/walk.cpp
+  src/deadlines/deadlines.cpp
+  src/deadlines/fates.cpp
+  src/deadlines/forecaster.cpp
+  src/deadlines/live_gate.cpp
+  src/deadlines/races.cpp
+  src/deadlines/timing_report.cpp
   src/environment.cpp
+  src/groups/auditor.cpp
+  src/groups/fair_share.cpp
+  src/groups/meter.cpp
+  src/groups/speedometer.cpp
   src/plan/plan.cpp
   src/plan/plan_file.cpp
   src/plan/timetable.cpp
@@ -108,6 +118,7 @@ tagflow_add_library(
   src/workers/call_threads.cpp
   src/workers/carriers.cpp
   src/workers/crew.cpp
+  src/workers/group_pools.cpp
   src/workers/pool.cpp
   src/workers/scheduler.cpp
   src/workers/worker.cpp)

@@ -28,6 +28,19 @@ void describe(const SweepShape& sweep, ParcelWriter& description) {
   }
 }
 
+void describe_timing(const Node& node, ParcelWriter& description) {
+  if (const std::optional<Live>& live = node.live) {
+    description(live->deadline, live->strictness, live->period,
+                live->clock.value_or(SharedClock()).period);
+  }
+  if (node.group) {
+    description(node.group->name, node.group->share);
+  }
+  if (node.budget) {
+    description(*node.budget);
+  }
+}
+
 }  // namespace
 
 std::uint64_t fingerprint(const Graph& graph) {
@@ -40,6 +53,7 @@ std::uint64_t fingerprint(const Graph& graph) {
       description(input.producer, input.accepts, input.lags,
                   std::string(input.type->identity->name()));
     }
+    describe_timing(node, description);
     if (node.sweep) {
       describe(*node.sweep, description);
     }

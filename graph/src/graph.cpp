@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <span>
 #include <utility>
 
 namespace tagflow::detail {
@@ -31,6 +32,22 @@ void Graph::connect(Outlet producer, Port port) {
 
 void Graph::pin(NodeId node, Place place) {
   nodes_.at(node).pin = std::move(place);
+}
+
+void Graph::make_live(NodeId first, const Live& live) {
+  for (Node& node : std::span(nodes_).subspan(first)) {
+    if (is_source(node) && !node.live) {
+      node.live = live;
+    }
+  }
+}
+
+void Graph::put_in_group(NodeId first, const Group& group) {
+  for (Node& node : std::span(nodes_).subspan(first)) {
+    if ((is_source(node) || is_in_system(node)) && !node.group) {
+      node.group = group;
+    }
+  }
 }
 
 NodeId head_of(const Graph& graph, Outlet outlet) {

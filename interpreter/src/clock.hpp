@@ -10,4 +10,15 @@ using Clock = std::chrono::steady_clock;
 /// Tells the time, which in the simulator is not the wall's.
 using TimeSource = std::function<Clock::time_point()>;
 
+/// The deadline of whatever has none.
+inline constexpr Clock::time_point never = Clock::time_point::max();
+
+inline double in_seconds(Clock::duration time) {
+  return std::chrono::duration<double>(time).count();
+}
+
+inline Clock::duration scaled(std::chrono::duration<double> time, double factor) {
+  return std::chrono::round<Clock::duration>(time * factor);
+}
+
 }  // namespace tagflow::detail

@@ -12,6 +12,7 @@ void link_systems(const Graph& graph, Structure& structure);
 void link_edges(const Graph& graph, Structure& structure);
 void link_scopes(const Graph& graph, Structure& structure);
 void link_streams(const Graph& graph, Structure& structure);
+void link_timing(const Graph& graph, Structure& structure);
 
 /// Throws an Error that says `problem` of `node`.
 [[noreturn]] void refuse(const Node& node, std::string_view problem);

@@ -25,6 +25,7 @@ Structure validate(const Graph& graph) {
   link_edges(graph, structure);
   link_scopes(graph, structure);
   link_streams(graph, structure);
+  link_timing(graph, structure);
   return structure;
 }
 

@@ -43,6 +43,7 @@ void Borrowing::receive(Rank lender, const Loan& loan, ParcelReader& reader, Eff
   context->joins = layout_.make_joins(loan.items);
   context->missing = loan.items;
   context->maker = loan.context;
+  context->wanted_until = loan.wanted_until;
   context->debt = std::make_unique<Debt>(Debt{.creditor = loan.creditor,
                                               .number = loan.number,
                                               .end = layout_.loan_end(loan.node).value_or(Outlet()),
@@ -52,7 +53,8 @@ void Borrowing::receive(Rank lender, const Loan& loan, ParcelReader& reader, Eff
                           .context = context.release(),
                           .index = innermost_index(loan.tag),
                           .depth = static_cast<std::uint32_t>(loan.tag.path.size()),
-                          .home = layout_.rank()};
+                          .home = layout_.rank(),
+                          .due = loan.due};
   Instruction instruction{.node = loan.node, .items = loan.items, .position = position};
   packer_.unpack_inputs(reader, instruction, effects);
   matcher_.make_fireable(std::move(instruction), effects);
@@ -71,7 +73,7 @@ void Borrowing::repay(Batch&& batch, Effects& effects) {
   Parcel parcel = packer_.pack_output(repayment, debt.end, batch, effects);
   effects.parcels.push_back({debt.creditor, std::move(parcel)});
   if (count_off(context, items)) {
-    const std::unique_ptr<Context> settled(&context);
+    const ContextHandle settled(&context);
   }
 }
 

@@ -31,10 +31,10 @@ struct Debt {
 };
 
 /// The record that one firing of a scatter opens, on the rank where it fired. A borrowed
-/// instruction has one too, which stands in for the lender's.
+/// instruction has one too, which stands in for the lender's, and so has each side of a race.
 ///
-/// Every token in it leads to its gather or its repayment, even after a failure. So it needs no
-/// reference count: that step frees it.
+/// Every token in it leads to its gather or its repayment, even after a failure. So its tokens
+/// need not count as references: that step frees it, unless a race inside it is not over yet.
 struct Context : Pooled {
   /// Where the scatter fired, and where the gather will.
   Position parent{};
@@ -56,7 +56,35 @@ struct Context : Pooled {
   std::unique_ptr<Fold> fold{};
 
   std::unique_ptr<Debt> debt{};
+
+  /// It is a side of a race, and adds no index to the tag.
+  bool is_side = false;
+  /// When the innermost race that it lies in has no more use for its results.
+  std::atomic<Clock::time_point> wanted_until = never;
+  std::atomic<std::uint32_t> holders = 1;
 };
+
+struct ContextRelease {
+  void operator()(Context* context) const noexcept {
+    if (context->holders.load(std::memory_order_acquire) == 1 ||
+        context->holders.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+      delete context;
+    }
+  }
+};
+
+using ContextHandle = std::unique_ptr<Context, ContextRelease>;
+
+inline ContextHandle hold(Context& context) {
+  context.holders.fetch_add(1, std::memory_order_relaxed);
+  return ContextHandle(&context);
+}
+
+inline Clock::time_point wanted_until(const Position& position) {
+  return position.context != nullptr
+             ? position.context->wanted_until.load(std::memory_order_relaxed)
+             : never;
+}
 
 /// Counts off so many of what a context lacks, and returns whether they were the last. If not,
 /// another worker may free the context at once.

@@ -45,7 +45,7 @@ void Contexts::fold(const Instruction& instruction, FiringHost& host, Effects& e
   position.index = turn.index;
   accumulate(instruction.node, position, std::move(turn.results), host, effects);
   if (turn.is_last) {
-    const std::unique_ptr<Context> context(position.context);
+    const ContextHandle context(position.context);
     router_.emit({instruction.node}, {context->parent, only(std::move(state.total()))}, effects);
   } else if (state.end_turn()) {
     matcher_.make_fireable({.node = instruction.node, .position = position}, effects);

@@ -12,6 +12,8 @@
 
 namespace tagflow::detail {
 
+class Stopwatch;
+
 struct AddressedParcel {
   Rank to = 0;
   Parcel parcel;
@@ -24,11 +26,13 @@ struct Unpacked {
   std::vector<Stamp> makers;
 };
 
-/// What an Execution asks of its driver after an event. The driver empties the first four members,
+/// What an Execution asks of its driver after an event. The driver empties the first five members,
 /// and passes the same object in again so that its memory is reused.
 struct Effects {
   std::vector<Instruction> fireable;
   std::vector<AddressedParcel> parcels;
+  /// The times, on the rank's own clock, at which to call `ring`.
+  std::vector<Clock::time_point> alarms;
   /// Things to tell the user now.
   std::vector<std::string> notices;
   /// Set when the run has ended on all ranks.
@@ -37,6 +41,8 @@ struct Effects {
   // Scratch space, which is empty between events.
   std::vector<Letter> letters;
   Unpacked unpacked;
+  /// That of the instruction that is being fired, if it is timed.
+  Stopwatch* stopwatch = nullptr;
 };
 
 inline void add_fireable(std::optional<Instruction> instruction, Effects& effects) {

@@ -5,16 +5,18 @@
 #include <utility>
 #include <variant>
 
+#include "groups/stopwatch.hpp"
+
 namespace tagflow::detail {
 namespace {
 
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
-/// The stall detector must not see its own messages, or a trace's, as work.
+/// The stall detector must not see its own messages, or those that only measure, as work.
 bool is_counted(const Message& message) {
   const auto is_work = []<class Kind>(const Kind& /*content*/) {
-    return !OneOf<Kind, Probe, Count, Shipment, Receipt>;
+    return !OneOf<Kind, Probe, Count, Shipment, Receipt, Balance, Usage>;
   };
   return std::visit(is_work, message);
 }
@@ -37,7 +39,8 @@ TransferKind transfer_kind_of(const Message& message) {
 
 }  // namespace
 
-Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, const TraceSetting& trace)
+Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, FairShare& fair_share,
+                     const TraceSetting& trace)
     : layout_(std::move(layout)),
       now_(std::move(now)),
       stops_(layout_),
@@ -48,19 +51,30 @@ Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, const Tra
       shipper_(trace.keeps_events
                    ? std::make_unique<TraceShipper>(layout_, *recorder_, trace.destination)
                    : nullptr),
-      call_setting_{layout_, now_, stops_, ledger_, running_, timings_, recorder_.get()},
+      deadlines_(layout_.has_deadlines()
+                     ? std::make_unique<Deadlines>(layout_, now_, stops_, ledger_,
+                                                   shipper_ ? &recorder_->traffic() : nullptr)
+                     : nullptr),
+      races_(deadlines_ ? std::make_unique<Races>(layout_, *deadlines_) : nullptr),
+      fair_share_(fair_share),
+      meter_(layout_.is_metered() ? std::make_unique<Meter>(layout_, now_, fair_share) : nullptr),
+      call_setting_{layout_,     now_,     stops_,          ledger_,
+                    running_,    timings_, recorder_.get(), deadlines_.get(),
+                    meter_.get()},
       lifecycle_(call_setting_),
-      matcher_(layout_, now_, timings_, shipper_ ? &recorder_->traffic() : nullptr),
+      matcher_(layout_, now_, timings_, shipper_ ? &recorder_->traffic() : nullptr,
+               deadlines_.get()),
       brakes_(layout_, matcher_),
-      packer_(run, layout_, ledger_, shipper_ ? trace.clock : nullptr),
+      packer_(run, layout_, ledger_, shipper_ ? trace.clock : nullptr,
+              deadlines_ ? &deadlines_->clock() : nullptr),
       borrowing_(layout_, now_, packer_, matcher_),
-      router_(layout_, packer_, matcher_, borrowing_),
+      router_(layout_, packer_, matcher_, borrowing_, races_.get()),
       lending_(layout_, now_, packer_, matcher_, router_),
       heads_(call_setting_, lifecycle_, matcher_, router_),
       stepper_(call_setting_, lifecycle_, matcher_, brakes_, router_),
       systems_(call_setting_, lifecycle_, matcher_, router_),
       work_(layout_.cluster().threads),
-      coordinator_(layout_.graph(), layout_.structure(), layout_.ranks(), layout_.fingerprint()) {}
+      coordinator_(layout_, [this] { return deadlines_->now(); }, fair_share) {}
 
 void Execution::start(const std::optional<Failure>& refusal, Effects& effects) {
   if (refusal) {
@@ -82,6 +96,39 @@ void Execution::fire(Instruction& instruction, FiringHost& host, Effects& effect
 }
 
 inline void Execution::fire_untraced(Instruction& instruction, FiringHost& host, Effects& effects) {
+  if (fair_share_.is_contested()) [[unlikely]] {
+    fire_metered(instruction, host, effects);
+  } else {
+    act(instruction, host, effects);
+  }
+  work_.add(host.number(), deliver_letters(effects), 1);
+}
+
+void Execution::fire_metered(Instruction& instruction, FiringHost& host, Effects& effects) {
+  const NodeId node = instruction.node;
+  Stopwatch stopwatch(call_setting_, host, node);
+  effects.stopwatch = &stopwatch;
+  act(instruction, host, effects);
+  effects.stopwatch = nullptr;
+  const Clock::duration held = stopwatch.stop();
+  if (!meter_) {
+    fair_share_.charge(fair_share_.rest(), in_seconds(held));
+    return;
+  }
+  meter_->charge(node, held);
+  if (effects.fireable.empty()) {
+    borrow_for_idle_groups(effects);
+  }
+}
+
+/// Other groups may keep every worker here busy, so that none ever finds itself idle.
+void Execution::borrow_for_idle_groups(Effects& effects) {
+  if (meter_ && meter_->has_idle_group()) {
+    borrowing_.ask(effects);
+  }
+}
+
+inline void Execution::act(Instruction& instruction, FiringHost& host, Effects& effects) {
   const Action action = layout_.plan(instruction.node).action;
   if (action == Action::start_stream) {
     heads_.fire(instruction, host, effects);
@@ -91,12 +138,14 @@ inline void Execution::fire_untraced(Instruction& instruction, FiringHost& host,
     borrowing_.note_start(instruction.position);
     stepper_.fire(instruction, host, effects);
   }
-  work_.add(host.number(), deliver_letters(effects), 1);
 }
 
 void Execution::receive(const Incoming& incoming, const Header& header, ParcelReader& reader,
                         Effects& effects) {
   const TraceTime arrived = shipper_ ? recorder_->clock().now_after(header.left) : 0;
+  if (deadlines_) {
+    deadlines_->clock().hear(header.sent);
+  }
   take_in(incoming.from, header.message, reader, effects);
   if (Unpacked& unpacked = effects.unpacked; !unpacked.makers.empty()) {
     recorder_->traffic().add({.kind = transfer_kind_of(header.message),
@@ -146,17 +195,24 @@ void Execution::tick(Effects& effects) {
   running_.report_waits(effects);
   running_.name_stragglers(now, effects);
   lending_.lend_queued_turns(effects);
+  borrow_for_idle_groups(effects);
   if (shipper_) {
     shipper_->tick(now, effects);
   }
   if (layout_.rank() == coordinator_rank) {
     const std::scoped_lock lock(coordinator_mutex_);
     coordinator_.tick(now, effects.letters);
-    if (std::optional<std::string> notice = coordinator_.overdue_failure(now)) {
-      effects.notices.push_back(std::move(*notice));
-    }
+    std::ranges::move(coordinator_.take_notices(now), std::back_inserter(effects.notices));
   }
   rescue_and_settle(effects);
+}
+
+void Execution::ring(Effects& effects) {
+  // Whatever else is under way may end before this has caused more.
+  work_.add(1, 0);
+  heads_.ring(effects);
+  router_.emit_all(races_->ring(effects), effects);
+  settle(1, effects);
 }
 
 void Execution::rescue_and_settle(Effects& effects) {
@@ -176,6 +232,9 @@ void Execution::rescue_and_settle(Effects& effects) {
 
 void Execution::lend(std::vector<Instruction> instructions, Effects& effects) {
   const std::size_t count = instructions.size();
+  if (meter_) {
+    meter_->count_jobs(instructions, -1);
+  }
   lending_.lend(std::move(instructions), effects);
   settle(count, effects);
 }
@@ -217,6 +276,9 @@ std::uint64_t Execution::deliver_letters(Effects& effects) {
     lending_.follow_plan(effects);
   }
 
+  if (meter_) [[unlikely]] {
+    meter_->count_jobs(effects.fireable, 1);
+  }
   return effects.fireable.size() + effects.parcels.size() - uncounted;
 }
 
@@ -228,7 +290,7 @@ void Execution::coordinate(Rank sender, const Request& request, Effects& effects
 
 void Execution::handle(Rank sender, const Message& message, Effects& effects) {
   const auto pass_on = [&]<class Kind>(const Kind& content) {
-    if constexpr (OneOf<Kind, Credit, KernelsWaiting>) {
+    if constexpr (OneOf<Kind, Credit, KernelsWaiting, Arrival>) {
       heads_.on(sender, content, effects);
     } else if constexpr (OneOf<Kind, Reports, Decrees>) {
       systems_.of(content.system).on(content, effects);
@@ -236,7 +298,8 @@ void Execution::handle(Rank sender, const Message& message, Effects& effects) {
       matcher_.offer(content, effects);
     } else if constexpr (OneOf<Kind, Want>) {
       lending_.on(sender, content);
-    } else if constexpr (OneOf<Kind, Ready, StopRequest, CancelRequest, Count, Finished, Tally>) {
+    } else if constexpr (OneOf<Kind, Ready, Opened, StopRequest, CancelRequest, Count, Usage,
+                               Finished, Settled, Tally>) {
       coordinate(sender, content, effects);
     } else if constexpr (OneOf<Kind, Shipment, Receipt>) {
       shipper_->on(sender, content, effects);
@@ -250,6 +313,9 @@ void Execution::handle(Rank sender, const Message& message, Effects& effects) {
 }
 
 void Execution::on(Rank /*sender*/, const Begin& /*begin*/, Effects& effects) {
+  if (meter_) {
+    meter_->begin();
+  }
   for (const NodeId node : layout_.own_serials()) {
     if (!is_source(layout_.graph()[node])) {
       effects.fireable.push_back({.node = node, .step = Step::open});
@@ -262,6 +328,15 @@ void Execution::on(Rank /*sender*/, const Begin& /*begin*/, Effects& effects) {
   if (shipper_) {
     shipper_->begin();
   }
+}
+
+void Execution::on(Rank /*sender*/, const Start& start, Effects& effects) {
+  heads_.start_sources(start.origin, effects);
+}
+
+void Execution::on(Rank sender, const Balance& balance, Effects& effects) {
+  heads_.on(sender, balance, effects);
+  effects.letters.push_back({sender, meter_->on(balance)});
 }
 
 void Execution::on(Rank sender, const Consumed& consumed, Effects& effects) {
@@ -294,15 +369,19 @@ void Execution::on(Rank /*sender*/, const Stop& stop, Effects& effects) {
   }
 }
 
-void Execution::on(Rank /*sender*/, const Cancel& /*cancel*/, Effects& effects) {
-  heads_.cancel(effects);
-  for (System& system : systems_.all()) {
-    system.cancel(effects);
+void Execution::on(Rank /*sender*/, const Cancel& cancel, Effects& effects) {
+  heads_.cancel(cancel.group, effects);
+  for (const SystemLinks& links : layout_.structure().systems) {
+    if (!cancel.group || layout_.group_of(links.first) == cancel.group) {
+      systems_.of(links.first).cancel(effects);
+    }
   }
 }
 
 void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
+  const bool waits_for_time = heads_.is_any_waiting_for_time();
   Count count = work_.total();
+  count.begun += waits_for_time ? 1 : 0;
   if (probe.wants_waits) {
     count.waits = matcher_.waits();
   }
@@ -310,7 +389,16 @@ void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
 }
 
 void Execution::on(Rank /*sender*/, const Close& /*close*/, Effects& effects) {
+  if (races_ && races_->put_off_close()) {
+    return;
+  }
   Tally tally = ledger_.tally();
+  if (races_) {
+    tally.totals.races = races_->reports();
+  }
+  if (meter_) {
+    tally.usage = meter_->usage();
+  }
   if (recorder_) {
     tally.totals.times = recorder_->times();
   }

@@ -14,6 +14,7 @@
 #include "dataflow/stepper.hpp"
 #include "dataflow/trace_shipper.hpp"
 #include "dataflow/work_count.hpp"
+#include "groups/meter.hpp"
 #include "protocol/coordinator.hpp"
 #include "protocol/header.hpp"
 #include "transport/transport.hpp"
@@ -26,7 +27,8 @@ namespace tagflow::detail {
 /// delivers the parcels, in any order and from any number of threads, until an Outcome appears.
 class Execution {
  public:
-  Execution(std::uint64_t run, Layout layout, TimeSource now, const TraceSetting& trace);
+  Execution(std::uint64_t run, Layout layout, TimeSource now, FairShare& fair_share,
+            const TraceSetting& trace);
 
   /// The first event. With a `refusal`, the run fails on every rank before it begins.
   void start(const std::optional<Failure>& refusal, Effects& effects);
@@ -45,6 +47,13 @@ class Execution {
 
   /// To be called every few milliseconds.
   void tick(Effects& effects);
+  /// The time of an alarm has come.
+  void ring(Effects& effects);
+
+  /// Null unless the instruction must wait for its turn by share and deadline.
+  const FairShare::Account* account_of(const Instruction& instruction) const {
+    return meter_ ? &meter_->account_of(instruction.node) : nullptr;
+  }
 
   /// Whether the worker that has made `instruction` fireable had best go straight on with it: it
   /// is over before another could be woken for what waits meanwhile.
@@ -76,11 +85,16 @@ class Execution {
   void rescue_and_settle(Effects& effects);
 
   void fire_untraced(Instruction& instruction, FiringHost& host, Effects& effects);
+  void fire_metered(Instruction& instruction, FiringHost& host, Effects& effects);
+  void act(Instruction& instruction, FiringHost& host, Effects& effects);
+  void borrow_for_idle_groups(Effects& effects);
   void take_in(Rank sender, const Message& message, ParcelReader& reader, Effects& effects);
 
   void handle(Rank sender, const Message& message, Effects& effects);
 
   void on(Rank sender, const Begin& begin, Effects& effects);
+  void on(Rank sender, const Start& start, Effects& effects);
+  void on(Rank sender, const Balance& balance, Effects& effects);
   void on(Rank sender, const Consumed& consumed, Effects& effects);
   void on(Rank sender, const Delivery& delivery, Effects& effects);
   void on(Rank sender, const Horizon& horizon, Effects& effects);
@@ -102,6 +116,12 @@ class Execution {
   /// Null unless the run is traced, and the second unless that is to a file.
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<TraceShipper> shipper_;
+  /// Both are null unless the layout has deadlines.
+  std::unique_ptr<Deadlines> deadlines_;
+  std::unique_ptr<Races> races_;
+  FairShare& fair_share_;
+  /// Null unless it is metered.
+  std::unique_ptr<Meter> meter_;
   CallSetting call_setting_;
   Lifecycle lifecycle_;
   Matcher matcher_;

@@ -4,6 +4,7 @@
 
 #include "clock.hpp"
 #include "dataflow/call_marker.hpp"
+#include "trace/cpu_meter.hpp"
 
 namespace tagflow::detail {
 
@@ -21,6 +22,9 @@ class FiringHost {
 
   /// Returns when `call` has, which does not throw.
   virtual void call_elsewhere(const std::function<void()>& call) = 0;
+
+  /// What the thread has used so far. For that thread only.
+  virtual Clock::duration processor_time() const { return thread_processor_time(); }
 
  protected:
   explicit FiringHost(int number) : number_(number) {}

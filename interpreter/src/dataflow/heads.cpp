@@ -43,21 +43,63 @@ void Heads::open_sources(Effects& effects) {
 
 void Heads::begin_sources(Effects& effects) {
   for (const NodeId source : sources_) {
-    matcher_.head(source)->begin(effects);
+    if (!matcher_.head(source)->is_live()) {
+      matcher_.head(source)->begin(effects);
+    }
   }
+}
+
+void Heads::start_sources(Clock::time_point origin, Effects& effects) {
+  for (const NodeId source : sources_) {
+    if (matcher_.head(source)->is_live()) {
+      matcher_.head(source)->start(origin, effects);
+      emit_live(source, effects);
+    }
+  }
+}
+
+void Heads::on(Rank /*sender*/, const Arrival& arrival, Effects& effects) {
+  head_of(arrival.stream)->on(arrival, effects);
+}
+
+void Heads::on(Rank sender, const Balance& balance, Effects& effects) {
+  for (const NodeId node : heads_) {
+    matcher_.head(node)->on(sender, balance, effects);
+    emit_live(node, effects);
+  }
+}
+
+void Heads::ring(Effects& effects) {
+  for (const NodeId source : sources_) {
+    matcher_.head(source)->ring(effects);
+    emit_live(source, effects);
+  }
+}
+
+bool Heads::is_any_waiting_for_time() const {
+  return std::ranges::any_of(sources_,
+                             [this](NodeId node) { return matcher_.head(node)->waits_for_time(); });
 }
 
 void Heads::stop(StreamId stream, Effects& effects) {
   stops_.request_stop(stream);
   if (StreamHead* head = head_of(stream)) {
     head->stop(effects);
+    emit_live(layout_.structure().streams[stream].head, effects);
   }
 }
 
-void Heads::cancel(Effects& effects) {
-  stops_.cancel();
+void Heads::cancel(std::optional<GroupId> group, Effects& effects) {
+  if (!group) {
+    stops_.cancel();
+  }
   for (StreamId stream = 0; stream < layout_.streams(); ++stream) {
-    if (is_open_ended(layout_.graph()[layout_.structure().streams[stream].head])) {
+    const StreamLinks& links = layout_.structure().streams[stream];
+    if (links.group != group.value_or(links.group)) {
+      continue;
+    }
+    stops_.request_stop(stream);
+    if (is_open_ended(layout_.graph()[links.head])) {
       stop(stream, effects);
     }
   }
@@ -203,6 +245,15 @@ Heads::Yield Heads::renumber(NodeId node, StreamHead::Turn& turn, Invocation& in
 void Heads::emit(NodeId node, Batch&& batch, Effects& effects) {
   if (!batch.values.empty()) {
     router_.emit({node}, std::move(batch), effects);
+  }
+  emit_live(node, effects);
+}
+
+void Heads::emit_live(NodeId node, Effects& effects) {
+  if (StreamHead& head = *matcher_.head(node); head.is_live()) [[unlikely]] {
+    for (Batch& batch : head.take_live()) {
+      router_.emit({node}, std::move(batch), effects);
+    }
   }
 }
 

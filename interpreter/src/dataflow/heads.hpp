@@ -19,13 +19,15 @@ class Heads {
 
   /// Has every source opened, and then sends Ready.
   void open_sources(Effects& effects);
+  /// Those that are live wait for `start_sources`.
   void begin_sources(Effects& effects);
+  void start_sources(Clock::time_point origin, Effects& effects);
 
   /// Stops the stream's head, if that is here.
   void stop(StreamId stream, Effects& effects);
 
-  /// Stops whatever could go on for ever.
-  void cancel(Effects& effects);
+  /// Stops whatever could go on for ever, in one group or in all.
+  void cancel(std::optional<GroupId> group, Effects& effects);
 
   /// Takes news for a stream's window. A stream that nothing reads any more is stopped.
   template <class News>
@@ -33,7 +35,13 @@ class Heads {
     if (!head_of(news.stream)->on(sender, news, effects)) {
       stop(news.stream, effects);
     }
+    emit_live(layout_.structure().streams[news.stream].head, effects);
   }
+
+  void on(Rank sender, const Arrival& arrival, Effects& effects);
+  void on(Rank sender, const Balance& balance, Effects& effects);
+  void ring(Effects& effects);
+  bool is_any_waiting_for_time() const;
 
   void fire(const Instruction& instruction, FiringHost& host, Effects& effects);
 
@@ -54,6 +62,7 @@ class Heads {
   Yield generate(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
   Yield renumber(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
   void emit(NodeId node, Batch&& batch, Effects& effects);
+  void emit_live(NodeId node, Effects& effects);
   void end_stream(NodeId node, FiringHost& host, Effects& effects);
 
   const CallSetting& setting_;

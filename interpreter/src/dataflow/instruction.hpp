@@ -17,6 +17,8 @@ namespace tagflow::detail {
 enum class Step : std::uint8_t { open, fire, finish };
 
 enum class Urgency : std::uint8_t {
+  /// The call of a live source.
+  at_once,
   /// The next call of a stream's head, while another rank is short of work or an input waits.
   first,
   by_age,
@@ -64,13 +66,15 @@ inline std::size_t count_calls(const Node& node, const Instruction& instruction)
   return calls;
 }
 
-/// Oldest age first, then by any plan, then the deepest context, then the lowest index, then the
-/// node furthest downstream: whatever finishes work that has begun, and so frees its memory.
+/// Earliest deadline first, then the oldest age, then by any plan, then the deepest context, then
+/// the lowest index, then the node furthest downstream: whatever finishes work that has begun, and
+/// so frees its memory.
 inline bool precedes(const Instruction& left, const Instruction& right) {
   const Position& here = left.position;
   const Position& there = right.position;
-  return std::tie(left.urgency, here.age, left.turn, there.depth, here.index, right.node) <
-         std::tie(right.urgency, there.age, right.turn, here.depth, there.index, left.node);
+  return std::tie(left.urgency, here.due, here.age, left.turn, there.depth, here.index,
+                  right.node) < std::tie(right.urgency, there.due, there.age, right.turn,
+                                         here.depth, there.index, left.node);
 }
 
 }  // namespace tagflow::detail

@@ -2,6 +2,9 @@
 #include <tagflow/graph/sweep_task.hpp>
 
 #include "dataflow/traced_call.hpp"
+#include "deadlines/deadlines.hpp"
+#include "groups/meter.hpp"
+#include "groups/stopwatch.hpp"
 
 #include <algorithm>
 
@@ -53,6 +56,39 @@ void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) 
     output.set_maker(last_firing_);
   }
   return std::nullopt;
+}
+
+std::optional<Gap> Invocation::fire_timed(Inputs inputs, Outputs& outputs) {
+  Deadlines& deadlines = *setting_.deadlines;
+  const Clock::time_point started = deadlines.now();
+  const bool is_forsaken = deadlines.screen(node_, position_, started, inputs, effects_);
+  const bool has_item = std::ranges::any_of(inputs, &Value::has_value);
+  const std::size_t earlier_outputs = outputs.size();
+  std::optional<Gap> gap =
+      setting_.recorder != nullptr ? fire_traced(inputs, outputs) : fire_unwatched(inputs, outputs);
+
+  const Clock::time_point finished = deadlines.now();
+  if (has_item && !gap && deadlines.enforce(node_, position_, finished, effects_)) {
+    outputs.resize(earlier_outputs);
+    gap = Gap::discarded;
+  }
+  const Arrival arrival{.age = position_.age,
+                        .reception = is_forsaken ? Reception::expired : Reception::taken,
+                        .started = started,
+                        .finished = finished};
+  const std::size_t ports_read = is_reader(setting_.layout.graph()[node_]) ? inputs.size() : 0;
+  for (Port port{node_}; port.input < ports_read; ++port.input) {
+    deadlines.report(port, arrival, effects_);
+  }
+  return gap;
+}
+
+void Invocation::add_sample(Clock::time_point start) {
+  const Clock::time_point end = setting_.now();
+  setting_.timings.add(node_, {start, end, calls_, plan_->may_block});
+  if (setting_.meter != nullptr && !has_waited_ && !is_serial(*plan_)) {
+    setting_.meter->note_calls(node_, end - start, calls_);
+  }
 }
 
 bool Invocation::fire(SweepTask& task) {
@@ -112,25 +148,36 @@ std::stop_token Invocation::stop_token() const noexcept {
   return setting_.stops.stop_token(setting_.layout.links(node_).output_stream);
 }
 
-void Invocation::pause(Clock::duration duration) {
-  note_wait();
+std::chrono::nanoseconds Invocation::time_left() const noexcept {
+  const Clock::time_point needed = needed_by(position_);
+  return needed == never ? std::chrono::nanoseconds::max() : needed - setting_.deadlines->now();
+}
+
+bool Invocation::is_wanted() const noexcept {
+  const Deadlines* deadlines = setting_.deadlines;
+  return position_.age < first_discarded_.load(std::memory_order_relaxed) &&
+         (deadlines == nullptr || !deadlines->is_forsaken(node_, position_, deadlines->now()));
+}
+
+template <class Suspension>
+void Invocation::wait_in(Suspension suspension) {
+  has_waited_ = true;
+  if (!is_serial(*plan_)) {
+    // Any later call may wait too, and would hold up the rest of its batch, which need not wait.
+    setting_.timings.give_up_on(node_);
+  }
   const RunningKernels::Waiting waiting(setting_.running, slot_);
   const TracedCall::Wait traced_wait(traced_);
-  host_.sleep_for(duration);
+  const Stopwatch::Break unmetered(effects_.stopwatch);
+  suspension();
+}
+
+void Invocation::pause(Clock::duration duration) {
+  wait_in([&] { host_.sleep_for(duration); });
 }
 
 void Invocation::call_elsewhere(const std::function<void()>& call) {
-  note_wait();
-  const RunningKernels::Waiting waiting(setting_.running, slot_);
-  const TracedCall::Wait traced_wait(traced_);
-  host_.call_elsewhere(call);
-}
-
-/// Any later call may wait too, and would hold up the rest of its batch, which need not wait.
-void Invocation::note_wait() const {
-  if (!is_serial(*plan_)) {
-    setting_.timings.give_up_on(node_);
-  }
+  wait_in([&] { host_.call_elsewhere(call); });
 }
 
 [[gnu::noinline]] std::optional<Gap> Invocation::find_reason_to_skip(Inputs inputs) const {

@@ -16,6 +16,9 @@
 
 namespace tagflow::detail {
 
+class Deadlines;
+class Meter;
+
 /// The parts of a run that calls of its kernels look up and report to.
 struct CallSetting {
   const Layout& layout;
@@ -26,6 +29,11 @@ struct CallSetting {
   Timings& timings;
   /// Null unless the run is traced.
   Recorder* recorder;
+  /// Null unless its layout has deadlines, and the second unless it is metered.
+  Deadlines* deadlines;
+  Meter* meter;
+  /// Whether each call is traced or held to a time.
+  bool is_watched = recorder != nullptr || deadlines != nullptr;
 };
 
 struct SweepTask;
@@ -77,13 +85,11 @@ class Invocation final : public Firing {
   /// Fires the kernel for the current item. If it threw, or was skipped for a gap in its inputs or
   /// an earlier failure, it has appended nothing, and the gap to give instead is returned.
   std::optional<Gap> fire(Inputs inputs, Outputs& outputs) {
-    if (setting_.recorder != nullptr) [[unlikely]] {
-      return fire_traced(inputs, outputs);
+    if (setting_.is_watched) [[unlikely]] {
+      return setting_.deadlines != nullptr ? fire_timed(inputs, outputs)
+                                           : fire_traced(inputs, outputs);
     }
-    if (const std::optional<Gap> gap = reason_to_skip(inputs)) [[unlikely]] {
-      return gap;
-    }
-    return call_kernel(inputs, outputs) ? std::nullopt : std::optional(Gap::discarded);
+    return fire_unwatched(inputs, outputs);
   }
 
   /// Fires a sweep node's kernel for a batch of instances. Returns false if it threw.
@@ -106,7 +112,7 @@ class Invocation final : public Firing {
   void account_for_calls() {
     counter_.add(node_, calls_ - fruitless_calls_);
     if (started_ && calls_ > 0) {
-      setting_.timings.add(node_, {*started_, setting_.now(), calls_, plan_->may_block});
+      add_sample(*started_);
     }
     started_.reset();
     calls_ = 0;
@@ -124,6 +130,8 @@ class Invocation final : public Firing {
   Rank rank() const noexcept override { return setting_.layout.rank(); }
   int worker() const noexcept override { return host_.number(); }
   std::stop_token stop_token() const noexcept override;
+  std::chrono::nanoseconds time_left() const noexcept override;
+  bool is_wanted() const noexcept override;
   bool is_traced() const noexcept override;
   void label(std::string_view text) override;
 
@@ -137,6 +145,13 @@ class Invocation final : public Firing {
     if (calls > 0 && setting_.timings.wants_sample(node_, calls)) {
       started_ = setting_.now();
     }
+  }
+
+  std::optional<Gap> fire_unwatched(Inputs inputs, Outputs& outputs) {
+    if (const std::optional<Gap> gap = reason_to_skip(inputs)) [[unlikely]] {
+      return gap;
+    }
+    return call_kernel(inputs, outputs) ? std::nullopt : std::optional(Gap::discarded);
   }
 
   bool call_kernel(Inputs inputs, Outputs& outputs) {
@@ -176,7 +191,10 @@ class Invocation final : public Firing {
 
   std::optional<Gap> find_reason_to_skip(Inputs inputs) const;
   std::optional<Gap> fire_traced(Inputs inputs, Outputs& outputs);
-  void note_wait() const;
+  std::optional<Gap> fire_timed(Inputs inputs, Outputs& outputs);
+  void add_sample(Clock::time_point start);
+  template <class Suspension>
+  void wait_in(Suspension suspension);
   void fail(Step step) const;
 
   const CallSetting& setting_;
@@ -193,6 +211,7 @@ class Invocation final : public Firing {
   std::size_t calls_ = 0;
   std::size_t fruitless_calls_ = 0;
 
+  bool has_waited_ = false;
   const SweepTask* task_ = nullptr;
 
   // For a traced run.

@@ -37,6 +37,7 @@ Instruction Lanes::take(std::size_t most) {
     next.inputs = lanes_.front().take(next.items);
     return next;
   }
+  next.position.due = next_due();
   next.inputs.resize(next.items * lanes_.size());
   for (std::size_t input = 0; input < lanes_.size(); ++input) {
     const std::span<Value> tokens = lanes_[input].front();
@@ -46,6 +47,17 @@ Instruction Lanes::take(std::size_t most) {
     lanes_[input].drop(next.items);
   }
   return next;
+}
+
+/// The earliest of the items' deadlines. That of a gap counts only if there is no other.
+Clock::time_point Lanes::next_due() {
+  Clock::time_point of_items = never;
+  Clock::time_point of_gaps = never;
+  for (Lane& lane : lanes_) {
+    Clock::time_point& earliest = lane.front().front().has_value() ? of_items : of_gaps;
+    earliest = std::min(earliest, lane.lags() ? never : lane.next_position().due);
+  }
+  return of_items != never ? of_items : of_gaps;
 }
 
 bool Lanes::have_ended() const {

@@ -31,6 +31,8 @@ class Lanes {
   std::optional<Wait> missing_input() const;
 
  private:
+  Clock::time_point next_due();
+
   NodeId node_;
   std::vector<Lane> lanes_;
 };

@@ -58,6 +58,8 @@ Layout::Layout(Graph graph, Cluster cluster)
       joins_[id] = add_join(join_row_, node.inputs.size());
     }
     lends_ = lends_ || (loan_ends_[id] && !cluster_.timetable);
+    has_live_streams_ = has_live_streams_ || node.live;
+    has_races_ = has_races_ || node.budget;
     plans_.push_back(plan_node(node, links(id)));
   }
   most_ages_ = std::min(cluster_.window, furthest_ahead(cluster_, join_row_));

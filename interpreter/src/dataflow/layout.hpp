@@ -44,6 +44,21 @@ class Layout {
   StreamId stream_of(Port port) const { return links(graph()[port].producer.node).output_stream; }
   Rank rank_of_head(StreamId stream) const { return rank_of(structure_.streams[stream].head); }
 
+  // Of the stream that the node gives, or for a sink that it reads.
+  const std::optional<Timeliness>& timeliness_of(NodeId node) const {
+    return structure_.streams[links(node).output_stream].timeliness;
+  }
+  GroupId group_of(NodeId node) const {
+    return structure_.streams[links(node).output_stream].group;
+  }
+
+  bool has_live_streams() const noexcept { return has_live_streams_; }
+  bool has_deadlines() const noexcept { return has_live_streams_ || has_races_; }
+  /// Whether its instructions go by shares and deadlines, and the ranks' speeds are measured.
+  bool is_metered() const noexcept { return has_live_streams_ || !structure_.groups.empty(); }
+
+  /// The workers of all ranks.
+  std::size_t hands() const noexcept { return hands_; }
   Rank rank() const noexcept { return cluster_.rank; }
   int ranks() const noexcept { return static_cast<int>(cluster_.workers.size()); }
 
@@ -93,7 +108,6 @@ class Layout {
   Placement placement_;
   std::uint64_t fingerprint_;
   std::vector<NodePlan> plans_;
-  /// The workers of all ranks.
   std::size_t hands_;
   std::size_t most_ages_ = 1;
   FoldLimits fold_limits_;
@@ -101,6 +115,8 @@ class Layout {
   RowShape join_row_;
   std::vector<std::optional<Outlet>> loan_ends_;
   bool lends_ = false;
+  bool has_live_streams_ = false;
+  bool has_races_ = false;
 };
 
 }  // namespace tagflow::detail

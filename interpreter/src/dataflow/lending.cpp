@@ -142,7 +142,9 @@ bool Lending::try_to_lend(const Instruction& instruction, Rank borrower, Effects
                   .node = node,
                   .tag = to_tag(instruction.position),
                   .items = instruction.items,
-                  .context = context != nullptr ? context->maker : 0};
+                  .context = context != nullptr ? context->maker : 0,
+                  .due = instruction.position.due,
+                  .wanted_until = wanted_until(instruction.position)};
   try {
     effects.parcels.push_back({borrower, packer_.pack_inputs(loan, instruction)});
   } catch (...) {
@@ -153,7 +155,7 @@ bool Lending::try_to_lend(const Instruction& instruction, Rank borrower, Effects
   }
   const std::scoped_lock lock(mutex_);
   if (passes_on) {
-    const std::unique_ptr<Context> passed_on(context);
+    const ContextHandle passed_on(context);
   } else {
     lent_.emplace(loan.number, Lent{node, instruction.position, instruction.items});
   }

@@ -1,6 +1,18 @@
 #include "dataflow/lifecycle.hpp"
 
 namespace tagflow::detail {
+namespace {
+
+std::optional<std::chrono::duration<double>> own_period(const Node& node) {
+  if (!node.live || node.live->period) {
+    return std::nullopt;
+  }
+  const std::optional<std::chrono::duration<double>> period = node.kernel->period();
+  check_timing({.deadline = node.live->deadline, .period = period});
+  return period;
+}
+
+}  // namespace
 
 Lifecycle::Lifecycle(const CallSetting& setting)
     : setting_(setting), opened_(setting.layout.graph().size()) {
@@ -12,14 +24,14 @@ Lifecycle::Lifecycle(const CallSetting& setting)
   }
 }
 
-std::optional<std::uint64_t> Lifecycle::open(NodeId serial, FiringHost& host, Effects& effects) {
-  std::optional<std::uint64_t> length;
+Prospect Lifecycle::open(NodeId serial, FiringHost& host, Effects& effects) {
+  Prospect prospect;
   Invocation invocation(setting_, serial, {}, 0, host, effects);
   invocation.take_step(Step::open, [&](Kernel& kernel) {
     try {
       kernel.open(invocation);
       opened_[serial] = 1;
-      length = kernel.length();
+      prospect = {kernel.length(), own_period(setting_.layout.graph()[serial])};
     } catch (const CancelledError&) {
       // A source that was waiting for its input has done as it was asked.
       if (!is_source(setting_.layout.graph()[serial]) || !setting_.stops.is_cancelled()) {
@@ -28,7 +40,10 @@ std::optional<std::uint64_t> Lifecycle::open(NodeId serial, FiringHost& host, Ef
       setting_.ledger.note_cancellation();
     }
   });
-  return length;
+  if (setting_.layout.has_live_streams() && is_serial(setting_.layout.plan(serial))) {
+    effects.letters.push_back({coordinator_rank, Opened{}});
+  }
+  return prospect;
 }
 
 void Lifecycle::finish(NodeId serial, Age ages, FiringHost& host, Effects& effects) {

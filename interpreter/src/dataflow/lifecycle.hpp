@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "dataflow/advance.hpp"
 #include "dataflow/invocation.hpp"
 
 namespace tagflow::detail {
@@ -14,8 +15,7 @@ class Lifecycle {
   /// Prepares every kernel.
   explicit Lifecycle(const CallSetting& setting);
 
-  /// Returns the length that a source expects.
-  std::optional<std::uint64_t> open(NodeId serial, FiringHost& host, Effects& effects);
+  Prospect open(NodeId serial, FiringHost& host, Effects& effects);
   bool is_open(NodeId serial) const { return opened_[serial] != 0; }
 
   /// Does nothing for a node that failed to open.

@@ -11,13 +11,14 @@
 namespace tagflow::detail {
 
 Matcher::Matcher(const Layout& layout, const TimeSource& now, const Timings& timings,
-                 TrafficLog* log)
+                 TrafficLog* log, Deadlines* deadlines)
     : layout_(layout),
+      deadlines_(deadlines),
       joins_of_ages_(layout.join_row(), layout.most_ages()),
       gates_(layout.graph().size()) {
   for (const NodeId node : layout.own_serials()) {
     if (is_head(layout.graph()[node])) {
-      gates_[node].head = std::make_unique<StreamHead>(node, layout, now, timings, log);
+      gates_[node].head = std::make_unique<StreamHead>(node, layout, now, timings, log, deadlines);
     } else {
       gates_[node].queue = std::make_unique<SerialQueue>(node, layout);
     }
@@ -40,7 +41,7 @@ void Matcher::offer(Port port, Batch&& batch, Effects& effects) {
   } else if (plan.action == Action::gather || plan.action == Action::fold) {
     offer_parts(port, std::move(batch), effects);
   } else if (plan.action == Action::sweep) {
-    gates_[port.node].intake->offer(std::move(batch), effects);
+    offer_to_system(port, std::move(batch), effects);
   } else if (plan.inputs > 1) {
     offer_to_join(port, std::move(batch), effects);
   } else {
@@ -65,6 +66,21 @@ void Matcher::offer_parts(Port port, Batch&& batch, Effects& effects) {
   if (is_due) {
     make_fireable({.node = port.node, .position = position}, effects);
   }
+}
+
+/// A deadline ends where a system takes the item in.
+void Matcher::offer_to_system(Port port, Batch&& batch, Effects& effects) {
+  if (deadlines_ != nullptr) {
+    const Clock::time_point now = deadlines_->now();
+    // The system's own stream is not live, so the item is judged as at its head.
+    const NodeId head = layout_.structure().streams[layout_.stream_of(port)].head;
+    deadlines_->screen(head, batch.position, now, batch.values, effects);
+    deadlines_->report(
+        port,
+        {.age = batch.position.age, .items = batch.values.size(), .started = now, .finished = now},
+        effects);
+  }
+  gates_[port.node].intake->offer(std::move(batch), effects);
 }
 
 void Matcher::offer_to_join(Port port, Batch&& batch, Effects& effects) {

@@ -31,7 +31,8 @@ class Intake {
 /// becomes fireable to `effects`. Thread-safe.
 class Matcher {
  public:
-  Matcher(const Layout& layout, const TimeSource& now, const Timings& timings, TrafficLog* log);
+  Matcher(const Layout& layout, const TimeSource& now, const Timings& timings, TrafficLog* log,
+          Deadlines* deadlines);
 
   /// Before the run begins.
   void connect(NodeId inlet, Intake& intake) { gates_[inlet].intake = &intake; }
@@ -66,9 +67,11 @@ class Matcher {
   };
 
   void offer_parts(Port port, Batch&& batch, Effects& effects);
+  void offer_to_system(Port port, Batch&& batch, Effects& effects);
   void offer_to_join(Port port, Batch&& batch, Effects& effects);
 
   const Layout& layout_;
+  Deadlines* deadlines_;
   MatchStore joins_of_ages_;
   /// By NodeId.
   std::vector<Gates> gates_;

@@ -15,7 +15,7 @@ Action action_of(const Node& node) {
     case NodeKind::serial:
       return is_sink(node) ? Action::consume : Action::apply_in_order;
     case NodeKind::choice:
-      return Action::choose;
+      return node.budget ? Action::race : Action::choose;
     case NodeKind::scatter:
       return Action::scatter;
     case NodeKind::gather:

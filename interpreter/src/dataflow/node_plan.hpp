@@ -13,6 +13,7 @@ enum class Action : std::uint8_t {
   apply_in_order,
   consume,
   choose,
+  race,
   scatter,
   gather,
   fold,

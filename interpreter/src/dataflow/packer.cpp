@@ -124,7 +124,8 @@ void Packer::unpack_inputs(ParcelReader& reader, Instruction& instruction, Effec
 }
 
 Header Packer::header_for(Message message) const {
-  return {run_, std::move(message), clock_ != nullptr ? clock_->now() : 0};
+  return {run_, std::move(message), clock_ != nullptr ? clock_->now() : 0,
+          run_clock_ != nullptr ? run_clock_->now() : Clock::time_point()};
 }
 
 void Packer::write_token(ParcelWriter& writer, const ValueType& type, const Value& value) const {

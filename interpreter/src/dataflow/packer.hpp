@@ -5,6 +5,7 @@
 #include "dataflow/effects.hpp"
 #include "dataflow/layout.hpp"
 #include "dataflow/ledger.hpp"
+#include "deadlines/run_clock.hpp"
 #include "protocol/header.hpp"
 #include "trace/trace_clock.hpp"
 
@@ -15,8 +16,10 @@ namespace tagflow::detail {
 class Packer {
  public:
   /// `clock` is null unless the run is traced. If it is, tokens take their makers along.
-  Packer(std::uint64_t run, const Layout& layout, Ledger& ledger, const TraceClock* clock)
-      : run_(run), layout_(layout), ledger_(ledger), clock_(clock) {}
+  /// `run_clock` is null unless it has deadlines.
+  Packer(std::uint64_t run, const Layout& layout, Ledger& ledger, const TraceClock* clock,
+         const RunClock* run_clock)
+      : run_(run), layout_(layout), ledger_(ledger), clock_(clock), run_clock_(run_clock) {}
 
   Parcel pack(Message message) const;
 
@@ -39,6 +42,7 @@ class Packer {
   const Layout& layout_;
   Ledger& ledger_;
   const TraceClock* clock_;
+  const RunClock* run_clock_;
 };
 
 }  // namespace tagflow::detail

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "clock.hpp"
+
 namespace tagflow::detail {
 
 struct Context;
@@ -18,6 +20,8 @@ struct Position {
   std::uint32_t depth = 0;
   /// The rank that does the age's concurrent work. It is routing, and no part of the tag.
   Rank home = 0;
+  /// In a live stream, the age's deadline on the run's clock. Nor is that part of the tag.
+  Clock::time_point due = never;
 };
 
 /// What the items of a batch differ in: the age, or inside a context the index.

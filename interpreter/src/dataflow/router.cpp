@@ -10,11 +10,13 @@
 
 namespace tagflow::detail {
 
-Router::Router(const Layout& layout, Packer& packer, Matcher& matcher, Borrowing& borrowing)
+Router::Router(const Layout& layout, Packer& packer, Matcher& matcher, Borrowing& borrowing,
+               Races* races)
     : layout_(layout),
       packer_(packer),
       matcher_(matcher),
       borrowing_(borrowing),
+      races_(races),
       audiences_(layout.graph().size()) {
   for (const NodeId node : layout.graph().ids()) {
     for (Outlet outlet{node}; outlet.output < layout.graph()[node].outputs.size();
@@ -47,7 +49,8 @@ Router::Target Router::find_target(Port port) const {
   Target target{.port = port, .is_at_home = layout_.is_at_home(port.node)};
   target.is_here = !target.is_at_home && layout_.rank_of(port.node) == layout_.rank();
   if (kind == NodeKind::merge) {
-    target.way = Target::Way::through_merge;
+    const bool is_race = layout_.plan(layout_.links(port.node).partner).action == Action::race;
+    target.way = is_race ? Target::Way::end_of_race : Target::Way::through_merge;
   } else if (kind == NodeKind::retag || kind == NodeKind::recursion) {
     target.port = {layout_.links(port.node).partner};
     target.way = kind == NodeKind::retag ? Target::Way::next_round : Target::Way::straight;
@@ -96,6 +99,10 @@ void Router::steer(const Target& target, Batch&& batch, Effects& effects) {
     emit({target.port.node}, std::move(batch), effects);
     return;
   }
+  if (target.way == Target::Way::end_of_race) {
+    emit_all(races_->end_side(std::move(batch), effects), effects);
+    return;
+  }
   if (target.way == Target::Way::next_round) {
     ++batch.position.index;
   }
@@ -118,6 +125,16 @@ void Router::emit_all(NodeId node, Batch&& results, Effects& effects) {
   }
 }
 
+void Router::begin_race(NodeId choice, const Position& position, Value item, Effects& effects) {
+  emit_all(races_->begin(choice, position, std::move(item), effects), effects);
+}
+
+void Router::emit_all(Races::Moves moves, Effects& effects) {
+  for (Races::Move& move : moves) {
+    emit(move.outlet, std::move(move.batch), effects);
+  }
+}
+
 void Router::emit_end(NodeId serial, Age ages, Effects& effects) const {
   for (const Port& next : layout_.links(serial).next_serials) {
     effects.letters.push_back({layout_.rank_of(next.node), EndToken{.port = next, .ages = ages}});
@@ -125,7 +142,7 @@ void Router::emit_end(NodeId serial, Age ages, Effects& effects) const {
 }
 
 void Router::receive(const TokenHeader& token, ParcelReader& reader, Effects& effects) {
-  const Position position{.age = token.age, .home = token.home};
+  const Position position{.age = token.age, .home = token.home, .due = token.due};
   deliver(audience_of(token.producer),
           packer_.unpack_output(reader, token.producer, position, token.items, effects), effects);
 }
@@ -141,7 +158,8 @@ void Router::send(Outlet producer, Batch& batch, Effects& effects) {
   const TokenHeader token{.producer = producer,
                           .age = position.age,
                           .items = batch.values.size(),
-                          .home = position.home};
+                          .home = position.home,
+                          .due = position.due};
   Parcel parcel = packer_.pack_output(token, producer, batch, effects);
   const std::size_t copies = audience.remote_ranks.size() - (also_to_home ? 0 : 1);
   for (const Rank rank : std::span(audience.remote_ranks).first(copies)) {

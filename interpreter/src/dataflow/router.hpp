@@ -6,6 +6,7 @@
 #include "dataflow/borrowing.hpp"
 #include "dataflow/matcher.hpp"
 #include "dataflow/packer.hpp"
+#include "deadlines/races.hpp"
 
 namespace tagflow::detail {
 
@@ -13,11 +14,16 @@ namespace tagflow::detail {
 /// other rank. It also plays the nodes that only steer, which so cost no instruction. Thread-safe.
 class Router {
  public:
-  Router(const Layout& layout, Packer& packer, Matcher& matcher, Borrowing& borrowing);
+  /// `races` is null unless the run has deadlines.
+  Router(const Layout& layout, Packer& packer, Matcher& matcher, Borrowing& borrowing,
+         Races* races);
 
   void emit(Outlet producer, Batch&& batch, Effects& effects);
   /// `results` holds a token for every output of the first item, then for those of the next.
   void emit_all(NodeId node, Batch&& results, Effects& effects);
+  /// Starts the sides of the race `choice` for one item.
+  void begin_race(NodeId choice, const Position& position, Value item, Effects& effects);
+  void emit_all(Races::Moves moves, Effects& effects);
   /// Passes the end of the stream on from a serial node that has finished.
   void emit_end(NodeId serial, Age ages, Effects& effects) const;
 
@@ -27,7 +33,7 @@ class Router {
  private:
   /// Where a token goes to for one consumer, past any node that only steers.
   struct Target {
-    enum class Way : std::uint8_t { straight, through_merge, next_round };
+    enum class Way : std::uint8_t { straight, through_merge, end_of_race, next_round };
 
     Port port;
     Way way = Way::straight;
@@ -70,6 +76,7 @@ class Router {
   Packer& packer_;
   Matcher& matcher_;
   Borrowing& borrowing_;
+  Races* races_;
   /// By node and output.
   std::vector<std::vector<Audience>> audiences_;
 };

@@ -22,8 +22,8 @@ class Shortcuts {
   explicit Shortcuts(const Layout& layout);
 
   Hop from(Outlet outlet, const Context& context) const {
-    if (context.debt) {
-      // It may be the loan's result.
+    if (context.debt || context.is_side) {
+      // It may be the result of the loan or the side.
       return {};
     }
     const Fork& fork = forks_[outlet.node][outlet.output];

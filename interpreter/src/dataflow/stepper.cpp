@@ -35,10 +35,31 @@ void Stepper::fire_concurrent(Instruction& instruction, FiringHost& host, Effect
   const NodePlan& plan = layout_.plan(instruction.node);
   if (plan.action == Action::fold) {
     contexts_.fold(instruction, host, effects);
+  } else if (plan.action == Action::race) {
+    race(instruction, host, effects);
   } else if (starts_walk(plan)) {
     Walk(instruction, setting_, shortcuts_, contexts_, router_, host, effects).run();
   } else if (std::optional<Instruction> rest = apply(instruction, host, effects)) {
     matcher_.make_fireable(std::move(*rest), effects);
+  }
+}
+
+void Stepper::race(Instruction& instruction, FiringHost& host, Effects& effects) {
+  const NodeId choice = instruction.node;
+  Value& token = instruction.inputs.front();
+  {
+    Invocation invocation(setting_, choice, instruction.position, 1, host, effects);
+    Outputs unused;
+    if (const std::optional<Gap> gap = invocation.fire(instruction.inputs, unused)) {
+      token = Value(*gap);
+    }
+    token.set_maker(invocation.last_firing());
+  }
+  if (token.has_value()) {
+    router_.begin_race(choice, instruction.position, std::move(token), effects);
+  } else {
+    router_.emit({layout_.plan(choice).partner}, {instruction.position, only(std::move(token))},
+                 effects);
   }
 }
 

@@ -36,6 +36,7 @@ class Stepper {
 
  private:
   void fire_concurrent(Instruction& instruction, FiringHost& host, Effects& effects);
+  void race(Instruction& instruction, FiringHost& host, Effects& effects);
   bool is_too_much_for_one(const Instruction& instruction) const;
   void fire_serial(Instruction& instruction, FiringHost& host, Effects& effects);
 

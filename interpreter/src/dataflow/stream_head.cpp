@@ -22,23 +22,34 @@ Clock::duration passage_aimed_at(const Layout& layout) {
 }  // namespace
 
 StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
-                       const Timings& timings, TrafficLog* log)
+                       const Timings& timings, TrafficLog* log, Deadlines* deadlines)
     : node_(node),
       layout_(layout),
       timings_(timings),
       log_(log),
+      deadlines_(deadlines),
       window_(layout.window_shape(layout.links(node).output_stream)),
-      sizer_(layout.largest_batch_of_ages(), passage_aimed_at(layout), now),
+      gate_(layout.timeliness_of(node)
+                ? std::make_unique<LiveGate>(node, layout, *deadlines, window_)
+                : nullptr),
+      sizer_(gate_ ? 1 : layout.largest_batch_of_ages(), passage_aimed_at(layout), now),
       lanes_(node, layout),
       horizon_{.stream = layout.links(node).output_stream} {}
 
-void StreamHead::expect(std::optional<std::uint64_t> length) {
+void StreamHead::expect(const Prospect& prospect) {
   const std::scoped_lock lock(mutex_);
-  length_ = length;
+  prospect_ = prospect;
 }
 
 void StreamHead::begin(Effects& effects) {
   const std::scoped_lock lock(mutex_);
+  state_ = State::free;
+  advance(effects);
+}
+
+void StreamHead::start(Clock::time_point origin, Effects& effects) {
+  const std::scoped_lock lock(mutex_);
+  gate_->begin(origin, prospect_.period);
   state_ = State::free;
   advance(effects);
 }
@@ -63,6 +74,29 @@ void StreamHead::offer_end(std::uint32_t input, Age ages, Effects& effects) {
   advance(effects);
 }
 
+void StreamHead::on(const Arrival& arrival, Effects& effects) {
+  const std::scoped_lock lock(mutex_);
+  gate_->on(arrival);
+  if (state_ == State::draining || state_ == State::drained) {
+    gate_->settle(effects);
+  }
+}
+
+void StreamHead::ring(Effects& effects) {
+  const std::scoped_lock lock(mutex_);
+  advance(effects);
+}
+
+std::vector<Batch> StreamHead::take_live() {
+  const std::scoped_lock lock(mutex_);
+  return gate_->take_opened();
+}
+
+bool StreamHead::waits_for_time() const {
+  const std::scoped_lock lock(mutex_);
+  return is_live_source() && state_ == State::free && !stopped_;
+}
+
 std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction) {
   const std::scoped_lock lock(mutex_);
   is_issued(instruction.urgency) = false;
@@ -74,7 +108,8 @@ std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction
 }
 
 StreamHead::Turn StreamHead::begin_turn() {
-  Turn turn{.most_items = sizer_.size(), .position = {.age = window_.opened()}};
+  Turn turn{.most_items = sizer_.size(),
+            .position = {.age = gate_ ? gate_->next_age() : window_.opened()}};
   if (turn.most_items > 1) {
     turn.most_items =
         window_.credit(std::min(turn.most_items, timings_.calls_within(longest_turn, node_)));
@@ -96,7 +131,11 @@ StreamHead::Turn StreamHead::begin_turn() {
 
 Batch StreamHead::publish(Pause pause, Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  Batch batch = open(tray_.take_rest());
+  Values items = tray_.take_rest();
+  if (gate_) {
+    pass_gate(std::exchange(items, {}), effects);
+  }
+  Batch batch = open(std::move(items));
   stopped_ = stopped_ || pause == Pause::ends_stream;
   if (!batch.values.empty()) {
     sizer_.on_opened(batch.position.age, batch.values.size());
@@ -108,6 +147,16 @@ Batch StreamHead::publish(Pause pause, Effects& effects) {
   }
   advance(effects);
   return batch;
+}
+
+void StreamHead::pass_gate(Values items, Effects& effects) {
+  for (Value& item : items) {
+    if (is_live_source()) {
+      gate_->capture(std::move(item), effects);
+    } else {
+      gate_->pass(std::move(item), input_position_.due);
+    }
+  }
 }
 
 bool StreamHead::has_items_to_rescue() const {
@@ -133,6 +182,9 @@ void StreamHead::close(Effects& effects) {
   const std::scoped_lock lock(mutex_);
   state_ = lanes_.size() > 0 ? State::draining : State::drained;
   drain(effects);
+  if (gate_) {
+    gate_->settle(effects);
+  }
 }
 
 Age StreamHead::opened() const {
@@ -142,7 +194,7 @@ Age StreamHead::opened() const {
 
 StreamHead::Status StreamHead::status() const {
   const std::scoped_lock lock(mutex_);
-  return {.retired = window_.retired(), .length = length_};
+  return {.retired = window_.retired(), .length = prospect_.length};
 }
 
 std::optional<Wait> StreamHead::wait() const {
@@ -153,8 +205,19 @@ std::optional<Wait> StreamHead::wait() const {
   return has_input() ? Wait{.node = node_, .age = window_.opened()} : lanes_.missing_input();
 }
 
+bool StreamHead::is_at_end() const {
+  if (is_live_source()) {
+    return stopped_ && !gate_->has_backlog();
+  }
+  return stopped_ || (!expanding_ && lanes_.have_ended());
+}
+
 bool StreamHead::has_turn() const {
-  return state_ == State::free && (is_at_end() || (has_input() && window_.has_credit()));
+  if (state_ != State::free) {
+    return false;
+  }
+  return is_at_end() || (is_live_source() ? !stopped_ && gate_->is_call_due()
+                                          : has_input() && window_.has_credit());
 }
 
 bool& StreamHead::is_issued(Urgency urgency) {
@@ -162,6 +225,10 @@ bool& StreamHead::is_issued(Urgency urgency) {
 }
 
 void StreamHead::advance(Effects& effects) {
+  if (is_live_source()) [[unlikely]] {
+    advance_live_source(effects);
+    return;
+  }
   const bool is_free_to_go = issued_first_ || has_turn();
   if (log_ != nullptr) [[unlikely]] {
     trace_credit(!is_free_to_go && state_ == State::free && has_input());
@@ -170,11 +237,26 @@ void StreamHead::advance(Effects& effects) {
     return;
   }
   // An input that waits here has been made already, and holds memory.
-  const bool is_urgent = window_.others_want_work() || (lanes_.size() > 0 && !expanding_);
+  const bool is_urgent = gate_ || window_.others_want_work() || (lanes_.size() > 0 && !expanding_);
   const Urgency urgency = is_urgent ? Urgency::first : Urgency::last;
   if (!std::exchange(is_issued(urgency), true)) {
     effects.fireable.push_back(
         {.node = node_, .urgency = urgency, .position = {.age = window_.opened()}});
+  }
+}
+
+void StreamHead::advance_live_source(Effects& effects) {
+  if (stopped_) {
+    gate_->stop_clock();
+  }
+  gate_->catch_up(effects);
+  stopped_ = stopped_ || gate_->has_failed();
+  if (!issued_last_ && has_turn()) {
+    issued_last_ = true;
+    gate_->prioritise(effects.fireable.emplace_back(Instruction{.node = node_}));
+  }
+  if (!stopped_) {
+    gate_->set_alarm(state_ == State::free && !issued_last_, effects);
   }
 }
 
@@ -206,9 +288,14 @@ void StreamHead::drain(Effects& effects) {
   if (state_ != State::draining) {
     return;
   }
-  for (std::size_t input = 0; input < lanes_.size(); ++input) {
-    while (lanes_[input].has_next()) {
-      lanes_[input].drop(lanes_[input].front().size());
+  for (Port port{node_}; port.input < lanes_.size(); ++port.input) {
+    for (Lane& lane = lanes_[port.input]; lane.has_next(); lane.drop(lane.front().size())) {
+      const Arrival unread{.age = lane.next_position().age,
+                           .items = lane.front().size(),
+                           .reception = Reception::unread};
+      if (gate_) {
+        deadlines_->report(port, unread, effects);
+      }
     }
   }
   report_consumed(effects);

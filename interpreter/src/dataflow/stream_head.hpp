@@ -1,13 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
+#include "dataflow/advance.hpp"
 #include "dataflow/effects.hpp"
 #include "dataflow/lanes.hpp"
 #include "dataflow/timings.hpp"
 #include "dataflow/tray.hpp"
+#include "deadlines/live_gate.hpp"
 #include "protocol/batch_sizer.hpp"
 #include "protocol/window.hpp"
 #include "spin_lock.hpp"
@@ -21,6 +25,9 @@ namespace tagflow::detail {
 ///
 /// A turn that waits in a pool cannot be made more urgent, so a second instruction may be issued
 /// for it. `claim` sorts that out.
+///
+/// A live stream's items pass a LiveGate one by one, and are fetched with `take_live`. A live
+/// source takes its turns by the clock, with or without credit.
 class StreamHead {
  public:
   struct Turn {
@@ -44,12 +51,14 @@ class StreamHead {
     std::optional<std::uint64_t> length;
   };
 
-  /// `log` is null unless the run is traced.
+  /// `log` is null unless the run is traced, and `deadlines` unless it has some.
   StreamHead(NodeId node, const Layout& layout, const TimeSource& now, const Timings& timings,
-             TrafficLog* log);
+             TrafficLog* log, Deadlines* deadlines);
 
-  void expect(std::optional<std::uint64_t> length);
+  void expect(const Prospect& prospect);
   void begin(Effects& effects);
+  /// For a live source, in place of `begin`.
+  void start(Clock::time_point origin, Effects& effects);
   void stop(Effects& effects);
 
   void offer(std::uint32_t input, Batch&& batch, Effects& effects);
@@ -65,6 +74,15 @@ class StreamHead {
     advance(effects);
     return window_.is_read();
   }
+
+  // For a live stream.
+  bool is_live() const noexcept { return gate_ != nullptr; }
+  void on(const Arrival& arrival, Effects& effects);
+  void ring(Effects& effects);
+  /// The ages that any of the other functions has opened.
+  std::vector<Batch> take_live();
+  /// Whether only the clock keeps it from its next turn.
+  bool waits_for_time() const;
 
   /// What an instruction of this node should do; nothing if another has done it already.
   /// The node is then taken until `publish` or `close`.
@@ -89,10 +107,13 @@ class StreamHead {
   enum class State : std::uint8_t { taken, free, draining, drained };
 
   bool has_input() const { return expanding_ || lanes_.have_next(); }
-  bool is_at_end() const { return stopped_ || (!expanding_ && lanes_.have_ended()); }
+  bool is_live_source() const { return gate_ && lanes_.size() == 0; }
+  bool is_at_end() const;
   bool has_turn() const;
   bool& is_issued(Urgency urgency);
   void advance(Effects& effects);
+  void advance_live_source(Effects& effects);
+  void pass_gate(Values items, Effects& effects);
   void trace_credit(bool waits_for_credit);
   void announce_horizon(Effects& effects);
   Turn begin_turn();
@@ -105,13 +126,15 @@ class StreamHead {
   const Layout& layout_;
   const Timings& timings_;
   TrafficLog* log_;
+  Deadlines* deadlines_;
   Window window_;
+  std::unique_ptr<LiveGate> gate_;
   BatchSizer sizer_;
   Lanes lanes_;
   Tray tray_;
   /// The last that has been announced.
   Horizon horizon_;
-  std::optional<std::uint64_t> length_;
+  Prospect prospect_;
   State state_ = State::taken;
   bool stopped_ = false;
   bool expanding_ = false;

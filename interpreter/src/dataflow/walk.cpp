@@ -15,7 +15,8 @@ Position part_of(Context& context, std::size_t index) {
           .context = &context,
           .index = index,
           .depth = context.parent.depth + 1,
-          .home = context.parent.home};
+          .home = context.parent.home,
+          .due = context.parent.due};
 }
 
 }  // namespace
@@ -92,6 +93,7 @@ Outlet Walk::scatter(NodeId node) {
   Context& context = *opened.release();
   context.parent = position();
   context.scatter = node;
+  context.wanted_until.store(wanted_until(position()), std::memory_order_relaxed);
   const std::size_t count = contexts_.prepare(context, *outputs_);
   if (is_better_walked(context)) {
     withheld_.emplace_back().context = &context;
@@ -110,7 +112,7 @@ bool Walk::is_better_walked(const Context& context) const {
 }
 
 Outlet Walk::gather(NodeId node) {
-  const std::unique_ptr<Context> context(position().context);
+  const ContextHandle context(position().context);
   position() = context->parent;
   invocation_.follow(context->maker);
   if (call(context->results)) {

@@ -7,22 +7,29 @@
 
 namespace tagflow::detail {
 
-Coordinator::Coordinator(const Graph& graph, const Structure& structure, int ranks,
-                         std::uint64_t fingerprint)
-    : graph_(graph),
-      structure_(structure),
-      ranks_(ranks),
-      fingerprint_(fingerprint),
-      unanswered_(ranks),
-      untallied_(ranks),
-      verdict_(graph, structure),
-      stall_detector_(ranks) {
-  for (const NodeId node : graph.ids()) {
-    if (is_reader(graph[node])) {
+Coordinator::Coordinator(const Layout& layout, TimeSource now, FairShare& fair_share)
+    : graph_(layout.graph()),
+      structure_(layout.structure()),
+      ranks_(layout.ranks()),
+      fingerprint_(layout.fingerprint()),
+      now_(std::move(now)),
+      unanswered_(ranks_),
+      untallied_(ranks_),
+      verdict_(graph_, structure_),
+      stall_detector_(ranks_) {
+  for (const NodeId node : graph_.ids()) {
+    if (is_reader(graph_[node])) {
       unfinished_readers_.insert(node);
     }
+    if (layout.has_live_streams() && graph_[node].kind == NodeKind::serial) {
+      ++unopened_serials_;
+      unsettled_streams_ += is_head(graph_[node]) && layout.timeliness_of(node) ? 1U : 0U;
+    }
   }
-  for (const SystemLinks& system : structure.systems) {
+  if (layout.is_metered() && layout.rank() == coordinator_rank) {
+    auditor_.emplace(layout, fair_share);
+  }
+  for (const SystemLinks& system : structure_.systems) {
     unfinished_readers_.insert({system.first, system.inlet});
   }
   unfinished_readers_.erase(no_node);
@@ -44,6 +51,18 @@ void Coordinator::on(Rank sender, const Ready& ready, Letters& replies) {
 void Coordinator::on(Rank sender, const Departure& /*departure*/, Letters& replies) {
   keep_first(own_failure_, rank_left(sender));
   count_answer(replies);
+}
+
+void Coordinator::on(Rank /*sender*/, const Opened& /*opened*/, Letters& replies) {
+  --unopened_serials_;
+  start_if_all_are_open(replies);
+}
+
+/// A sink may take seconds to open, and no deadline should run meanwhile.
+void Coordinator::start_if_all_are_open(Letters& replies) {
+  if (phase_ == Phase::running && unopened_serials_ == 0 && unsettled_streams_ > 0) {
+    broadcast(Start{now_()}, replies);
+  }
 }
 
 void Coordinator::on(Rank /*sender*/, const StopRequest& request, Letters& replies) {
@@ -72,39 +91,85 @@ void Coordinator::on(Rank /*sender*/, const Count& count, Letters& replies) {
 
 void Coordinator::on(Rank /*sender*/, const Finished& finished, Letters& replies) {
   unfinished_readers_.erase(finished.reader);
-  if (unfinished_readers_.empty()) {
+  close_if_all_are_done(replies);
+  cancel_if_failure_has_drained(replies);
+}
+
+void Coordinator::on(Rank /*sender*/, const Settled& settled, Letters& replies) {
+  totals_.live.emplace(settled.head, settled.report);
+  --unsettled_streams_;
+  close_if_all_are_done(replies);
+}
+
+void Coordinator::close_if_all_are_done(Letters& replies) {
+  if (unfinished_readers_.empty() && unsettled_streams_ == 0) {
     close(replies);
-  } else {
-    cancel_if_failure_has_drained(replies);
   }
 }
 
-void Coordinator::on(Rank /*sender*/, const Tally& tally, Letters& replies) {
-  totals_.ages += tally.totals.ages;
-  totals_.cancelled = totals_.cancelled || tally.totals.cancelled;
-  std::ranges::copy(tally.totals.instructions, std::back_inserter(totals_.instructions));
-  totals_.times.resize(tally.totals.times.size());
-  for (std::size_t node = 0; node < totals_.times.size(); ++node) {
-    totals_.times[node].kernel += tally.totals.times[node].kernel;
-    totals_.times[node].dispatch += tally.totals.times[node].dispatch;
+void Coordinator::on(Rank sender, const Usage& usage, Letters& /*replies*/) {
+  if (auditor_) {
+    auditor_->on(sender, usage);
+  }
+}
+
+void Coordinator::on(Rank sender, const Tally& tally, Letters& replies) {
+  add_up(tally.totals);
+  if (tally.usage) {
+    on(sender, *tally.usage, replies);
   }
   for (const Failure& failure : tally.failures) {
     verdict_.add(failure);
   }
-  if (--untallied_ == 0) {
-    const std::optional<Failure> failure = verdict_.failure();
-    broadcast(Outcome{totals_, failure ? failure : own_failure_, stalls_}, replies);
+  if (--untallied_ > 0) {
+    return;
+  }
+  if (auditor_) {
+    totals_.groups = auditor_->conclude();
+  }
+  const std::optional<Failure> failure = verdict_.failure();
+  broadcast(Outcome{totals_, failure ? failure : own_failure_, stalls_}, replies);
+}
+
+void Coordinator::add_up(const Totals& totals) {
+  totals_.ages += totals.ages;
+  totals_.cancelled = totals_.cancelled || totals.cancelled;
+  std::ranges::copy(totals.instructions, std::back_inserter(totals_.instructions));
+  totals_.times.resize(totals.times.size());
+  for (std::size_t node = 0; node < totals_.times.size(); ++node) {
+    totals_.times[node].kernel += totals.times[node].kernel;
+    totals_.times[node].dispatch += totals.times[node].dispatch;
+  }
+  for (const auto& [node, race] : totals.races) {
+    totals_.races[node].best += race.best;
+    totals_.races[node].fallbacks += race.fallbacks;
+    totals_.races[node].untried += race.untried;
   }
 }
 
 void Coordinator::tick(Clock::time_point now, Letters& replies) {
-  if (const auto probe = phase_ == Phase::running ? stall_detector_.tick(now) : std::nullopt) {
+  if (phase_ != Phase::running) {
+    return;
+  }
+  if (const std::optional<Probe> probe = stall_detector_.tick(now)) {
     broadcast(*probe, replies);
+  }
+  if (const std::optional<Balance> balance = auditor_ ? auditor_->tick(now) : std::nullopt) {
+    broadcast(*balance, replies);
   }
 }
 
+std::vector<std::string> Coordinator::take_notices(Clock::time_point now) {
+  if (std::optional<std::string> notice = overdue_failure(now)) {
+    notices_.push_back(std::move(*notice));
+  }
+  return std::exchange(notices_, {});
+}
+
+/// Tells once if a run of several streams goes on for a second after a failure. It may be waiting
+/// for another source, or be expanding an earlier item without end.
 std::optional<std::string> Coordinator::overdue_failure(Clock::time_point now) {
-  if (structure_.streams.size() == 1 || cancelled_) {
+  if (structure_.streams.size() == 1 || cancelled_ || !failed_groups_.empty()) {
     return std::nullopt;
   }
   const std::vector<Failure> failures = verdict_.known_failures();
@@ -133,6 +198,7 @@ void Coordinator::count_answer(Letters& replies) {
   } else {
     phase_ = Phase::running;
     broadcast(Begin{}, replies);
+    start_if_all_are_open(replies);
   }
 }
 
@@ -147,8 +213,24 @@ void Coordinator::cancel_if_failure_has_drained(Letters& replies) {
   const auto is_unfinished = [this](NodeId sink) { return unfinished_readers_.contains(sink); };
   for (const Failure& failure : verdict_.sure_failures()) {
     if (std::ranges::none_of(sinks_reached(graph_, structure_, failure.node), is_unfinished)) {
-      cancel(replies);
+      cancel_group_of(failure, replies);
     }
+  }
+}
+
+void Coordinator::cancel_group_of(const Failure& failure, Letters& replies) {
+  const GroupId group = structure_.streams[failure.stream].group;
+  const auto is_outside = [group](const StreamLinks& stream) { return stream.group != group; };
+  if (std::ranges::none_of(structure_.streams, is_outside)) {
+    cancel(replies);
+    return;
+  }
+  if (unfinished_readers_.empty() || !failed_groups_.insert(group).second) {
+    return;
+  }
+  broadcast(Cancel{group}, replies);
+  if (!failure.is_echo) {
+    notices_.push_back("the other groups go on after this: " + failure.message);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "groups/auditor.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/stall_detector.hpp"
 #include "protocol/verdict.hpp"
@@ -18,27 +19,35 @@ class Coordinator {
  public:
   using Letters = std::vector<Letter>;
 
-  Coordinator(const Graph& graph, const Structure& structure, int ranks, std::uint64_t fingerprint);
+  /// `now` is the run's clock.
+  Coordinator(const Layout& layout, TimeSource now, FairShare& fair_share);
 
   void on(Rank sender, const Ready& ready, Letters& replies);
   void on(Rank sender, const Departure& departure, Letters& replies);
+  void on(Rank sender, const Opened& opened, Letters& replies);
   void on(Rank sender, const StopRequest& request, Letters& replies);
   void on(Rank sender, const CancelRequest& request, Letters& replies);
   void on(Rank sender, const Count& count, Letters& replies);
   void on(Rank sender, const Finished& finished, Letters& replies);
+  void on(Rank sender, const Settled& settled, Letters& replies);
+  void on(Rank sender, const Usage& usage, Letters& replies);
   void on(Rank sender, const Tally& tally, Letters& replies);
 
   void tick(Clock::time_point now, Letters& replies);
 
-  /// Gives a notice, once, if a run of several streams goes on for a second after a failure. It may
-  /// be waiting for another source, or be expanding an earlier item without end.
-  std::optional<std::string> overdue_failure(Clock::time_point now);
+  /// What the user should hear now of a failure that has not ended the run yet.
+  std::vector<std::string> take_notices(Clock::time_point now);
 
  private:
   enum class Phase : std::uint8_t { opening, running, closing };
 
   void count_answer(Letters& replies);
+  void start_if_all_are_open(Letters& replies);
+  std::optional<std::string> overdue_failure(Clock::time_point now);
   void cancel(Letters& replies);
+  void cancel_group_of(const Failure& failure, Letters& replies);
+  void close_if_all_are_done(Letters& replies);
+  void add_up(const Totals& totals);
   void cancel_if_failure_has_drained(Letters& replies);
   void end_stall(const std::vector<Wait>& waits, Letters& replies);
   void close(Letters& replies);
@@ -48,18 +57,26 @@ class Coordinator {
   const Structure& structure_;
   int ranks_;
   std::uint64_t fingerprint_;
+  TimeSource now_;
   Phase phase_ = Phase::opening;
   int unanswered_;
   int untallied_;
   std::set<NodeId> unfinished_readers_;
+  /// Both are zero unless there are live streams.
+  std::size_t unopened_serials_ = 0;
+  std::size_t unsettled_streams_ = 0;
   bool opening_failed_ = false;
   bool cancelled_ = false;
+  std::set<GroupId> failed_groups_;
+  std::vector<std::string> notices_;
   /// Why the run cannot begin, or else its stall.
   std::optional<Failure> own_failure_;
   std::vector<Wait> stalls_;
   Verdict verdict_;
   std::optional<Clock::time_point> notice_due_;
   StallDetector stall_detector_;
+  /// On rank 0, if there are groups or live streams.
+  std::optional<Auditor> auditor_;
   Totals totals_;
 };
 

@@ -3,13 +3,13 @@
 namespace tagflow::detail {
 
 void write_header(ParcelWriter& writer, const Header& header) {
-  writer(header.run, header.message, header.left);
+  writer(header.run, header.message, header.left, header.sent);
   writer.write_checksum();
 }
 
 Header read_header(ParcelReader& reader) {
   Header header;
-  reader(header.run, header.message, header.left);
+  reader(header.run, header.message, header.left, header.sent);
   reader.verify_checksum();
   return header;
 }

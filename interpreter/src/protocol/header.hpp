@@ -14,6 +14,8 @@ struct Header {
   Message message;
   /// In a traced run, when its packing began.
   TraceTime left = 0;
+  /// The same on the run's clock, if it has deadlines.
+  Clock::time_point sent{};
 };
 
 void write_header(ParcelWriter& writer, const Header& header);

@@ -21,13 +21,23 @@ std::optional<Rank> Homes::best(bool under_way) const {
     const bool is_filled = is_full(accounts_[static_cast<std::size_t>(own_rank_)]);
     return is_filled ? std::nullopt : std::optional(own_rank_);
   }
-  const auto [own_is_full, own_load, own_distance] = standing(own_rank_);
-  const auto [other_is_full, other_load, distance] = *others_.begin();
-  const bool would_queue = under_way && own_load >= 1;
-  if (!own_is_full && !would_queue && own_load <= other_load) {
-    return own_rank_;
-  }
-  return (own_rank_ + distance) % static_cast<Rank>(accounts_.size());
+  const auto [own_is_full, own_time, own_distance] = standing(own_rank_);
+  const auto [other_is_full, other_time, distance] = *others_.begin();
+  const bool would_queue =
+      under_way && load_of(accounts_[static_cast<std::size_t>(own_rank_)]) >= 1;
+  return !own_is_full && !would_queue && own_time <= other_time ? own_rank_ : best_other();
+}
+
+Rank Homes::least_loaded() const {
+  const Account& own = accounts_[static_cast<std::size_t>(own_rank_)];
+  const bool takes_last_worker = own.owed - own.waiting + 1 >= own.workers;
+  const double own_time = (load_of(own) + (takes_last_worker ? 1.5 : 1)) / own.speed;
+  return others_.empty() || own_time <= std::get<double>(*others_.begin()) ? own_rank_
+                                                                           : best_other();
+}
+
+Rank Homes::best_other() const {
+  return (own_rank_ + std::get<Rank>(*others_.begin())) % static_cast<Rank>(accounts_.size());
 }
 
 bool Homes::other_has_credit() const {
@@ -76,15 +86,24 @@ void Homes::set_waiting(Rank home, int kernels) {
   });
 }
 
+void Homes::set_speeds(const std::vector<double>& speeds) {
+  for (Rank rank = 0; rank < std::ssize(speeds); ++rank) {
+    update(rank, [&](Account& account) { account.speed = speeds[static_cast<std::size_t>(rank)]; });
+  }
+}
+
+double Homes::load_of(const Account& account) {
+  return static_cast<double>(account.owed - account.waiting) / account.workers;
+}
+
 bool Homes::is_full(const Account& account) {
   return account.owed >= account.credits + account.waiting;
 }
 
 Homes::Standing Homes::standing(Rank rank) const {
   const Account& account = accounts_[static_cast<std::size_t>(rank)];
-  const int busy = account.owed - account.waiting;
   const auto ranks = static_cast<Rank>(accounts_.size());
-  return {is_full(account), static_cast<double>(busy) / account.workers,
+  return {is_full(account), (load_of(account) + 1) / account.speed,
           (rank - own_rank_ + ranks) % ranks};
 }
 

@@ -28,6 +28,9 @@ class Homes {
   /// waits there only holds up those behind it: once `under_way`, it queues them last.
   std::optional<Rank> best(bool under_way) const;
 
+  /// For a live stream: with or without credit. The head's own rank is slow to give up its last
+  /// free worker, which the source's next call will need.
+  Rank least_loaded() const;
   bool other_has_credit() const;
 
   /// All that the ranks can hold.
@@ -41,6 +44,8 @@ class Homes {
 
   /// A batch whose kernel waits holds no worker, and so does not count.
   void set_waiting(Rank home, int kernels);
+  /// By rank, where the fastest has 1. A batch then goes where it would be done first.
+  void set_speeds(const std::vector<double>& speeds);
 
  private:
   struct Account {
@@ -48,14 +53,18 @@ class Homes {
     int credits = home_credits(workers);
     int owed = 0;
     int waiting = 0;
+    double speed = 1;
     /// Whether the last batch that it got used up its credit.
     bool was_filled = false;
   };
 
-  /// Whether a rank is full, its load, and how far it comes after the head's own.
+  /// Whether a rank is full, the time in which it would do a batch, and how far it comes after the
+  /// head's own.
   using Standing = std::tuple<bool, double, Rank>;
 
   static bool is_full(const Account& account);
+  static double load_of(const Account& account);
+  Rank best_other() const;
   Standing standing(Rank rank) const;
 
   template <class Change>

@@ -5,9 +5,12 @@
 //     each rank                       rank 0
 //     opens its sources, Ready   ──►
 //                                ◄──  Begin, once all are ready and their graphs agree
+//     Opened                     ──►
+//                                ◄──  Start, for live sources, once every serial node has opened
 //     tokens, credits, loans          StopRequest ──► Stop; CancelRequest ──► Cancel
 //     Count                      ◄─►  Probe, now and then, to find a stall
-//     Finished                   ──►
+//     Usage                      ◄─►  Balance, if there are groups or live streams
+//     Finished, Settled          ──►
 //                                ◄──  Close, once every stream has been read to its end
 //     Tally                      ──►
 //                                ◄──  Outcome
@@ -16,9 +19,11 @@
 
 #include <tagflow/graph/sendable.hpp>
 #include <tagflow/graph/structure.hpp>
+#include <tagflow/interpreter/report.hpp>
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -26,6 +31,7 @@
 #include "clock.hpp"
 #include "protocol/array_messages.hpp"
 #include "protocol/failure.hpp"
+#include "protocol/timing_messages.hpp"
 #include "trace/block.hpp"
 
 namespace tagflow::detail {
@@ -47,10 +53,11 @@ struct TokenHeader {
   Age age = 0;
   std::uint64_t items = 1;
   Rank home = 0;
+  Clock::time_point due = never;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(producer, age, items, home);
+    archive(producer, age, items, home, due);
   }
 };
 
@@ -136,10 +143,13 @@ struct Loan {
   std::uint64_t items = 1;
   /// In a traced run, the firing that opened the tag's innermost context.
   Stamp context = 0;
+  /// The age's deadline, and the end of any race that the instruction is in.
+  Clock::time_point due = never;
+  Clock::time_point wanted_until = never;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(creditor, number, node, tag, items, context);
+    archive(creditor, number, node, tag, items, context, due, wanted_until);
   }
 };
 
@@ -175,6 +185,9 @@ struct Departure : Signal {};
 
 struct Begin : Signal {};
 
+/// A serial node has opened, in a run with live sources.
+struct Opened : Signal {};
+
 /// Stops the failure's stream, and discards its later ages.
 struct Stop {
   Failure failure;
@@ -187,8 +200,16 @@ struct Stop {
 
 struct StopRequest : Stop {};
 
-/// Stops every source.
-struct Cancel : Signal {};
+/// Stops every source, or those of one group.
+struct Cancel {
+  std::optional<GroupId> group{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(group);
+  }
+};
+
 struct CancelRequest : Signal {};
 
 // Finding a stall.
@@ -282,10 +303,14 @@ struct Totals {
   std::vector<InstructionCount> instructions{};
   /// By NodeId, if the `stats` option asks for them.
   std::vector<NodeTime> times{};
+  // By node, for those that have something to tell.
+  std::map<NodeId, LiveReport> live{};
+  std::map<NodeId, DeadlineReport> races{};
+  std::vector<GroupReport> groups{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(ages, cancelled, instructions, times);
+    archive(ages, cancelled, instructions, times, live, races, groups);
   }
 };
 
@@ -294,10 +319,11 @@ struct Tally {
   Totals totals;
   /// The first that it knows of in each stream.
   std::vector<Failure> failures{};
+  std::optional<Usage> usage{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(totals, failures);
+    archive(totals, failures, usage);
   }
 };
 
@@ -313,10 +339,11 @@ struct Outcome {
   }
 };
 
-using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want,
-                             Loan, Repayment, Delivery, Reports, Decrees, Ready, Departure, Begin,
-                             Stop, StopRequest, Cancel, CancelRequest, Probe, Count, Shipment,
-                             Receipt, Finished, Close, Tally, Outcome>;
+using Message =
+    std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want, Loan,
+                 Repayment, Delivery, Reports, Decrees, Ready, Departure, Begin, Stop, StopRequest,
+                 Cancel, CancelRequest, Probe, Count, Shipment, Receipt, Finished, Close, Tally,
+                 Outcome, Opened, Start, Arrival, Settled, Balance, Usage>;
 
 struct Letter {
   Rank to = 0;

@@ -29,15 +29,23 @@ Window::Window(WindowShape shape)
       spare_bytes_(spare_bytes_for(shape_.workers)),
       readings_(shape_.readers.size()) {}
 
-std::optional<Shortage> Window::shortage() const {
+std::optional<Shortage> Window::exceeded_limit() const {
   if (in_flight() >= shape_.most_ages || batches_in_flight() >= shape_.most_batches) {
     return Shortage::ages;
   }
-  if (!best_home()) {
-    return Shortage::homes;
-  }
   if (in_flight() > 0 && age_bytes_ > shape_.most_bytes / (in_flight() + 1)) {
     return Shortage::bytes;
+  }
+  return std::nullopt;
+}
+
+std::optional<Shortage> Window::shortage() const {
+  const std::optional<Shortage> limit = exceeded_limit();
+  if (limit != Shortage::ages && !best_home()) {
+    return Shortage::homes;
+  }
+  if (limit) {
+    return limit;
   }
   const bool has_room = batches_in_flight() < usual_batches() ||
                         (is_oldest_at_home() && result_bytes_ <= spare_bytes_ / (in_flight() + 1));
@@ -66,17 +74,40 @@ bool Window::others_want_work() const {
 }
 
 Rank Window::open(std::size_t ages, std::uint64_t bytes) {
+  return open_at(best_home().value_or(shape_.rank), ages, bytes);
+}
+
+Rank Window::open_live(std::uint64_t bytes) {
+  return open_at(shape_.exits > 0 ? homes_.least_loaded() : shape_.rank, 1, bytes);
+}
+
+Rank Window::open_at(Rank home, std::size_t ages, std::uint64_t bytes) {
   age_bytes_ = std::max(bytes, faded(age_bytes_));
-  const Rank home = best_home().value_or(shape_.rank);
   if (shape_.exits > 0) {
     homes_.assign(home);
-    visits_.push_back({.first = opened_,
-                       .end = opened_ + ages,
-                       .tokens_owed = ages * static_cast<std::uint64_t>(shape_.exits)});
+    add_visit(ages, true);
   }
   opened_ += ages;
   batch_ends_.push_back(opened_);
   return home;
+}
+
+void Window::open_gaps(std::size_t ages) {
+  if (shape_.exits > 0) {
+    add_visit(ages, false);
+  }
+  opened_ += ages;
+}
+
+void Window::add_visit(std::size_t ages, bool holds_credit) {
+  visits_.push_back({.first = opened_,
+                     .end = opened_ + ages,
+                     .tokens_owed = ages * static_cast<std::uint64_t>(shape_.exits),
+                     .holds_credit = holds_credit});
+}
+
+void Window::on(Rank /*sender*/, const Balance& balance) {
+  homes_.set_speeds(balance.speeds);
 }
 
 void Window::on(Rank home, const Credit& credit) {
@@ -84,10 +115,13 @@ void Window::on(Rank home, const Credit& credit) {
   result_bytes_ = std::max(credit.bytes, faded(result_bytes_));
   const auto visit = std::ranges::upper_bound(visits_, credit.age, {}, &Visit::end);
   visit->tokens_owed -= credit.items;
-  if (visit->tokens_owed == 0) {
-    homes_.return_credit(home, age_bytes_ * (visit->end - visit->first));
-    visits_.erase(visit);
+  if (visit->tokens_owed > 0) {
+    return;
   }
+  if (visit->holds_credit) {
+    homes_.return_credit(home, age_bytes_ * (visit->end - visit->first));
+  }
+  visits_.erase(visit);
 }
 
 void Window::on(Rank home, const KernelsWaiting& waiting) {

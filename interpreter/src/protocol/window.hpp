@@ -55,6 +55,17 @@ class Window {
   /// of one `credit` may be opened in several steps.
   Rank open(std::size_t ages, std::uint64_t bytes);
 
+  // For a live stream, which may go beyond the usual width.
+
+  /// Whether another age would keep to the limits that hold however wide the window is.
+  bool is_within_limits() const { return !exceeded_limit(); }
+  /// Opens one age at the rank that would be done with it first, and returns that.
+  Rank open_live(std::uint64_t bytes);
+  /// Ages with no item hold no credit, and the head's own rank is their home.
+  Age room_for_gaps() const noexcept { return shape_.most_ages - in_flight(); }
+  void open_gaps(std::size_t ages);
+
+  void on(Rank sender, const Balance& balance);
   void on(Rank home, const Credit& credit);
   void on(Rank home, const KernelsWaiting& waiting);
   void on(Rank sender, const Consumed& consumed);
@@ -78,10 +89,14 @@ class Window {
     Age first = 0;
     Age end = 0;
     std::uint64_t tokens_owed = 0;
+    bool holds_credit = true;
   };
 
   std::uint64_t in_flight() const noexcept { return opened_ - retired_; }
   std::size_t batches_in_flight() const noexcept { return batch_ends_.size(); }
+  std::optional<Shortage> exceeded_limit() const;
+  Rank open_at(Rank home, std::size_t ages, std::uint64_t bytes);
+  void add_visit(std::size_t ages, bool holds_credit);
   std::size_t usual_batches() const noexcept;
   std::optional<Rank> best_home() const;
   bool is_oldest_at_home() const;

@@ -7,12 +7,13 @@
 
 namespace tagflow::detail {
 
-ActiveRun::ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress,
-                     TraceSetting trace)
+ActiveRun::ActiveRun(std::uint64_t number, Layout layout, Network& network, FairShare& fair_share,
+                     Progress progress, TraceSetting trace)
     : number_(number),
       lease_(std::make_unique<Network::Lease>(network)),
       trace_(std::move(trace)),
-      execution_(std::make_unique<Execution>(number, std::move(layout), Clock::now, trace_)),
+      execution_(
+          std::make_unique<Execution>(number, std::move(layout), Clock::now, fair_share, trace_)),
       display_(progress) {}
 
 ActiveRun::~ActiveRun() {

@@ -20,8 +20,8 @@ namespace tagflow::detail {
 /// on this rank, and MPI is no longer being used for it.
 class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
  public:
-  ActiveRun(std::uint64_t number, Layout layout, Network& network, Progress progress,
-            TraceSetting trace);
+  ActiveRun(std::uint64_t number, Layout layout, Network& network, FairShare& fair_share,
+            Progress progress, TraceSetting trace);
   ActiveRun(const ActiveRun&) = delete;
   ActiveRun& operator=(const ActiveRun&) = delete;
   ~ActiveRun();

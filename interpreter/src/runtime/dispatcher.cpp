@@ -49,6 +49,12 @@ bool take_fusible(const Execution& execution, Effects& effects, Instruction& nex
   return true;
 }
 
+Job job_of(const std::shared_ptr<ActiveRun>& run, Instruction&& instruction, int handle_owner) {
+  const FairShare::Account* account = run->execution().account_of(instruction);
+  return {run, std::move(instruction), handle_owner, static_cast<std::uint32_t>(run->number()),
+          account};
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(std::shared_ptr<Transport> transport, int threads)
@@ -120,13 +126,39 @@ void Dispatcher::fire(Job&& job, FiringHost& host, Effects& effects) {
 void Dispatcher::schedule(const Job& cause, int thread, Effects& effects) {
   // A pool takes them fastest with the most urgent last.
   for (Instruction& instruction : effects.fireable | std::views::reverse) {
-    scheduler_.push(thread, {cause.run, std::move(instruction), thread});
+    scheduler_.push(thread, job_of(cause.run, std::move(instruction), thread));
   }
   effects.fireable.clear();
 }
 
 bool Dispatcher::poll(const FiringHost& host, Effects& effects) {
+  ring(host.number(), effects);
   return any_thread_may_poll_ && exchange_parcels(host.number(), effects);
+}
+
+void Dispatcher::ring_from_outside() {
+  Effects effects;
+  ring(std::nullopt, effects);
+}
+
+void Dispatcher::ring(PoolNumber pool, Effects& effects) {
+  while (alarms_.is_due()) {
+    if (const std::shared_ptr<ActiveRun> run = alarms_.take_due()) {
+      run->execution().ring(effects);
+      carry_out(run, pool, effects);
+    }
+  }
+}
+
+void Dispatcher::set_alarms(const std::shared_ptr<ActiveRun>& run, Effects& effects) {
+  for (const Clock::time_point time : effects.alarms) {
+    alarms_.set(time, run);
+  }
+  effects.alarms.clear();
+  // This thread may be in a long kernel by then.
+  if (scheduler_.has_sleepers()) {
+    scheduler_.wake_one();
+  }
 }
 
 void Dispatcher::idle(const FiringHost& host, Effects& effects) {
@@ -179,6 +211,13 @@ void Dispatcher::lend(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Ef
 }
 
 std::optional<Clock::duration> Dispatcher::limit_sleep(Clock::duration pause) const {
+  const std::optional<Clock::duration> limit = pause_between_polls(pause);
+  const Clock::time_point alarm = alarms_.next();
+  return alarm == never ? limit
+                        : std::min(alarm - Clock::now(), limit.value_or(Clock::duration::max()));
+}
+
+std::optional<Clock::duration> Dispatcher::pause_between_polls(Clock::duration pause) const {
   if (!any_thread_may_poll_ || !network_.is_live()) {
     return std::nullopt;
   }
@@ -229,7 +268,7 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
   effects.parcels.clear();
 
   for (Instruction& instruction : effects.fireable) {
-    Job job{run, std::move(instruction)};
+    Job job = job_of(run, std::move(instruction), -1);
     if (pool) {
       scheduler_.push(*pool, std::move(job));
     } else {
@@ -237,6 +276,10 @@ void Dispatcher::carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber poo
     }
   }
   effects.fireable.clear();
+
+  if (!effects.alarms.empty()) {
+    set_alarms(run, effects);
+  }
 
   for (const std::string& notice : effects.notices) {
     tell_user(notice);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "runtime/alarm_clock.hpp"
 #include "runtime/run_table.hpp"
 #include "transport/network.hpp"
 #include "workers/scheduler.hpp"
@@ -33,6 +34,8 @@ class Dispatcher final : public WorkSupply {
   /// Polls from a thread that is no worker. Unless `any_thread_may_poll`, that must be the
   /// program's own.
   bool poll_from_outside();
+  /// Rings the alarms that are due, from any thread that is no worker.
+  void ring_from_outside();
   bool any_thread_may_poll() const noexcept { return any_thread_may_poll_; }
 
   Scheduler& scheduler() noexcept { return scheduler_; }
@@ -45,6 +48,9 @@ class Dispatcher final : public WorkSupply {
 
   void schedule(const Job& cause, int thread, Effects& effects);
   void lend(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Effects& effects);
+  void ring(PoolNumber pool, Effects& effects);
+  void set_alarms(const std::shared_ptr<ActiveRun>& run, Effects& effects);
+  std::optional<Clock::duration> pause_between_polls(Clock::duration pause) const;
   bool exchange_parcels(PoolNumber pool, Effects& effects);
   void deliver(const Incoming& incoming, PoolNumber pool, Effects& effects);
   void carry_out(const std::shared_ptr<ActiveRun>& run, PoolNumber pool, Effects& effects);
@@ -53,6 +59,7 @@ class Dispatcher final : public WorkSupply {
   bool any_thread_may_poll_;
   Scheduler scheduler_;
   RunTable runs_;
+  AlarmClock alarms_;
   /// When the pools may next be searched for instructions to lend.
   std::atomic<Clock::time_point> next_search_;
 };

@@ -67,6 +67,11 @@ std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
 
   const std::scoped_lock lock(start_mutex_);
   std::optional<Failure> refused = speaks ? announce(layout, unplaced) : std::nullopt;
+  FairShare& fair_share = dispatcher_.scheduler().fair_share();
+  if (const auto objection =
+          speaks ? fair_share.find_objection(layout.structure().groups) : std::nullopt) {
+    refused = refusal(*objection);
+  }
   if (SignalWatch::caught() != 0) {
     // An empty result could be taken for a real one, and a loop of runs might never end.
     refused = interruption();
@@ -74,7 +79,7 @@ std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
   TraceSetting trace =
       author == Author::user ? tracing_.begin_run(layout, refused) : TraceSetting();
   const auto run = std::make_shared<ActiveRun>(
-      dispatcher_.runs().started(), std::move(layout), dispatcher_.network(),
+      dispatcher_.runs().started(), std::move(layout), dispatcher_.network(), fair_share,
       speaks ? settings_.progress : Progress::off, std::move(trace));
   std::erase_if(unfinished_, [](const auto& ticket) { return ticket->is_done(); });
   unfinished_.push_back(std::make_shared<LiveTicket>(dispatcher_, run));
@@ -127,6 +132,7 @@ Monitor::Finding LiveEngine::do_chores() {
     dispatcher_.tick(run);
     run->show_progress();
   }
+  dispatcher_.ring_from_outside();
   if (dispatcher_.any_thread_may_poll()) {
     dispatcher_.poll_from_outside();
   }

@@ -62,6 +62,7 @@ void LiveTicket::work_until_done() {
   CallingThread self(dispatcher_);
   Backoff backoff;
   while (!run_.expired()) {
+    dispatcher_.ring_from_outside();
     const bool fired = sequential_ && self.fire_next();
     const bool received = dispatcher_.poll_from_outside();
     if (fired || received || dispatcher_.network().is_transferring()) {

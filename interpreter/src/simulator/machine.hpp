@@ -8,12 +8,21 @@
 
 namespace tagflow::detail {
 
+/// How a rank's clock differs from the true time.
+struct ClockError {
+  Clock::duration offset{};
+  /// What it gains in a second, in seconds.
+  double drift = 0;
+};
+
 /// A cluster that exists only in the simulator. The defaults are those of a modest InfiniBand one.
 struct Machine {
   /// The workers of every rank.
   std::vector<int> workers{1};
   /// How many times as long work takes, by rank. Ranks that are not listed have 1.
   std::vector<double> slowdowns{};
+  /// By rank. Those that are not listed are right.
+  std::vector<ClockError> clock_errors{};
   /// How many consecutive ranks share a host.
   int ranks_per_host = 1;
   /// The speed of each of a host's cores while 1, 2, ... are busy. More kernels than that share

@@ -14,6 +14,9 @@
 namespace tagflow::detail {
 namespace {
 
+/// That of the simulation which this thread has begun last.
+thread_local const Agenda* running_agenda = nullptr;
+
 /// The clocks of a simulation's ranks, and the first and last blocks of its trace, if it has one.
 class VirtualTracing {
  public:
@@ -55,6 +58,63 @@ class VirtualTracing {
   std::deque<TraceClock> clocks_;
 };
 
+/// A machine's ranks and network. A thread has only one at a time.
+class Simulation {
+ public:
+  Simulation(const Machine& machine, Agenda& agenda)
+      : agenda_(agenda),
+        network_(machine, agenda_,
+                 [this](Rank to, Incoming incoming) {
+                   ranks_[static_cast<std::size_t>(to)].deliver(std::move(incoming));
+                 }),
+        world_{machine, agenda_, network_} {
+    for (Rank rank = 0; rank < std::ssize(machine.workers); ++rank) {
+      ranks_.emplace_back(world_, rank);
+    }
+    running_agenda = &agenda_;
+  }
+
+  Clock::duration now() const noexcept { return agenda_.now().time_since_epoch(); }
+
+  void start(const Layout& layout, VirtualTracing& tracing) {
+    world_.ranks_done.push_back(0);
+    for (Rank rank = 0; rank < layout.ranks(); ++rank) {
+      ranks_[static_cast<std::size_t>(rank)].start(layout.as_seen_by(rank),
+                                                   tracing.setting_for(rank));
+    }
+  }
+
+  void cancel(std::uint32_t run) {
+    if (!ranks_.back().outcome(run)) {
+      ranks_.back().cancel(run);
+    }
+  }
+
+  bool is_over(std::uint32_t run) const {
+    return run < world_.ranks_done.size() && world_.ranks_done[run] == std::ssize(ranks_);
+  }
+
+  SimulationResult result_of(std::uint32_t run, const Layout& layout,
+                             Clock::duration elapsed) const {
+    std::vector<Outcome> outcomes;
+    outcomes.reserve(ranks_.size());
+    for (const VirtualRank& rank : ranks_) {
+      outcomes.push_back(rank.outcome(run).value_or(Outcome()));
+    }
+    return {.report = make_report(layout, outcomes.front().totals, elapsed),
+            .outcomes = std::move(outcomes),
+            .messages = network_.counts(),
+            .notices = world_.notices};
+  }
+
+ private:
+  KernelThread marked_;
+  Agenda& agenda_;
+  std::deque<VirtualRank> ranks_;
+  VirtualNetwork network_;
+  World world_;
+};
+
 VirtualCarrier& running_carrier_or_throw() {
   VirtualCarrier* carrier = VirtualCarrier::current();
   if (carrier == nullptr) {
@@ -80,37 +140,55 @@ Cluster cluster_of(const Machine& machine) {
 SimulationResult simulate(const Layout& layout, const Machine& machine,
                           const std::stop_token& cancel,
                           const std::optional<SimulatedTrace>& trace) {
-  const KernelThread marked;
   Agenda agenda;
   VirtualTracing tracing(trace, layout, agenda);
-  std::deque<VirtualRank> ranks;
-  VirtualNetwork network(machine, agenda, [&ranks](Rank to, Incoming incoming) {
-    ranks[static_cast<std::size_t>(to)].deliver(std::move(incoming));
-  });
-  World world{machine, agenda, network};
-  for (Rank rank = 0; rank < layout.ranks(); ++rank) {
-    ranks.emplace_back(world, layout.as_seen_by(rank), tracing.setting_for(rank));
-  }
-  for (VirtualRank& rank : ranks) {
-    rank.start();
-  }
-  while (world.ranks_done < layout.ranks()) {
+  Simulation simulation(machine, agenda);
+  simulation.start(layout, tracing);
+  while (!simulation.is_over(0)) {
     if (cancel.stop_requested()) {
-      ranks.back().cancel();
+      simulation.cancel(0);
     }
     agenda.advance();
   }
+  SimulationResult result = simulation.result_of(0, layout, simulation.now());
+  tracing.end(layout, result.outcomes.front());
+  return result;
+}
 
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(ranks.size());
-  for (const VirtualRank& rank : ranks) {
-    outcomes.push_back(rank.outcome().value_or(Outcome()));
+std::vector<SimulationResult> simulate_together(std::span<const SimulatedRun> runs,
+                                                const Machine& machine) {
+  Agenda agenda;
+  VirtualTracing untraced(std::nullopt, runs.front().layout, agenda);
+  Simulation simulation(machine, agenda);
+  for (std::uint32_t number = 0; number < runs.size(); ++number) {
+    const SimulatedRun& run = runs[number];
+    agenda.after(run.start, [&] { simulation.start(run.layout, untraced); });
+    if (run.cancel) {
+      agenda.after(*run.cancel, [&simulation, number] { simulation.cancel(number); });
+    }
   }
-  tracing.end(layout, outcomes.front());
-  return {.report = make_report(layout, outcomes.front().totals, agenda.now().time_since_epoch()),
-          .outcomes = std::move(outcomes),
-          .messages = network.counts(),
-          .notices = std::move(world.notices)};
+  // Zero for a run that is not over.
+  std::vector<Clock::duration> ends(runs.size());
+  while (std::ranges::count(ends, Clock::duration::zero()) > 0) {
+    agenda.advance();
+    for (std::uint32_t number = 0; number < runs.size(); ++number) {
+      if (ends[number] == Clock::duration::zero() && simulation.is_over(number)) {
+        ends[number] = simulation.now();
+      }
+    }
+  }
+  std::vector<SimulationResult> results;
+  results.reserve(runs.size());
+  for (std::uint32_t number = 0; number < runs.size(); ++number) {
+    results.push_back(
+        simulation.result_of(number, runs[number].layout, ends[number] - runs[number].start));
+  }
+  return results;
+}
+
+Clock::duration simulated_time() {
+  running_carrier_or_throw();
+  return running_agenda->now().time_since_epoch();
 }
 
 void simulate_work(Clock::duration duration) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -42,6 +43,21 @@ struct SimulatedTrace {
 SimulationResult simulate(const Layout& layout, const Machine& machine,
                           const std::stop_token& cancel = {},
                           const std::optional<SimulatedTrace>& trace = {});
+
+/// One of several runs that share a machine. Its times count from the simulation's beginning.
+struct SimulatedRun {
+  Layout layout;
+  Clock::duration start{};
+  std::optional<Clock::duration> cancel{};
+};
+
+/// The same for runs that may overlap, listed in the order of their starts. Each result has the
+/// messages and notices of all.
+std::vector<SimulationResult> simulate_together(std::span<const SimulatedRun> runs,
+                                                const Machine& machine);
+
+/// For a kernel in the simulator: the true time since the simulation began.
+Clock::duration simulated_time();
 
 /// For a kernel in the simulator: keeps its worker busy for so much virtual time.
 void simulate_work(Clock::duration duration);

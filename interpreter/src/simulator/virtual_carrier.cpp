@@ -34,9 +34,10 @@ VirtualCarrier::~VirtualCarrier() {
   resume();
 }
 
-void VirtualCarrier::load(Execution& execution, Instruction instruction, int worker) {
+void VirtualCarrier::load(Execution& execution, Job job, int worker) {
   execution_ = &execution;
-  instruction_ = std::move(instruction);
+  instruction_ = std::move(job.instruction);
+  run_number_ = job.run_number;
   renumber(worker);
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "dataflow/execution.hpp"
+#include "workers/job.hpp"
 
 namespace tagflow::detail {
 
@@ -24,7 +25,9 @@ class VirtualCarrier final : public FiringHost {
   VirtualCarrier();
   ~VirtualCarrier();
 
-  void load(Execution& execution, Instruction instruction, int worker);
+  void load(Execution& execution, Job job, int worker);
+  /// Of the job that was loaded last.
+  std::uint32_t run_number() const noexcept { return run_number_; }
 
   /// Goes on with the loaded instruction. Once it is done, its `effects` must be emptied.
   Pause resume();
@@ -40,11 +43,16 @@ class VirtualCarrier final : public FiringHost {
   /// What the call waits for is outside the simulation, and so takes no virtual time.
   void call_elsewhere(const std::function<void()>& call) override { call(); }
 
+  Clock::duration processor_time() const override { return processor_time_; }
+  void add_processor_time(Clock::duration time) { processor_time_ += time; }
+
  private:
   void pause(Pause reason);
 
   Execution* execution_ = nullptr;
   std::optional<Instruction> instruction_;
+  std::uint32_t run_number_ = 0;
+  Clock::duration processor_time_{};
   Effects effects_;
   Pause pause_;
   /// Whichever of the fiber and its caller is not running.

@@ -1,6 +1,7 @@
 #include "simulator/virtual_rank.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "protocol/header.hpp"
@@ -18,35 +19,58 @@ Clock::duration wake_delay(Clock::duration idle) {
                               : std::min<Clock::duration>(idle / 4, MonitorPace::brisk) / 2;
 }
 
-double slowdown_of(const Machine& machine, Rank rank) {
-  return rank < std::ssize(machine.slowdowns) ? machine.slowdowns[static_cast<std::size_t>(rank)]
-                                              : 1;
+template <class Trait>
+Trait trait_of(Rank rank, const std::vector<Trait>& listed, Trait usual) {
+  return rank < std::ssize(listed) ? listed[static_cast<std::size_t>(rank)] : usual;
 }
 
 }  // namespace
 
-VirtualRank::VirtualRank(World& world, Layout layout, const TraceSetting& trace)
+VirtualRank::VirtualRank(World& world, Rank rank)
     : world_(world),
-      rank_(layout.rank()),
-      slowdown_(slowdown_of(world.machine, rank_)),
-      execution_(
-          0, std::move(layout), [&world] { return world.agenda.now(); }, trace),
-      workers_(static_cast<std::size_t>(own_workers(execution_.layout().cluster()))),
-      monitor_pace_(execution_.layout().ranks()) {}
+      rank_(rank),
+      slowdown_(trait_of(rank, world.machine.slowdowns, 1.0)),
+      clock_error_(trait_of(rank, world.machine.clock_errors, {})),
+      workers_(static_cast<std::size_t>(trait_of(rank, world.machine.workers, 1))),
+      monitor_pace_(static_cast<int>(world.machine.workers.size())) {}
 
-void VirtualRank::start() {
+Clock::time_point VirtualRank::local_time() const {
+  const Clock::time_point now = world_.agenda.now();
+  return now + clock_error_.offset + scaled(now.time_since_epoch(), clock_error_.drift);
+}
+
+template <class Event>
+void VirtualRank::tell_all_runs(Event event) {
+  for (std::uint32_t run = 0; run < runs_.size(); ++run) {
+    if (!runs_[run].outcome) {
+      std::invoke(event, *runs_[run].execution, effects_);
+      carry_out(run, effects_);
+    }
+  }
+}
+
+void VirtualRank::start(Layout layout, const TraceSetting& trace) {
+  const auto run = static_cast<std::uint32_t>(runs_.size());
+  const std::optional<std::string> objection =
+      fair_share_.find_objection(layout.structure().groups);
+  runs_.push_back({std::make_unique<Execution>(
+      run, std::move(layout), [this] { return local_time(); }, fair_share_, trace)});
   monitor_pace_.hurry(world_.agenda.now());
-  execution_.start(std::nullopt, effects_);
-  carry_out(effects_);
+  runs_[run].execution->start(objection ? std::optional(refusal(*objection)) : std::nullopt,
+                              effects_);
+  carry_out(run, effects_);
+  if (run > 0) {
+    return;
+  }
   for (int worker = 0; worker < std::ssize(workers_); ++worker) {
     world_.agenda.after({}, [this, worker] { take_turn(worker); });
   }
   tick();
 }
 
-void VirtualRank::cancel() {
-  execution_.cancel(effects_);
-  carry_out(effects_);
+void VirtualRank::cancel(std::uint32_t run) {
+  runs_[run].execution->cancel(effects_);
+  carry_out(run, effects_);
 }
 
 void VirtualRank::deliver(Incoming incoming) {
@@ -70,26 +94,32 @@ void VirtualRank::take_turn(int worker) {
     VirtualCarrier* carrier = self.due.front();
     self.due.pop_front();
     resume(*carrier);
-  } else if (std::optional<Job> job = pool_->pop()) {
-    if (execution_.layout().graph()[job->instruction.node].kind != NodeKind::serial) {
-      lend();
+  } else if (std::optional<Job> job = take_job()) {
+    const Layout& layout = runs_[job->run_number].execution->layout();
+    if (layout.graph()[job->instruction.node].kind != NodeKind::serial) {
+      lend(job->run_number);
     }
-    fire(std::move(job->instruction), worker);
+    fire(std::move(*job), worker);
   } else {
     self.idle_since = world_.agenda.now();
-    execution_.idle(effects_);
-    carry_out(effects_);
+    tell_all_runs(&Execution::idle);
   }
 }
 
-void VirtualRank::fire(Instruction instruction, int worker) {
+std::optional<Job> VirtualRank::take_job() {
+  std::optional<Job> job = group_pools_.pop(!pool_->empty());
+  return job ? std::move(job) : pool_->pop();
+}
+
+void VirtualRank::fire(Job job, int worker) {
   if (world_.spare_carriers.empty()) {
     world_.carriers.push_back(std::make_unique<VirtualCarrier>());
     world_.spare_carriers.push_back(world_.carriers.back().get());
   }
   VirtualCarrier& carrier = *world_.spare_carriers.back();
   world_.spare_carriers.pop_back();
-  carrier.load(execution_, std::move(instruction), worker);
+  Execution& execution = *runs_[job.run_number].execution;
+  carrier.load(execution, std::move(job), worker);
   resume(carrier);
 }
 
@@ -114,7 +144,7 @@ void VirtualRank::resume(VirtualCarrier& carrier) {
       }
     });
   } else {
-    carry_out(carrier.effects());
+    carry_out(carrier.run_number(), carrier.effects());
     world_.spare_carriers.push_back(&carrier);
   }
   wake(worker, world_.machine.instruction_overhead);
@@ -125,8 +155,9 @@ void VirtualRank::work(VirtualCarrier& carrier, Clock::duration duration) {
   std::size_t& busy_cores =
       world_.busy_cores[static_cast<std::size_t>(rank_ / world_.machine.ranks_per_host)];
   const double stretch = slowdown_ / core_speed(world_.machine, ++busy_cores);
-  hold_worker(carrier, std::chrono::ceil<Clock::duration>(duration * stretch),
-              [&busy_cores] { --busy_cores; });
+  const auto stretched = std::chrono::ceil<Clock::duration>(duration * stretch);
+  carrier.add_processor_time(stretched);
+  hold_worker(carrier, stretched, [&busy_cores] { --busy_cores; });
 }
 
 void VirtualRank::hold_worker(VirtualCarrier& carrier, Clock::duration duration,
@@ -161,11 +192,29 @@ std::optional<int> VirtualRank::idle_worker() const {
                                 : std::nullopt;
 }
 
-void VirtualRank::add_fireable(Instruction instruction) {
-  pool_->push({.run = nullptr, .instruction = std::move(instruction)});
+void VirtualRank::add_fireable(std::uint32_t run, Instruction instruction) {
+  const FairShare::Account* account = runs_[run].execution->account_of(instruction);
+  Job job{
+      .run = nullptr, .instruction = std::move(instruction), .run_number = run, .account = account};
+  if (account != nullptr) {
+    group_pools_.push(std::move(job));
+  } else {
+    pool_->push(std::move(job));
+  }
   if (const std::optional<int> worker = idle_worker()) {
     wake(*worker, {});
   }
+}
+
+void VirtualRank::set_alarm(std::uint32_t run, Clock::time_point local) {
+  const Clock::duration delay = scaled(local - local_time(), 1 / (1 + clock_error_.drift));
+  // Rounding must not have it ring early.
+  world_.agenda.after(delay + Clock::duration(2), [this, run] {
+    if (!runs_[run].outcome) {
+      runs_[run].execution->ring(effects_);
+      carry_out(run, effects_);
+    }
+  });
 }
 
 void VirtualRank::monitor() {
@@ -175,15 +224,14 @@ void VirtualRank::monitor() {
 }
 
 void VirtualRank::tick() {
-  execution_.tick(effects_);
-  carry_out(effects_);
+  tell_all_runs(&Execution::tick);
   lend_if_all_are_busy();
   world_.agenda.after(tick_period, [this] { tick(); });
 }
 
 void VirtualRank::lend_if_all_are_busy() {
-  if (in_kernels_ == std::ssize(workers_)) {
-    lend();
+  for (std::uint32_t run = 0; run < runs_.size() && in_kernels_ == std::ssize(workers_); ++run) {
+    lend(run);
   }
 }
 
@@ -191,46 +239,53 @@ void VirtualRank::receive_all() {
   for (const Incoming& incoming : std::exchange(inbox_, {})) {
     charge_for(incoming.parcel);
     ParcelReader reader(incoming.parcel);
-    if (const Header header = read_header(reader); !outcome_) {
-      execution_.receive(incoming, header, reader, effects_);
-      carry_out(effects_);
+    const Header header = read_header(reader);
+    if (const auto run = static_cast<std::uint32_t>(header.run); !runs_[run].outcome) {
+      runs_[run].execution->receive(incoming, header, reader, effects_);
+      carry_out(run, effects_);
     }
   }
 }
 
-void VirtualRank::lend() {
-  const JobFilter may_go = [this](const Job& job) {
-    return execution_.is_worth_lending(job.instruction, world_.agenda.now());
+void VirtualRank::lend(std::uint32_t run) {
+  Execution& execution = *runs_[run].execution;
+  const JobFilter may_go = [&](const Job& job) {
+    return job.run_number == run && execution.is_worth_lending(job.instruction, local_time());
   };
-  while (execution_.has_borrower()) {
-    std::vector<Instruction> surplus = pool_->take_surplus(may_go);
+  while (execution.has_borrower()) {
+    std::vector<Instruction> surplus = execution.layout().is_metered()
+                                           ? group_pools_.take_surplus(may_go)
+                                           : pool_->take_surplus(may_go);
     if (surplus.empty()) {
       return;
     }
-    execution_.lend(std::move(surplus), effects_);
-    carry_out(effects_);
+    execution.lend(std::move(surplus), effects_);
+    carry_out(run, effects_);
   }
 }
 
-void VirtualRank::carry_out(Effects& effects) {
+void VirtualRank::carry_out(std::uint32_t run, Effects& effects) {
   for (AddressedParcel& addressed : std::exchange(effects.parcels, {})) {
     charge_for(addressed.parcel);
     world_.network.send(rank_, addressed.to, std::move(addressed.parcel), overhead_);
   }
   for (Instruction& instruction : std::exchange(effects.fireable, {})) {
     if (world_.machine.jitter == Clock::duration::zero()) {
-      add_fireable(std::move(instruction));
+      add_fireable(run, std::move(instruction));
     } else {
       // An event must be copyable.
       const auto held = std::make_shared<Instruction>(std::move(instruction));
       world_.agenda.after(world_.network.jitter(),
-                          [this, held] { add_fireable(std::move(*held)); });
+                          [this, run, held] { add_fireable(run, std::move(*held)); });
     }
+  }
+  for (const Clock::time_point alarm : std::exchange(effects.alarms, {})) {
+    set_alarm(run, alarm);
   }
   std::ranges::move(std::exchange(effects.notices, {}), std::back_inserter(world_.notices));
   if (effects.outcome) {
-    outcome_ = std::exchange(effects.outcome, std::nullopt);
-    ++world_.ranks_done;
+    runs_[run].outcome = std::exchange(effects.outcome, std::nullopt);
+    ++world_.ranks_done[run];
   }
 }
 

@@ -10,7 +10,7 @@
 #include "runtime/monitor_pace.hpp"
 #include "simulator/virtual_carrier.hpp"
 #include "simulator/virtual_network.hpp"
-#include "workers/pool.hpp"
+#include "workers/group_pools.hpp"
 
 namespace tagflow::detail {
 
@@ -22,23 +22,25 @@ struct World {
   std::vector<std::unique_ptr<VirtualCarrier>> carriers{};
   std::vector<VirtualCarrier*> spare_carriers{};
   std::vector<std::string> notices{};
-  int ranks_done = 0;
+  /// By run: how many ranks know its outcome.
+  std::vector<int> ranks_done{};
   /// By host: how many workers are kept busy by a kernel.
   std::vector<std::size_t> busy_cores = std::vector<std::size_t>(machine.workers.size());
 };
 
-/// One rank in the simulator. It drives its Execution as the real workers and monitor do: workers
+/// One rank in the simulator. It drives its Executions as the real workers and monitor do: workers
 /// receive between instructions, wake the later the longer they have been idle, and a rank whose
 /// workers are all in kernels sees its messages at the monitor's next poll.
 class VirtualRank {
  public:
-  VirtualRank(World& world, Layout layout, const TraceSetting& trace);
+  VirtualRank(World& world, Rank rank);
 
-  void start();
-  void cancel();
+  /// Runs are numbered in the order of these calls, and all ranks must start each at the same time.
+  void start(Layout layout, const TraceSetting& trace);
+  void cancel(std::uint32_t run);
   void deliver(Incoming incoming);
 
-  const std::optional<Outcome>& outcome() const noexcept { return outcome_; }
+  const std::optional<Outcome>& outcome(std::uint32_t run) const { return runs_[run].outcome; }
 
  private:
   struct VirtualWorker {
@@ -48,26 +50,39 @@ class VirtualRank {
     std::deque<VirtualCarrier*> due{};
   };
 
+  struct VirtualRun {
+    std::unique_ptr<Execution> execution;
+    std::optional<Outcome> outcome{};
+  };
+
+  Clock::time_point local_time() const;
+  /// Has each run that is not over take an `event(execution, effects)`.
+  template <class Event>
+  void tell_all_runs(Event event);
   void take_turn(int worker);
-  void fire(Instruction instruction, int worker);
+  std::optional<Job> take_job();
+  void fire(Job job, int worker);
   void resume(VirtualCarrier& carrier);
   void work(VirtualCarrier& carrier, Clock::duration duration);
   void hold_worker(VirtualCarrier& carrier, Clock::duration duration, Agenda::Event at_end);
   void charge_for(const Parcel& parcel);
   void wake(int worker, Clock::duration delay);
   std::optional<int> idle_worker() const;
-  void add_fireable(Instruction instruction);
+  void add_fireable(std::uint32_t run, Instruction instruction);
+  void set_alarm(std::uint32_t run, Clock::time_point local);
   void monitor();
   void tick();
   void lend_if_all_are_busy();
   void receive_all();
-  void lend();
-  void carry_out(Effects& effects);
+  void lend(std::uint32_t run);
+  void carry_out(std::uint32_t run, Effects& effects);
 
   World& world_;
   Rank rank_;
   double slowdown_;
-  Execution execution_;
+  ClockError clock_error_;
+  FairShare fair_share_;
+  std::vector<VirtualRun> runs_;
   std::vector<VirtualWorker> workers_;
   /// How many of them are kept busy by a kernel.
   int in_kernels_ = 0;
@@ -77,8 +92,8 @@ class VirtualRank {
   /// Processor time that the interpreter has used, and that the next free worker must serve.
   Clock::duration overhead_{};
   Effects effects_;
-  std::optional<Outcome> outcome_;
   std::unique_ptr<Pool> pool_ = std::make_unique<Pool>();
+  GroupPools group_pools_{fair_share_};
 };
 
 }  // namespace tagflow::detail

@@ -7,10 +7,14 @@
 
 namespace tagflow::detail {
 
-CpuMeter::Absence CpuMeter::sample(TraceTime now) noexcept {
+std::chrono::nanoseconds thread_processor_time() noexcept {
   timespec used{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  const TraceTime processor_time = (TraceTime{used.tv_sec} * 1'000'000'000) + used.tv_nsec;
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+CpuMeter::Absence CpuMeter::sample(TraceTime now) noexcept {
+  const TraceTime processor_time = thread_processor_time().count();
   const TraceTime passed = now + period - std::exchange(due_, now + period);
   const TraceTime absent =
       passed - (processor_time - std::exchange(processor_time_, processor_time));

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include "trace/format.hpp"
 
 namespace tagflow::detail {
+
+/// What the calling thread has used so far.
+std::chrono::nanoseconds thread_processor_time() noexcept;
 
 /// Samples the processor time of the thread that calls it, and so finds the time that it had none.
 class CpuMeter {

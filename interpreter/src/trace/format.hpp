@@ -52,6 +52,7 @@ enum class EventKind : std::uint8_t {
   note = 3,
   transfer = 4,
   credit_wait = 5,
+  incident = 6,
 };
 
 // The bits of a firing's first byte.
@@ -76,6 +77,27 @@ enum class NoteKind : std::uint8_t {
 };
 
 enum class TransferKind : std::uint8_t { tokens = 0, loan = 1, repayment = 2 };
+
+/// Something that has to do with a deadline.
+enum class IncidentKind : std::uint8_t {
+  // What became of an item of a live stream, at its head. It lasts from the capture until then.
+  in_time = 0,
+  late = 1,
+  no_credit = 2,
+  no_time = 3,
+  no_slot = 4,
+  expired = 5,
+  /// It lasts for the slot.
+  missed_slot = 6,
+  /// A node has left out an item whose firm deadline had passed. It lasts from that deadline.
+  skipped = 7,
+  /// A node has found a hard deadline missed. It lasts from the capture.
+  failed = 8,
+  // Which result a race gave. It lasts from the item's arrival there.
+  best = 9,
+  best_late = 10,
+  best_untried = 11,
+};
 
 /// Why a stream's head has no credit.
 enum class Shortage : std::uint8_t {

@@ -98,7 +98,7 @@ std::string spell_stats(const Layout& layout, const Totals& totals) {
     rows.push_back({report.nodes[node].name, std::to_string(count), spell_time(kernel),
                     spell_each(kernel, count), spell_time(dispatch), spell_each(dispatch, count)});
   }
-  return spell_table(rows);
+  return spell_table(rows) + describe_timing(report);
 }
 
 }  // namespace tagflow::detail

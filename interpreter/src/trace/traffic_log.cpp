@@ -36,16 +36,26 @@ void TrafficLog::add(const LoggedTransfer& transfer) {
 }
 
 void TrafficLog::add_credit_wait(NodeId head, Shortage shortage, Age age, TraceTime start) {
+  add_period(EventKind::credit_wait, static_cast<std::uint8_t>(shortage), head, age, start, now());
+}
+
+void TrafficLog::add_incident(IncidentKind kind, NodeId node, Age age, TraceTime start,
+                              TraceTime end) {
+  add_period(EventKind::incident, static_cast<std::uint8_t>(kind), node, age, start, end);
+}
+
+void TrafficLog::add_period(EventKind event, std::uint8_t kind, NodeId node, Age age,
+                            TraceTime start, TraceTime end) {
   const std::scoped_lock lock(mutex_);
   if (!journal_.make_room(5 * longest_varint)) {
     return;
   }
   VarintWriter writer = journal_.writer();
-  writer.byte(EventKind::credit_wait);
-  writer.byte(shortage);
-  writer.number(head);
+  writer.byte(event);
+  writer.byte(kind);
+  writer.number(node);
   writer.number(age);
-  write_period(writer, start, now());
+  write_period(writer, start, end);
   journal_.commit(writer);
 }
 

@@ -24,8 +24,8 @@ struct LoggedTransfer {
   std::span<const Stamp> makers{};
 };
 
-/// The events of a rank that belong to no one thread: what arrives, and waits for credit.
-/// Thread-safe.
+/// The events of a rank that belong to no one thread: what arrives, waits for credit, and
+/// incidents. Thread-safe.
 class TrafficLog {
  public:
   TrafficLog(LaneNumber lane, const TraceClock& clock, PageBudget budget)
@@ -37,9 +37,14 @@ class TrafficLog {
   void add(const LoggedTransfer& transfer);
   void add_credit_wait(NodeId head, Shortage shortage, Age age, TraceTime start);
 
+  void add_incident(IncidentKind kind, NodeId node, Age age, TraceTime start, TraceTime end);
+
   Journal& journal() noexcept { return journal_; }
 
  private:
+  void add_period(EventKind event, std::uint8_t kind, NodeId node, Age age, TraceTime start,
+                  TraceTime end);
+
   const TraceClock& clock_;
   std::mutex mutex_;
   Journal journal_;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "dataflow/instruction.hpp"
+#include "groups/fair_share.hpp"
 
 namespace tagflow::detail {
 
@@ -15,6 +17,10 @@ struct Job {
   /// The thread whose own handle `run` is, if any. Threads that copied one handle for every job
   /// would fight over its count.
   int handle_owner = -1;
+  /// Enough of the run's number to tell it from the others that are active.
+  std::uint32_t run_number = 0;
+  /// Null unless it waits for its turn by share and deadline.
+  const FairShare::Account* account = nullptr;
 };
 
 }  // namespace tagflow::detail

@@ -19,6 +19,8 @@ class alignas(64) Pool {
  public:
   void push(Job&& job);
   std::optional<Job> pop();
+  /// What `pop` would give. There must be one, and no other thread may use the pool meanwhile.
+  const Instruction& peek() const { return jobs_.back().instruction; }
   /// For another worker: the job of the oldest age that its owner would fire last. In a tree that
   /// is the largest branch, so the thief need not soon come back.
   std::optional<Job> steal();

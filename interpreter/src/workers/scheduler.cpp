@@ -17,6 +17,10 @@ Scheduler::Scheduler(int threads)
     : pools_(static_cast<std::size_t>(threads)), inbox_(first_inbox_nodes) {}
 
 void Scheduler::push(int thread, Job&& job) {
+  if (job.account != nullptr) [[unlikely]] {
+    group_pools_.push(std::move(job));
+    return;
+  }
   if (job.instruction.urgency == Urgency::last) {
     source_calls_.push(std::move(job));
     return;
@@ -43,12 +47,26 @@ std::optional<Job> Scheduler::take(int thread) {
       --posted_;
     });
   }
+  std::optional<Job> job = group_pools_.empty() ? find(thread) : find_by_share(thread);
+  if (job) {
+    share();
+  }
+  return job;
+}
+
+std::optional<Job> Scheduler::find_by_share(int thread) {
+  std::optional<Job> job = group_pools_.pop(has_ungrouped_work());
+  if (!job) {
+    job = find(thread);
+  }
+  // Another worker may have been quicker at the ungrouped job that had the turn.
+  return job ? std::move(job) : group_pools_.pop(false);
+}
+
+std::optional<Job> Scheduler::find(int thread) {
   std::optional<Job> job = pools_[static_cast<std::size_t>(thread)].pop();
   if (!job) {
     job = find_elsewhere(thread);
-  }
-  if (job) {
-    share();
   }
   return job;
 }
@@ -65,7 +83,7 @@ std::optional<Job> Scheduler::find_elsewhere(int thread) {
 }
 
 bool Scheduler::has_surplus() const {
-  return !has_sleepers() && has_pooled_jobs();
+  return !has_sleepers() && (has_pooled_jobs() || !group_pools_.empty());
 }
 
 std::vector<Instruction> Scheduler::take_surplus(const JobFilter& may_go) {
@@ -74,7 +92,7 @@ std::vector<Instruction> Scheduler::take_surplus(const JobFilter& may_go) {
       return surplus;
     }
   }
-  return {};
+  return group_pools_.take_surplus(may_go);
 }
 
 void Scheduler::share() {
@@ -105,7 +123,11 @@ bool Scheduler::sleep(Clock::time_point deadline, const std::atomic<bool>& alarm
 }
 
 bool Scheduler::has_work() const {
-  return posted_ > 0 || !source_calls_.empty() || has_pooled_jobs();
+  return posted_ > 0 || has_ungrouped_work() || !group_pools_.empty();
+}
+
+bool Scheduler::has_ungrouped_work() const {
+  return !source_calls_.empty() || has_pooled_jobs();
 }
 
 bool Scheduler::has_pooled_jobs() const {

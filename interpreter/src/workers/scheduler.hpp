@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dataflow/firing_host.hpp"
+#include "workers/group_pools.hpp"
 #include "workers/pool.hpp"
 
 namespace tagflow::detail {
@@ -21,13 +22,16 @@ class Scheduler {
  public:
   explicit Scheduler(int threads);
 
+  FairShare& fair_share() noexcept { return fair_share_; }
+
   /// Adds a job to the pool of `thread`, which must go on to call `take` or `share`.
   void push(int thread, Job&& job);
 
   /// Adds a job from a thread that has no pool.
   void post(Job job);
 
-  /// The best job in the thread's own pool, else one stolen, else a source's next call.
+  /// A job whose group or deadline has the turn; else the best in the thread's own pool, else one
+  /// stolen, else a source's next call.
   std::optional<Job> take(int thread);
 
   /// Whether jobs are waiting that no worker is free for, and some of them for another rank.
@@ -53,9 +57,14 @@ class Scheduler {
   bool is_closed() const noexcept { return closed_; }
 
  private:
+  std::optional<Job> find_by_share(int thread);
+  std::optional<Job> find(int thread);
   std::optional<Job> find_elsewhere(int thread);
+  bool has_ungrouped_work() const;
   bool has_pooled_jobs() const;
 
+  FairShare fair_share_;
+  GroupPools group_pools_{fair_share_};
   std::vector<Pool> pools_;
   /// The pools that may hold jobs come first: those of standby threads are seldom used.
   std::atomic<std::size_t> pools_in_use_ = 1;

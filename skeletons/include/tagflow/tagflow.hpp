@@ -8,6 +8,7 @@
 #include <tagflow/graph/firing.hpp>
 #include <tagflow/graph/sendable.hpp>
 #include <tagflow/graph/tag.hpp>
+#include <tagflow/graph/timing.hpp>
 #include <tagflow/interpreter/read.hpp>
 #include <tagflow/interpreter/run_main.hpp>
 #include <tagflow/interpreter/runtime.hpp>
@@ -16,6 +17,7 @@
 #include <tagflow/skeletons/stream/branch.hpp>
 #include <tagflow/skeletons/stream/collect.hpp>
 #include <tagflow/skeletons/stream/data_farm.hpp>
+#include <tagflow/skeletons/stream/deadline.hpp>
 #include <tagflow/skeletons/stream/factory.hpp>
 #include <tagflow/skeletons/stream/farm.hpp>
 #include <tagflow/skeletons/stream/filter.hpp>
@@ -23,7 +25,9 @@
 #include <tagflow/skeletons/stream/fold.hpp>
 #include <tagflow/skeletons/stream/from.hpp>
 #include <tagflow/skeletons/stream/graph_builder.hpp>
+#include <tagflow/skeletons/stream/in_group.hpp>
 #include <tagflow/skeletons/stream/itermem.hpp>
+#include <tagflow/skeletons/stream/live.hpp>
 #include <tagflow/skeletons/stream/loop_while.hpp>
 #include <tagflow/skeletons/stream/pin.hpp>
 #include <tagflow/skeletons/stream/pipeline.hpp>

@@ -37,6 +37,13 @@ class Firing {
   /// are meant to finish.
   virtual std::stop_token stop_token() const noexcept = 0;
 
+  /// Until this age's deadline, or the end of the budget that this call is under, whichever is
+  /// first. Negative once that has passed, and `nanoseconds::max()` if there is neither.
+  virtual std::chrono::nanoseconds time_left() const noexcept = 0;
+  /// False once nobody will use this call's result, so that it may as well return anything now: its
+  /// age has missed a firm deadline or follows a failure, or its side of a `deadline` has lost.
+  virtual bool is_wanted() const noexcept = 0;
+
   /// Waits while the worker fires other instructions, which share its `thread_local`s and `errno`.
   template <class Rep, class Period>
   void sleep_for(std::chrono::duration<Rep, Period> duration) {

@@ -22,6 +22,9 @@ class Graph {
   void connect(Outlet producer, Port port);
 
   void pin(NodeId node, Place place);
+  // These two mark the sources from the node `first` on. One that is marked already stays as it is.
+  void make_live(NodeId first, const Live& live);
+  void put_in_group(NodeId first, const Group& group);
 
   const Node& operator[](NodeId node) const { return nodes_[node]; }
   const Input& operator[](Port port) const { return nodes_[port.node].inputs[port.input]; }

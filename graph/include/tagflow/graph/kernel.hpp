@@ -3,6 +3,7 @@
 #include <tagflow/graph/firing.hpp>
 #include <tagflow/graph/value.hpp>
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -29,6 +30,8 @@ class Kernel {
 
   /// How many items an opened source expects to give.
   virtual std::optional<std::uint64_t> length() { return std::nullopt; }
+  /// The time between the items of an opened source, if it has a rate of its own.
+  virtual std::optional<std::chrono::duration<double>> period() { return std::nullopt; }
 
   /// Appends a value for each of the node's outputs, after those of the batch's earlier items.
   /// These differ:

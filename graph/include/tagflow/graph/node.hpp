@@ -2,7 +2,9 @@
 
 #include <tagflow/graph/kernel.hpp>
 #include <tagflow/graph/tag.hpp>
+#include <tagflow/graph/timing.hpp>
 
+#include <chrono>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -132,6 +134,15 @@ struct Node {
   bool light = false;
   /// One input may expand without end, so a cancellation stops it like a source.
   bool lazy = false;
+
+  /// For a source.
+  std::optional<Live> live{};
+  /// For a source, or the nodes of a system. What follows from it is in the same group.
+  std::optional<Group> group{};
+
+  /// For a choice, which then is a race: it may send its input down both sides. Its merge passes on
+  /// the token of side 0 if that comes within this time, and else that of side 1.
+  std::optional<std::chrono::nanoseconds> budget{};
 
   /// For a scatter.
   PartsType parts{};

@@ -2,14 +2,18 @@
 
 #include <tagflow/graph/graph.hpp>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
 namespace tagflow::detail {
 
 using StreamId = std::uint32_t;
+using GroupId = std::uint32_t;
+inline constexpr GroupId no_group = std::numeric_limits<GroupId>::max();
 
 /// How one node of a valid graph relates to the others.
 struct NodeLinks {
@@ -33,6 +37,14 @@ struct NodeLinks {
   std::vector<std::size_t> previous_serials;
   /// For a serial node, the reverse: where its end token goes.
   std::vector<Port> next_serials;
+  /// A state that is carried from age to age follows from it, so no deadline may skip it.
+  bool is_spared = false;
+};
+
+/// What the ages of a live stream are held to.
+struct Timeliness {
+  std::chrono::nanoseconds deadline{};
+  Strictness strictness = Strictness::soft;
 };
 
 struct StreamLinks {
@@ -41,6 +53,9 @@ struct StreamLinks {
   std::vector<Port> readers{};
   /// The most times that its items have been numbered anew since a source.
   std::size_t renumberings = 0;
+  /// Set if the stream is live: its source is, or a stream that its head reads.
+  std::optional<Timeliness> timeliness{};
+  GroupId group = no_group;
 };
 
 /// Arrays, and the sweeps that use them. To the rest of the graph it is one serial node, and all
@@ -61,6 +76,7 @@ struct Structure {
   /// Every node after all its producers, but for lagging ones and those in its own system.
   std::vector<NodeId> order;
   std::vector<SystemLinks> systems{};
+  std::vector<Group> groups{};
 };
 
 /// The system that begins with the node `first`.

@@ -64,10 +64,26 @@ class Runtime {
     return start_graph(build_graph(std::move(program)));
   }
 
+  /// Starts `program` as a member of `group`, but for any streams that have a group of their own.
+  /// Throws UsageError on a share that is out of range.
+  template <Program AnyProgram>
+  Run start(AnyProgram program, const Group& group) {
+    detail::check_group(group);
+    detail::Graph graph = build_graph(std::move(program));
+    graph.put_in_group(0, group);
+    return start_graph(std::move(graph));
+  }
+
   /// Starts `program` and waits for it.
   template <Program AnyProgram>
   Report run(AnyProgram program) {
     Run started = start(std::move(program));
+    return started.wait();
+  }
+
+  template <Program AnyProgram>
+  Report run(AnyProgram program, const Group& group) {
+    Run started = start(std::move(program), group);
     return started.wait();
   }
 

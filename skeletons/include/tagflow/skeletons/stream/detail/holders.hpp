@@ -7,6 +7,8 @@
 #include <tagflow/skeletons/stream/factory.hpp>
 #include <tagflow/skeletons/stream/skeleton.hpp>
 
+#include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -53,6 +55,24 @@ std::optional<std::uint64_t> length_of(std::reference_wrapper<Function>& functio
   return length_of(function.get());
 }
 
+using Period = std::optional<std::chrono::duration<double>>;
+
+template <class Function>
+Period period_of(Function& function) {
+  if constexpr (requires {
+                  { function.period() } -> std::convertible_to<Period>;
+                }) {
+    return function.period();
+  } else {
+    return std::nullopt;
+  }
+}
+
+template <class Function>
+Period period_of(std::reference_wrapper<Function>& function) {
+  return period_of(function.get());
+}
+
 template <class Function>
 void finish_if_able(Function& function, Firing& firing) {
   if constexpr (requires { function.finish(firing); }) {
@@ -77,6 +97,7 @@ class SerialHolder : public Kernel {
   explicit SerialHolder(Given function) : function_(std::move(function)) {}
 
   std::optional<std::uint64_t> length() override { return length_of(function_); }
+  Period period() override { return period_of(function_); }
   void finish(Firing& firing) override { finish_if_able(function_, firing); }
 
   template <class Action>
@@ -99,6 +120,7 @@ class DeferredHolder : public Kernel {
 
   void open(Firing& firing) override { product_ = manufacture(factory_, firing); }
   std::optional<std::uint64_t> length() override { return length_of(function_in(*product_)); }
+  Period period() override { return period_of(function_in(*product_)); }
 
   void finish(Firing& firing) override {
     const auto finished = std::move(product_);

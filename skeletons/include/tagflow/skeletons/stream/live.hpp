@@ -1,0 +1,19 @@
+#pragma once
+
+#include <tagflow/graph/timing.hpp>
+#include <tagflow/skeletons/stream/detail/marking.hpp>
+
+#include <utility>
+
+namespace tagflow {
+
+/// Makes a source live, or the source that a pipeline begins with. It no longer waits for the rest
+/// of the program: each item gets a deadline, and one that there is no room or time for is dropped,
+/// which leaves its age absent. Throws UsageError on a time that is out of range.
+template <class Beginning>
+Skeleton auto live(const Live& timing, Beginning beginning) {
+  detail::check_timing(timing);
+  return detail::marked<&detail::Graph::make_live>(timing, std::move(beginning));
+}
+
+}  // namespace tagflow
