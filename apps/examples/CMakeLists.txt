@@ -1,4 +1,4 @@
-foreach(example binarize new_skeleton squares)
+foreach(example binarize new_skeleton squares stitch)
   tagflow_add_program(example-${example} ${example}.cpp)
   target_link_libraries(example-${example} PRIVATE tagflow::tagflow)
 endforeach()

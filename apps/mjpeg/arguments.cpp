@@ -58,6 +58,7 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
                                         "A built-in moving picture for IN")
       ->type_name("WxH:FRAMES")
       ->check(flags::passes([](const std::string& text) { Pattern::parse(text); }));
+  flags::declare_live_flags(command, arguments.live);
   command.callback([&arguments] { settle_files(arguments); });
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "flags/live.hpp"
 #include "flags/run_app.hpp"
 #include "mjpeg/encoder_settings.hpp"
 #include "mjpeg/pattern.hpp"
@@ -17,6 +18,7 @@ struct Arguments {
   EncoderSettings encoder;
   /// Zero to encode each frame whole.
   int strips = 0;
+  flags::LiveFlags live;
 };
 
 /// Has `command` fill in `arguments` when it parses.

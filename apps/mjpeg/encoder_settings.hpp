@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace tagflow::mjpeg {
@@ -21,5 +22,10 @@ struct EncoderSettings {
   Tuning tuning = Tuning::visual;
   RestartMarkers restart_markers = RestartMarkers::none;
 };
+
+/// For a frame that there is too little time for.
+inline EncoderSettings cheaper_than(const EncoderSettings& settings) {
+  return {.quality = std::max(1, settings.quality / 4)};
+}
 
 }  // namespace tagflow::mjpeg

@@ -1,15 +1,17 @@
 #include <tagflow/media.hpp>
 #include <tagflow/tagflow.hpp>
 
+#include <chrono>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <ranges>
+#include <utility>
 
 #include "flags/checks.hpp"
 #include "flags/run_app.hpp"
 #include "mjpeg/arguments.hpp"
 #include "mjpeg/jpeg_encoder.hpp"
+#include "mjpeg/steady_writer.hpp"
 #include "mjpeg/strips.hpp"
 #include "mjpeg/summary.hpp"
 
@@ -25,14 +27,18 @@ Skeleton auto read_input(const std::filesystem::path& path, media::VideoFormat& 
                 }));
 }
 
-Skeleton auto draw_input(const Pattern& pattern) {
+Skeleton auto draw_input(const Pattern& pattern, std::optional<Live> timing) {
+  const media::Rational rate = pattern.format.frame_rate;
+  if (timing && !timing->period) {
+    timing->period = std::chrono::duration<double>(rate.denominator) / rate.numerator;
+  }
   const auto draw = [&pattern](std::uint64_t frame) { return draw_pattern(pattern.format, frame); };
-  return pipeline(from(std::views::iota(std::uint64_t{0}, pattern.length)),
+  return pipeline(live(timing, from(std::views::iota(std::uint64_t{0}, pattern.length))),
                   farm(stage("draw", draw)));
 }
 
-Skeleton auto encode_whole(const EncoderSettings& settings) {
-  return stage("encode", per_worker([settings] { return JpegEncoder(settings); }));
+Skeleton auto encode_whole(const char* name, const EncoderSettings& settings) {
+  return stage(name, per_worker([settings] { return JpegEncoder(settings); }));
 }
 
 Skeleton auto encode_in_strips(const EncoderSettings& settings, int strips) {
@@ -41,24 +47,38 @@ Skeleton auto encode_in_strips(const EncoderSettings& settings, int strips) {
              join_strips);
 }
 
+/// In a live run, a frame that has too little time for `best` gets a cheaper encoding.
+Stream<media::JpegFrame> encode(Stream<media::Frame>&& frames, const Skeleton auto& best,
+                                const EncoderSettings& settings,
+                                const std::optional<Live>& timing) {
+  if (!timing) {
+    return std::move(frames) | farm(best);
+  }
+  const auto fallback = encode_whole("encode cheaply", cheaper_than(settings));
+  return std::move(frames) | deadline(timing->deadline, best, fallback);
+}
+
 void transcode(Runtime& runtime, const Arguments& arguments) {
   media::VideoFormat format = arguments.pattern ? arguments.pattern->format : media::VideoFormat();
   std::optional<media::VideoWriter> writer;
-  const auto open_output = [&] { return std::ref(writer.emplace(arguments.output, format)); };
-  const auto write = sink("write", deferred(open_output));
+  const auto open_output = [&] { return SteadyWriter(writer.emplace(arguments.output, format)); };
+  // A recording is better for a late frame than for none.
+  const std::optional<Live> timing = flags::timing_of(arguments.live, Strictness::soft);
+  const EncoderSettings& settings = arguments.encoder;
 
-  const auto run_from = [&](const Skeleton auto& frames) {
-    const EncoderSettings& settings = arguments.encoder;
-    if (arguments.strips == 0) {
-      return runtime.run(pipeline(frames, farm(encode_whole(settings)), write));
-    }
-    return runtime.run(pipeline(frames, farm(encode_in_strips(settings, arguments.strips)), write));
-  };
-  const Report report = arguments.pattern ? run_from(draw_input(*arguments.pattern))
-                                          : run_from(read_input(arguments.input, format));
+  GraphBuilder graph;
+  auto frames = arguments.pattern ? graph.add(draw_input(*arguments.pattern, timing))
+                                  : graph.add(live(timing, read_input(arguments.input, format)));
+  auto encoded = arguments.strips == 0
+                     ? encode(std::move(frames), encode_whole("encode", settings), settings, timing)
+                     : encode(std::move(frames), encode_in_strips(settings, arguments.strips),
+                              settings, timing);
+  std::move(encoded) | sink("write", deferred(open_output));
+  const Report report = runtime.run(graph);
   if (writer) {
     print_summary(report, writer->bytes_written());
   }
+  flags::print_timing(runtime, "tagflow-mjpeg", report);
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ class Declaration {
     command_.add_option("IN", arguments.input, "A video or a picture, or - for standard input")
         ->type_name("FILE")
         ->required();
+    flags::declare_live_flags(command_, arguments.live);
   }
 
   Declaration& frames(bool is_required) {

@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <vector>
 
+#include "flags/live.hpp"
 #include "flags/run_app.hpp"
+#include "vision/lanes/follower.hpp"
 #include "vision/operators/operator.hpp"
 #include "vision/tracking/tracker.hpp"
 
@@ -23,7 +25,8 @@ struct Arguments {
   int tiles = 0;
   int tolerance = 24;
   TrackerSettings tracker;
-  double road_top = 0.62;
+  double road_top = usual_road_top;
+  flags::LiveFlags live;
 };
 
 /// Has `program` fill in `arguments` when it parses.

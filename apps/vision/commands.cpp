@@ -5,6 +5,7 @@
 
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "vision/files/annotation.hpp"
 #include "vision/files/json_lines.hpp"
@@ -16,7 +17,12 @@ namespace tagflow::vision {
 namespace {
 
 Skeleton auto read_input(const Arguments& arguments) {
-  return media::read_frames(arguments.input);
+  return live(flags::timing_of(arguments.live, Strictness::firm),
+              media::read_frames(arguments.input));
+}
+
+void run_and_tell(Runtime& runtime, Program auto program) {
+  flags::print_timing(runtime, "tagflow-vision", runtime.run(std::move(program)));
 }
 
 Skeleton auto grey() {
@@ -48,13 +54,14 @@ void run_analysis(Runtime& runtime, const Skeleton auto& analysis, const Argumen
   const auto frames = graph.add(read_input(arguments));
   const auto findings = frames | analysis;
   report(frames, findings, arguments);
-  runtime.run(graph);
+  run_and_tell(runtime, graph);
 }
 
 }  // namespace
 
 void run_filter(Runtime& runtime, const Arguments& arguments) {
-  runtime.run(
+  run_and_tell(
+      runtime,
       pipeline(read_input(arguments),
                farm(pipeline(grey(), apply_operators(arguments.operators, arguments.tiles))),
                write_frames("write", arguments.frames)));
@@ -62,9 +69,10 @@ void run_filter(Runtime& runtime, const Arguments& arguments) {
 
 void run_binarize(Runtime& runtime, const Arguments& arguments) {
   const int tiles = arguments.tiles;
-  runtime.run(pipeline(read_input(arguments),
-                       farm(pipeline(grey(), find_threshold(tiles), apply_threshold(tiles))),
-                       write_frames("write", arguments.frames)));
+  run_and_tell(runtime,
+               pipeline(read_input(arguments),
+                        farm(pipeline(grey(), find_threshold(tiles), apply_threshold(tiles))),
+                        write_frames("write", arguments.frames)));
 }
 
 void run_label(Runtime& runtime, const Arguments& arguments) {
@@ -81,7 +89,7 @@ void run_segment(Runtime& runtime, const Arguments& arguments) {
   if (!arguments.frames.empty()) {
     segments | farm(stage("paint", paint_segments)) | write_frames("write", arguments.frames);
   }
-  runtime.run(graph);
+  run_and_tell(runtime, graph);
 }
 
 void run_track(Runtime& runtime, const Arguments& arguments) {

@@ -1,3 +1,4 @@
+#include <tagflow/graph/error.hpp>
 #include <tagflow/graph/graph.hpp>
 
 #include <fmt/core.h>
@@ -34,7 +35,10 @@ void Graph::pin(NodeId node, Place place) {
   nodes_.at(node).pin = std::move(place);
 }
 
-void Graph::make_live(NodeId first, const Live& live) {
+void Graph::make_live(NodeId first, const std::optional<Live>& live) {
+  if (live && !is_source(nodes_.at(first))) {
+    throw UsageError("fields cannot be a live source; give them a live stream through as_stage");
+  }
   for (Node& node : std::span(nodes_).subspan(first)) {
     if (is_source(node) && !node.live) {
       node.live = live;

@@ -18,6 +18,7 @@ tagflow_add_program(
   sabotage_test.cpp
   skeleton_test.cpp
   stream_test.cpp
+  timing_test.cpp
   value_test.cpp
   waiting_test.cpp)
 target_include_directories(test-conformance PRIVATE ..)

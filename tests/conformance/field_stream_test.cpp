@@ -37,6 +37,16 @@ auto powers() {
   return as_source(std::move(program), outlet);
 }
 
+TEST_CASE("fields can take a live stream and be in a group, but are no live source") {
+  const Live timing{.deadline = std::chrono::hours(1), .period = std::chrono::microseconds(100)};
+  Numbers sums;
+  const Report report = runtime().run(
+      pipeline(live(timing, from(count_to(50))), pair_sums(), collect(sums)), {"fields", 0.5});
+  CHECK(sums.size() == on_rank_0(report.live.at(0).delivered - 1));
+  CHECK(report.groups.at(0).name == "fields");
+  CHECK_THROWS_AS(runtime().run(pipeline(live(timing, powers()), ignore)), UsageError);
+}
+
 TEST_CASE("fields are a stage, whose ages are the items that are not absent") {
   const auto is_even = [](int number) { return number % 2 == 0; };
   Numbers expected;

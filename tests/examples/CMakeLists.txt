@@ -13,6 +13,8 @@ expect_output(
   ........ "..##...." "..##...." ........
   ........ "....##.." "....##.." ........)
 expect_output(new_skeleton 6a1b abc)
+# Which pictures pair up depends on the wall's clock, and is tested in virtual time.
+expect_output(stitch "((L[0-5]|--) (R[0145]|--)\n)*(L[0-5]|--) (R[0145]|--)")
 if(TARGET example-opencv_mat)
   expect_output(opencv_mat 10000 20000 30000 40000)
 endif()

@@ -3,6 +3,7 @@
 #include <tagflow/fields.hpp>
 #include <tagflow/tagflow.hpp>
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,10 @@ void misuse(tagflow::Runtime& runtime) {
   runtime.run(pipeline(numbers, itermem(0, &std::pair<int, int>::first), ignore));
 #elif defined(UNEQUAL_SIDES)
   runtime.run(pipeline(numbers, branch(same, same, listed), ignore));
+#elif defined(UNEQUAL_FALLBACK)
+  runtime.run(pipeline(numbers, deadline(std::chrono::seconds(1), same, listed), ignore));
+#elif defined(LIVE_STAGE)
+  runtime.run(pipeline(numbers, live({.deadline = std::chrono::seconds(1)}, same), ignore));
 #elif defined(WRONG_CONDITION)
   runtime.run(pipeline(numbers, filter(listed), ignore));
 #elif defined(LOOP_CHANGES_TYPE)

@@ -27,6 +27,8 @@ tagflow_add_app(
   overhead/thread_benches.cpp
   process.cpp
   race.cpp
+  realtime/live_bench.cpp
+  realtime/share_bench.cpp
   referee.cpp
   sheet.cpp
   sift/sift_bench.cpp

@@ -16,6 +16,7 @@
 #include "bench/mjpeg/peers.hpp"
 #include "bench/on_ranks.hpp"
 #include "bench/overhead/benches.hpp"
+#include "bench/realtime/benches.hpp"
 #include "bench/setting.hpp"
 #include "bench/sift/benches.hpp"
 #include "bench/trace/benches.hpp"
@@ -51,10 +52,16 @@ void run_benchmarks(const Benchmarks& benchmarks, const std::vector<std::string>
   std::filesystem::remove_all(setting.scratch);
 }
 
+void bench_realtime(const Setting& setting, Sheet& sheet) {
+  bench_live(setting, sheet);
+  bench_shares(setting, sheet);
+}
+
 Benchmarks benchmarks_on_ranks() {
   return {{"balance", bench_balance},
           {"call", bench_call},
           {"ranks", bench_ranks},
+          {"realtime", bench_realtime},
           {"stencil", bench_stencil_on_ranks}};
 }
 

@@ -19,9 +19,10 @@ std::filesystem::path findings_in(const Setting& setting) {
 }  // namespace
 
 void start_on_ranks(const std::string& name, const Setting& setting, Sheet& sheet) {
-  run_timed(on_two_ranks() + Command{own_program(), "--on-ranks", name, "--scratch",
-                                     setting.scratch, "--rounds", std::to_string(setting.rounds),
-                                     "--seconds", std::to_string(setting.seconds)},
+  run_timed(on_two_ranks() + Command{own_program(), "--on-ranks", name, "--data", setting.data,
+                                     "--scratch", setting.scratch, "--rounds",
+                                     std::to_string(setting.rounds), "--seconds",
+                                     std::to_string(setting.seconds)},
             setting.scratch / "log");
   std::ifstream findings(findings_in(setting));
   sheet.read_json(findings);

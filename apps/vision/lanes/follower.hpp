@@ -11,6 +11,9 @@
 
 namespace tagflow::vision {
 
+/// A little below the horizon of a camera that looks straight ahead, as a share of the height.
+inline constexpr double usual_road_top = 0.62;
+
 /// The lane that the car is in, in the frame's pixels.
 struct Lane {
   /// Left and right. Each goes from the last row up to the top of the road, or is empty.

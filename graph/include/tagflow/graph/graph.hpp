@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <ranges>
 #include <string>
 #include <unordered_map>
@@ -23,7 +24,7 @@ class Graph {
 
   void pin(NodeId node, Place place);
   // These two mark the sources from the node `first` on. One that is marked already stays as it is.
-  void make_live(NodeId first, const Live& live);
+  void make_live(NodeId first, const std::optional<Live>& live);
   void put_in_group(NodeId first, const Group& group);
 
   const Node& operator[](NodeId node) const { return nodes_[node]; }

@@ -3,6 +3,8 @@
 #include <tagflow/graph/timing.hpp>
 #include <tagflow/skeletons/stream/detail/marking.hpp>
 
+#include <concepts>
+#include <optional>
 #include <utility>
 
 namespace tagflow {
@@ -13,7 +15,14 @@ namespace tagflow {
 template <class Beginning>
 Skeleton auto live(const Live& timing, Beginning beginning) {
   detail::check_timing(timing);
-  return detail::marked<&detail::Graph::make_live>(timing, std::move(beginning));
+  return detail::marked<&detail::Graph::make_live>(std::optional(timing), std::move(beginning));
+}
+
+/// For a program that finds out only when it runs. With no timing, the source stays as it is.
+template <std::same_as<std::optional<Live>> OptionalLive, class Beginning>
+Skeleton auto live(const OptionalLive& timing, Beginning beginning) {
+  return timing ? live(*timing, std::move(beginning))
+                : detail::marked<&detail::Graph::make_live>(timing, std::move(beginning));
 }
 
 }  // namespace tagflow

@@ -1,0 +1,64 @@
+#include "flags/live.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <chrono>
+#include <iostream>
+#include <map>
+#include <sstream>
+#include <string>
+
+#include "flags/checks.hpp"
+
+namespace tagflow::flags {
+
+void declare_live_flags(CLI::App& command, LiveFlags& flags) {
+  const CLI::AsNumberWithUnit in_seconds(
+      std::map<std::string, double>{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}},
+      CLI::AsNumberWithUnit::UNIT_REQUIRED);
+  const std::map<std::string, Strictness> kinds{
+      {"soft", Strictness::soft}, {"firm", Strictness::firm}, {"hard", Strictness::hard}};
+  const auto set_strictness = [&flags, kinds](const std::string& name) {
+    flags.strictness = kinds.at(name);
+  };
+  const char* group = "Live input";
+  command
+      .add_flag("--live", flags.is_live, "Take frames as they come, and drop those that must wait")
+      ->group(group);
+  command.add_option("--deadline", flags.deadline, "For each frame, as in 50ms; implies --live")
+      ->type_name("TIME")
+      ->transform(CLI::Validator(in_seconds).description(""))
+      ->group(group);
+  command
+      .add_option_function<std::string>("--strictness", set_strictness,
+                                        "Whether a late frame is kept, dropped, or an error")
+      ->check(CLI::IsMember(kinds))
+      ->group(group);
+  command.add_option("--fps", flags.frames_a_second, "Play the input at this rate, not its own")
+      ->check(between(0.001, 1e6))
+      ->group(group);
+}
+
+std::optional<Live> timing_of(const LiveFlags& flags, Strictness usually) {
+  using Seconds = std::chrono::duration<double>;
+  if (!flags.is_live && !flags.deadline && !flags.strictness && !flags.frames_a_second) {
+    return std::nullopt;
+  }
+  // Long enough to ride out a busy moment, and short enough to look live.
+  constexpr double default_deadline = 0.2;
+  Live timing{.deadline = Seconds(flags.deadline.value_or(default_deadline)),
+              .strictness = flags.strictness.value_or(flags.deadline ? usually : Strictness::soft)};
+  if (flags.frames_a_second) {
+    timing.period = Seconds(1 / *flags.frames_a_second);
+  }
+  return timing;
+}
+
+void print_timing(const Runtime& runtime, std::string_view program, const Report& report) {
+  std::istringstream lines(runtime.rank() == 0 ? describe_timing(report) : "");
+  for (std::string line; std::getline(lines, line);) {
+    std::cerr << std::string(program) + ": " + line + '\n';
+  }
+}
+
+}  // namespace tagflow::flags
