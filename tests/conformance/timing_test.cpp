@@ -120,6 +120,20 @@ TEST_CASE("a best result that never comes gives way to the fallback") {
   CHECK(report.deadlines.at(0).fallbacks == 4);
 }
 
+TEST_CASE("the fallback's result goes on while the best is still being worked on" *
+          doctest::skip(is_sequential())) {
+  std::atomic<int> received = 0;
+  const auto outlast = [&received](int number, Firing& firing) {
+    while (received <= number) {
+      firing.sleep_for(200us);
+    }
+    return number;
+  };
+  const auto receive = [&received](int /*number*/) { ++received; };
+  runtime().run(pipeline(from(count_to(3)), on_rank(0, deadline(5ms, outlast, negated)), receive));
+  CHECK(received == on_rank_0(3));
+}
+
 TEST_CASE("with no deadline, a kernel has all the time and is wanted") {
   const auto ask = [](int /*number*/, Firing& firing) {
     return firing.is_wanted() && firing.time_left() == std::chrono::nanoseconds::max();

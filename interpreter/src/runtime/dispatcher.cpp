@@ -152,7 +152,8 @@ void Dispatcher::ring(PoolNumber pool, Effects& effects) {
 
 void Dispatcher::set_alarms(const std::shared_ptr<ActiveRun>& run, Effects& effects) {
   for (const Clock::time_point time : effects.alarms) {
-    alarms_.set(time, run);
+    // A job's own handle would expire with that job.
+    alarms_.set(time, run->weak_from_this());
   }
   effects.alarms.clear();
   // This thread may be in a long kernel by then.
