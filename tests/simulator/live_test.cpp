@@ -226,7 +226,7 @@ TEST_CASE("kernels know how long they have, and whether they are still wanted") 
   const auto ask = [&](int item, Firing& firing) {
     for (const Duration step : {10ms, 50ms}) {
       simulate_work(step);
-      left.push_back(std::chrono::round<std::chrono::milliseconds>(firing.time_left()));
+      left.emplace_back(std::chrono::round<std::chrono::milliseconds>(firing.time_left()));
       wanted.push_back(firing.is_wanted());
     }
     return item;

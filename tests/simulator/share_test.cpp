@@ -5,6 +5,7 @@
 #include <climits>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "simulator/timed_parts.hpp"
@@ -40,7 +41,7 @@ class Tab {
 
 template <class Body>
 auto endless(const Group& group, Body body) {
-  return pipeline(in_group(group, numbers(INT_MAX)), body, [](int /*item*/) {});
+  return pipeline(in_group(group, numbers(INT_MAX)), std::move(body), [](int /*item*/) {});
 }
 
 void check_near(double share, double expected) {

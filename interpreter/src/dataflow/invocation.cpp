@@ -16,6 +16,13 @@ bool is_accepted(Gap gap, Accepts accepts) {
          (gap == Gap::bypassed && accepts == Accepts::absence_and_bypass);
 }
 
+Reception reception_of(std::optional<Gap> gap, bool is_forsaken) {
+  if (gap == Gap::discarded) {
+    return Reception::unread;
+  }
+  return is_forsaken ? Reception::expired : Reception::taken;
+}
+
 }  // namespace
 
 void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) {
@@ -73,7 +80,7 @@ std::optional<Gap> Invocation::fire_timed(Inputs inputs, Outputs& outputs) {
     gap = Gap::discarded;
   }
   const Arrival arrival{.age = position_.age,
-                        .reception = is_forsaken ? Reception::expired : Reception::taken,
+                        .reception = reception_of(gap, is_forsaken),
                         .started = started,
                         .finished = finished};
   const std::size_t ports_read = is_reader(setting_.layout.graph()[node_]) ? inputs.size() : 0;

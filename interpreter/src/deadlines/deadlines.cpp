@@ -49,7 +49,7 @@ bool Deadlines::screen(NodeId node, const Position& position, Clock::time_point 
   if (!has_item(layout_.graph()[node], inputs)) {
     return is_useless;
   }
-  if (is_expired(node, position, now)) {
+  if (is_expired(node, position, now) && now <= wanted_until(position)) {
     log(IncidentKind::skipped, node, position.age, position.due, now);
   }
   if (is_useless) {

@@ -60,7 +60,7 @@ void Fates::note(Item& item, const Arrival& arrival) const {
 
 void Fates::settle(const Item& item) {
   if (item.reception == Reception::unread) {
-    // It lies past the end of a zip, and so was never part of the run.
+    // It lies past a failure or the end of a zip, and so is no part of the run.
     --counts_.produced;
     return;
   }

@@ -128,7 +128,7 @@ void Races::advance(RaceList::iterator race, Clock::time_point now, Moves& moves
   if (race->fallback_result && has_come(race->verdict_due)) {
     const IncidentKind cause =
         race->is_best_tried ? IncidentKind::best_late : IncidentKind::best_untried;
-    decide(*race, std::move(*race->fallback_result), cause, now, moves);
+    decide(*race, std::move(race->fallback_result).value_or(Value()), cause, now, moves);
   }
 }
 

@@ -64,6 +64,10 @@ bool Crew::is_relieved(const BlockedCall& call) const {
 }
 
 void Crew::relieve(const BlockedCall& call) {
+  // A camera's calls block one after another, and must not each put another thread to work.
+  if (std::ranges::any_of(duties_, [&call](StandbyDuty& duty) { return duty.prolong(call); })) {
+    return;
+  }
   for (StandbyDuty& duty : duties_) {
     if (duty.assign(call)) {
       return;

@@ -44,6 +44,16 @@ class StandbyDuty {
     return true;
   }
 
+  /// Returns false unless the standby is still at work for a call that has returned.
+  bool prolong(const BlockedCall& call) {
+    const std::scoped_lock lock(mutex_);
+    if (is_free_ || is_still_blocked(call_)) {
+      return false;
+    }
+    call_ = call;
+    return true;
+  }
+
   /// For the standby: ends its duty, and sleeps until the next, the deadline, `alarm` or `close`.
   void wait_for_next(Clock::time_point deadline, const std::atomic<bool>& alarm) {
     std::unique_lock lock(mutex_);
