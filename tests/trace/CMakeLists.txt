@@ -1,8 +1,8 @@
 # Traces of simulated runs have times that are known beforehand.
 tagflow_add_suite(
   trace
-  SOURCES analysis_test.cpp fields_test.cpp plan_test.cpp prediction_test.cpp reader_test.cpp
-          recording_test.cpp stored_test.cpp
+  SOURCES analysis_test.cpp fields_test.cpp live_test.cpp plan_test.cpp prediction_test.cpp
+          reader_test.cpp recording_test.cpp stored_test.cpp
   LIBRARIES tagflow::tagflow tagflow_predict)
 target_compile_definitions(test-trace PRIVATE TAGFLOW_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 

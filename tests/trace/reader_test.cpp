@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// With every kind of event.
+/// With every kind of event but incidents.
 std::string sample_trace() {
   const auto decode = [](int item, Firing& firing) {
     firing.label("photo");
@@ -26,6 +26,28 @@ std::string sample_trace() {
                       ending()),
              {.workers = {1, 1}, .window = 2});
   return read_file(traces.path());
+}
+
+/// With ages that are in time, expire and are dropped at the source, and with fallbacks.
+std::string live_trace() {
+  const Live timing{.deadline = 30ms, .strictness = Strictness::firm, .period = 8ms};
+  SimulatedTraces traces;
+  traces.run(pipeline(in_group({"all", 1}, live(timing, items(60))), farm(taking("heavy", 17ms)),
+                      deadline(4ms, in_parts(3), taking("cheap", 1ms)), ending()),
+             {.workers = {1, 1}});
+  return read_file(traces.path());
+}
+
+/// Adds one event to the own lane of the first rank.
+std::string with_event(const std::string& bytes, const TracedRun& run, std::string_view event) {
+  const detail::BlockHeader header{
+      .kind = static_cast<std::uint32_t>(detail::BlockKind::events),
+      .lane = static_cast<detail::LaneNumber>(run.setup.ranks.front().lanes - 1),
+      .size = static_cast<std::uint32_t>(event.size()),
+      .content_checksum = detail::block_checksum(std::as_bytes(std::span(event)))};
+  std::string block(detail::block_header_size, '\0');
+  std::ranges::copy(encode(header), std::as_writable_bytes(std::span(block)).begin());
+  return bytes + block + std::string(event);
 }
 
 /// Where each block's header stands.
@@ -130,7 +152,13 @@ TEST_CASE("any changed byte gets a refusal") {
 }
 
 TEST_CASE("nonsense with fitting checksums is refused, or else is safe to use") {
-  const std::string whole = sample_trace();
+  std::string whole = sample_trace();
+  SUBCASE("in a plain run") {
+    CHECK(Specimen().read(whole).incidents.empty());
+  }
+  SUBCASE("in a live run") {
+    whole = live_trace();
+  }
   const std::vector<std::size_t> offsets = block_offsets(whole);
   const Specimen specimen;
   std::mt19937 random(2);
@@ -149,6 +177,44 @@ TEST_CASE("nonsense with fitting checksums is refused, or else is safe to use") 
   }
   CHECK(refused > 300);
   CHECK(used > 50);
+}
+
+TEST_CASE("a live run that is killed has the incidents up to then") {
+  const std::string whole = live_trace();
+  const Specimen specimen;
+  std::vector<std::uint64_t> produced;
+  for (const std::size_t offset : block_offsets(whole) | std::views::drop(1)) {
+    const TracedRun run = specimen.read(whole.substr(0, offset));
+    const Timing timing = summarise(run).timing;
+    produced.push_back(timing.streams.at(0).report.produced);
+    CHECK(timing.groups.empty());
+    CHECK(use_in_every_way(run) > 0);
+  }
+  CHECK(std::ranges::is_sorted(produced));
+  CHECK(std::ranges::any_of(produced, [](auto count) { return 0 < count && count < 60; }));
+  CHECK(produced.back() == 60);
+}
+
+TEST_CASE("an incident of an unknown kind, or at a node that cannot have it, is damage") {
+  const std::string whole = live_trace();
+  const Specimen specimen;
+  const TracedRun run = specimen.read(whole);
+  const auto refusal_of = [&](IncidentKind kind, NodeId node) {
+    const std::string event{static_cast<char>(detail::EventKind::incident),
+                            static_cast<char>(kind),
+                            static_cast<char>(node),
+                            0,
+                            0,
+                            0};
+    return specimen.refusal_of(with_event(whole, run, event));
+  };
+  const NodeId source = node_named(run, "items");
+  CHECK(refusal_of(IncidentKind::late, source).empty());
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the damage.
+  CHECK(refusal_of(IncidentKind{12}, source).ends_with("damaged: an event is of an unknown kind"));
+  CHECK(refusal_of(IncidentKind::late, 100).ends_with("a node or a rank that the run lacks"));
+  CHECK(refusal_of(IncidentKind::late, node_named(run, "end")).ends_with("has a deadline"));
+  CHECK(refusal_of(IncidentKind::best, source).ends_with("is no race has decided one"));
 }
 
 TEST_CASE("a foreign file is refused by its first bytes") {

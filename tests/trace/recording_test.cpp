@@ -139,7 +139,7 @@ TEST_CASE("labels and spans do nothing in a run that is not traced") {
   CHECK(was_traced);
 }
 
-TEST_CASE("filtered items are drops, and a failure's later ages too") {
+TEST_CASE("filtered items are skipped, and a failure's later ages too") {
   const auto picky = [](int item) { return item == 8 ? throw std::runtime_error("no") : item; };
   const TracedRun run = traced(pipeline(items(9), filter([](int item) { return item % 4 == 0; }),
                                         stage("picky", picky), ending()),

@@ -45,8 +45,14 @@ inline bool is_rightly_made(const trace::TracedRun& run, trace::FiringId firing,
   const detail::InputRecord& port = node.inputs[std::min(input, node.inputs.size() - 1)];
   const trace::Token token = inputs_of(run, firing)[input];
   if (token.maker == trace::no_firing) {
-    // The state before the first age, and what was lost on the wire, are the work of no firing.
-    return (port.lags && call.age == 0) || token.content == 0;
+    // The state before the first age, what was lost on the wire, and the gap for what a live stream
+    // has dropped, are the work of no firing.
+    const bool is_absent =
+        token.content == static_cast<std::uint32_t>(detail::InputContent::absent);
+    const detail::StreamId stream = run.structure.nodes[port.producer.node].output_stream;
+    const bool is_dropped =
+        is_absent && trace::is_live(run.setup.nodes[run.structure.streams[stream].head]);
+    return (port.lags && call.age == 0) || token.content == 0 || is_dropped;
   }
   const trace::Call& maker = run.firings[token.maker];
   const trace::NodeRecord& making = run.setup.nodes[maker.node];

@@ -25,7 +25,7 @@ TEST_CASE("traces of version 1 open whole") {
   CHECK(label_of(labelled, summary.slowest.front()) == "photo 7.jpg");
   CHECK(noted_time(labelled, summary.slowest.front(), NoteKind::wait) / 10'000'000 == 20);
   CHECK(std::ranges::count(labelled.notes, "parse", &Note::text) == 10);
-  CHECK(summary.load.nodes[node_named(labelled, "drop")].drops == 2);
+  CHECK(summary.load.nodes[node_named(labelled, "drop")].skips == 2);
   CHECK(summary.passages.size() == 8);
   CHECK(summary.load.links.size() == 2);
   CHECK(!labelled.credit_waits.empty());

@@ -20,7 +20,7 @@ TEST_CASE("every run of the conformance suite has a sound trace, and can be repl
     }
     check_soundness(run);
     if (state_of(run) == "finished" && run.firings.size() < 20'000 &&
-        run.structure.systems.empty()) {
+        run.structure.systems.empty() && !has_deadlines(run)) {
       INFO("run ", number);
       CHECK(predict::replay_seconds({predict::Script(run), {}, {.ranks = 3}}) > 0);
       ++replayed;

@@ -30,6 +30,12 @@ std::uint64_t hash_on(std::uint64_t hash, std::uint64_t number) {
 }
 
 void refuse_unless_replayable(const TracedRun& run) {
+  if (has_deadlines(run)) {
+    throw Error(
+        fmt::format("run {} has a live source or a deadline, whose work depends on the clock and "
+                    "cannot be replayed",
+                    run.number));
+  }
   if (!run.ending || !run.ending->error.empty()) {
     throw Error(
         fmt::format("only the work of a whole run can be replayed, and run {} is listed as {}",

@@ -4,9 +4,21 @@
 
 #include <stdexcept>
 
-namespace tagflow::detail {
-
 // A member's name is its key in stored traces, and an enumerator's name here is its value there.
+
+namespace tagflow {
+
+// NOLINTBEGIN(misc-use-internal-linkage,modernize-avoid-c-arrays): the macro's own code.
+NLOHMANN_JSON_SERIALIZE_ENUM(Strictness, {{Strictness::soft, "soft"},
+                                          {Strictness::firm, "firm"},
+                                          {Strictness::hard, "hard"}})
+// NOLINTEND(misc-use-internal-linkage,modernize-avoid-c-arrays)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupReport, name, required, feasible, obtained)
+
+}  // namespace tagflow
+
+namespace tagflow::detail {
 
 // NOLINTBEGIN(misc-use-internal-linkage,modernize-avoid-c-arrays): the macros' own code.
 NLOHMANN_JSON_SERIALIZE_ENUM(NodeKind, {{NodeKind::apply, "apply"},
@@ -33,13 +45,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRecord, producer, accepts, lags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputRecord, type, sendable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NodeRecord, name, kind, inputs, outputs, numbering,
                                                 exclusive, light, lazy, folds, rank, pinned, system,
-                                                ordered, counts_ages, takes_items, gives_items)
+                                                ordered, counts_ages, takes_items, gives_items,
+                                                deadline, strictness, budget, group)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankRecord, host, cores, host_cores, workers, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, program, start, process_seconds, launched, sequential,
                                    planned, fusion, batch, window, window_bytes, ranks, nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatusRecord, rank, peak_memory_bytes, lost_events)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallRecord, node, age, input)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EndRecord, end, ages, cancelled, error, stalls, counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EndRecord, end, ages, cancelled, error, stalls,
+                                                counts, groups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExitRecord, process_seconds)
 
 template <class Record>

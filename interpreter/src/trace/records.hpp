@@ -3,6 +3,8 @@
 #include <tagflow/graph/node.hpp>
 #include <tagflow/graph/structure.hpp>
 #include <tagflow/graph/tag.hpp>
+#include <tagflow/graph/timing.hpp>
+#include <tagflow/interpreter/report.hpp>
 
 #include <cstdint>
 #include <string>
@@ -16,6 +18,7 @@
 namespace tagflow::detail {
 
 inline constexpr Rank any_rank = -1;
+inline constexpr TraceTime no_time_limit = -1;
 
 struct InputRecord {
   Outlet producer{};
@@ -41,13 +44,20 @@ struct NodeRecord {
   /// Where it was placed, and whether a pin decided that. A plan's pins do not count.
   Rank rank = any_rank;
   bool pinned = false;
-  /// For an array or a sweep, the first node of its system. A trace may lack these five members.
+  /// For an array or a sweep, the first node of its system. A trace may lack this and what follows.
   std::int64_t system = -1;
   /// For a sweep.
   bool ordered = false;
   bool counts_ages = false;
   bool takes_items = false;
   bool gives_items = false;
+  /// For the head of a live stream.
+  TraceTime deadline = no_time_limit;
+  Strictness strictness = Strictness::soft;
+  /// For a choice that is a race.
+  TraceTime budget = no_time_limit;
+  /// Empty if it is in none.
+  std::string group{};
 };
 
 struct RankRecord {
@@ -104,6 +114,8 @@ struct EndRecord {
   std::vector<StallRecord> stalls{};
   /// The report's counts, by node and rank.
   std::vector<std::vector<std::uint64_t>> counts{};
+  /// A trace may lack this.
+  std::vector<GroupReport> groups{};
 };
 
 /// A runtime has been destroyed.

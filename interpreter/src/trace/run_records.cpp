@@ -21,6 +21,21 @@ void record_sweep(const SweepShape& sweep, Spread spread, NodeRecord& record) {
   record.gives_items = sweep.gives_items;
 }
 
+void record_timing(const Layout& layout, NodeId id, NodeRecord& record) {
+  const Node& node = layout.graph()[id];
+  if (const std::optional<Timeliness>& timeliness = layout.timeliness_of(id);
+      timeliness && is_head(node)) {
+    record.deadline = timeliness->deadline.count();
+    record.strictness = timeliness->strictness;
+  }
+  if (node.budget) {
+    record.budget = node.budget->count();
+  }
+  if (const GroupId group = layout.group_of(id); group != no_group) {
+    record.group = layout.structure().groups[group].name;
+  }
+}
+
 NodeRecord record_node(const Layout& layout, NodeId id) {
   const Node& node = layout.graph()[id];
   const Timetable* timetable = layout.cluster().timetable.get();
@@ -44,6 +59,7 @@ NodeRecord record_node(const Layout& layout, NodeId id) {
   if (node.sweep) {
     record_sweep(*node.sweep, layout.placement().spreads[id], record);
   }
+  record_timing(layout, id, record);
   return record;
 }
 
@@ -70,7 +86,10 @@ RunRecord record_run(const Layout& layout, TraceTime start) {
 }
 
 EndRecord record_end(const Layout& layout, const Outcome& outcome, TraceTime end) {
-  EndRecord record{.end = end, .ages = outcome.totals.ages, .cancelled = outcome.totals.cancelled};
+  EndRecord record{.end = end,
+                   .ages = outcome.totals.ages,
+                   .cancelled = outcome.totals.cancelled,
+                   .groups = outcome.totals.groups};
   if (outcome.failure) {
     const std::string& message = outcome.failure->message;
     record.error = message.empty() ? CancelledError().what() : message;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 #include <utility>
 
 #include "trace/analysis/evidence.hpp"
+#include "trace/analysis/live_verdict.hpp"
 #include "trace/spelling.hpp"
 
 namespace tagflow::trace {
@@ -20,10 +22,6 @@ constexpr const char* widen_binding = "Widen the binding: mpirun --bind-to none,
 
 double fraction(Time part, Time whole) {
   return static_cast<double>(part) / static_cast<double>(std::max<Time>(whole, 1));
-}
-
-std::string quoted_name(const TracedRun& run, NodeId node) {
-  return '"' + run.setup.nodes[node].name + '"';
 }
 
 // Each rule recognises one kind of bottleneck. docs/tracing.md lists their thresholds.
@@ -63,7 +61,10 @@ Diagnosis slow_serial_node(const Evidence& evidence) {
   const TracedRun& run = evidence.run;
   const auto held = [&](NodeId node) {
     const NodeLoad& load = evidence.load.nodes[node];
-    return fires_in_order(run.setup.nodes[node]) ? load.kernel + load.waited - load.opening : 0;
+    // A live source takes its time on purpose.
+    const bool may_be_slow =
+        fires_in_order(run.setup.nodes[node]) && !is_live_source(run.setup.nodes[node]);
+    return may_be_slow ? load.kernel + load.waited - load.opening : 0;
   };
   const NodeId node = node_with_most(run, held);
   if (share_of(held(node), run) < 0.6) {
@@ -203,9 +204,11 @@ Diagnosis busy_workers(const Evidence& evidence) {
                         widen_binding};
     }
   }
-  return Bottleneck{Kind::busy_workers, node, fmt::format("The {}.", work),
-                    "Make that kernel faster, or add workers or ranks; tagflow predict says what "
-                    "each would gain."};
+  return Bottleneck{
+      Kind::busy_workers, node, fmt::format("The {}.", work),
+      fmt::format(
+          "Make that kernel faster, or add workers or ranks{}.",
+          has_deadlines(evidence.run) ? "" : "; tagflow predict says what each would gain")};
 }
 
 Bottleneck little_parallelism(const Evidence& evidence) {
@@ -236,27 +239,45 @@ Bottleneck little_parallelism(const Evidence& evidence) {
           "Split that work into parts, with scm or a farm, or make it faster."};
 }
 
+Diagnosis first_that_holds(std::initializer_list<Diagnosis (*)(const Evidence&)> rules,
+                           const Evidence& evidence) {
+  for (const auto rule : rules) {
+    if (Diagnosis diagnosis = rule(evidence)) {
+      return diagnosis;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string_view name_of(Bottleneck::Kind kind) {
-  constexpr std::array names{"none",       "too_few_cores", "slow_opening",   "slow_source",
-                             "slow_stage", "slow_sink",     "blocked_kernel", "small_window",
-                             "fat_token",  "fine_grain",    "busy_workers",   "little_parallelism"};
+  constexpr std::array names{
+      "none",         "too_few_cores",      "slow_opening",     "slow_source", "slow_stage",
+      "slow_sink",    "blocked_kernel",     "small_window",     "fat_token",   "fine_grain",
+      "busy_workers", "little_parallelism", "missed_deadlines", "keeps_up"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
-Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path) {
+Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path,
+                           const Timing& timing) {
   if (std::ranges::none_of(run.firings, has_tag) || (run.ending && !run.ending->stalls.empty())) {
     return {};
   }
   const Evidence evidence = gather_evidence(run, load, critical_path);
-  for (const auto rule : {crowded_cores, slow_opening, slow_serial_node, small_window,
-                          blocked_kernel, fat_token, fine_grain, busy_workers}) {
-    if (Diagnosis diagnosis = rule(evidence)) {
-      return *std::move(diagnosis);
-    }
+  const Diagnosis overload = first_that_holds(
+      {crowded_cores, slow_serial_node, blocked_kernel, fat_token, busy_workers}, evidence);
+  if (Diagnosis losses = judge_losses(run, timing, overload)) {
+    return *std::move(losses);
   }
-  return little_parallelism(evidence);
+  if (timing.is_paced) {
+    return judge_keeping_up(timing, evidence.use);
+  }
+  const Diagnosis diagnosis =
+      first_that_holds({crowded_cores, slow_opening, slow_serial_node, small_window, blocked_kernel,
+                        fat_token, fine_grain, busy_workers},
+                       evidence);
+  return diagnosis ? *diagnosis : little_parallelism(evidence);
 }
 
 }  // namespace tagflow::trace

@@ -7,11 +7,12 @@
 
 #include "trace/analysis/load.hpp"
 #include "trace/analysis/path.hpp"
+#include "trace/analysis/timing.hpp"
 #include "trace/model/traced_run.hpp"
 
 namespace tagflow::trace {
 
-/// What most keeps a run from being faster.
+/// What most keeps a run from being faster, or a live one from being in time.
 struct Bottleneck {
   enum class Kind : std::uint8_t {
     none,
@@ -26,11 +27,14 @@ struct Bottleneck {
     fine_grain,
     busy_workers,
     little_parallelism,
+    missed_deadlines,
+    /// A live run that has no bottleneck, and so gets no advice.
+    keeps_up,
   };
 
   Kind kind = Kind::none;
   std::optional<NodeId> node{};
-  /// One plain sentence each. They quote the node's name as it is.
+  /// Plain sentences. They quote the node's name as it is.
   std::string finding{};
   std::string advice{};
 };
@@ -38,6 +42,7 @@ struct Bottleneck {
 std::string_view name_of(Bottleneck::Kind kind);
 
 /// None, with no words, for a run that has stalled or has had no item.
-Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path);
+Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& critical_path,
+                           const Timing& timing);
 
 }  // namespace tagflow::trace

@@ -22,7 +22,7 @@ void add_firings(const TracedRun& run, const Thread& thread, Load& load) {
     NodeLoad& node = load.nodes[call.node];
     node.count += count_of(run, call);
     node.counts[static_cast<std::size_t>(thread.rank)] += count_of(run, call);
-    node.drops += is_drop(call) ? 1U : 0U;
+    node.skips += is_skipped(call) ? 1U : 0U;
     node.kernel += call.end - call.start;
     if (call.outcome == CallOutcome::opened || call.outcome == CallOutcome::finished) {
       node.opening += call.end - call.start;
@@ -36,7 +36,10 @@ void add_note(const TracedRun& run, const Note& note, Load& load) {
   const Call& call = run.firings[note.firing];
   NodeLoad& node = load.nodes[call.node];
   const Time length = note.end - note.start;
-  if (note.kind == NoteKind::wait) {
+  // A standby takes over from a live source that is blocked until its next item comes.
+  const bool awaits_item =
+      note.kind == NoteKind::blocked && is_live_source(run.setup.nodes[call.node]);
+  if (note.kind == NoteKind::wait || awaits_item) {
     node.waited += length;
     node.kernel -= length;
     busy_time_of(run.threads[call.thread], load) -= length;

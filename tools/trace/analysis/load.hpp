@@ -11,7 +11,7 @@ struct NodeLoad {
   /// The calls that returned, as in the run's report: in all, and by rank.
   std::uint64_t count = 0;
   std::vector<std::uint64_t> counts{};
-  std::uint64_t drops = 0;
+  std::uint64_t skips = 0;
   /// The time for which it held a worker, its opening and finishing included.
   Time kernel = 0;
   Time dispatch = 0;
@@ -20,7 +20,8 @@ struct NodeLoad {
   // The parts of `kernel` in which it had no processor.
   Time blocked = 0;
   Time preempted = 0;
-  /// Beside `kernel`: the time for which it waited through its Firing.
+  /// Beside `kernel`: the time for which it waited through its Firing, or as a live source was
+  /// blocked.
   Time waited = 0;
 };
 

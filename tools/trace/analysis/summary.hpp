@@ -7,6 +7,7 @@
 #include "trace/analysis/latency.hpp"
 #include "trace/analysis/load.hpp"
 #include "trace/analysis/path.hpp"
+#include "trace/analysis/timing.hpp"
 #include "trace/model/traced_run.hpp"
 
 namespace tagflow::trace {
@@ -18,8 +19,10 @@ struct Summary {
   std::vector<Passage> passages;
   Quantiles latency;
   Path critical_path;
-  /// Up to ten, the slowest first.
+  /// Up to ten, the slowest first. Those of a live source, which may wait for its items, are left
+  /// out.
   std::vector<FiringId> slowest;
+  Timing timing;
   Bottleneck bottleneck;
 };
 

@@ -71,6 +71,16 @@ void select_details(TracedRun& run, const Renumbering& renumbered) {
   std::erase_if(run.transfers, [](const Transfer& transfer) { return transfer.makers.empty(); });
 }
 
+void select_incidents(TracedRun& run, AgeRange ages) {
+  std::erase_if(run.incidents,
+                [ages](const Incident& incident) { return !holds(ages, incident.age); });
+  // An item may be captured before its first firing, and a missed slot has none of its own.
+  for (const Incident& incident : run.incidents) {
+    run.start = std::min(run.start, incident.start);
+    run.end = std::max(run.end, incident.end);
+  }
+}
+
 }  // namespace
 
 AgeRange parse_age_range(std::string_view text) {
@@ -93,6 +103,7 @@ TracedRun select_ages(TracedRun run, AgeRange ages) {
   }
   run.start = std::ranges::min(run.firings, {}, &Call::start).start;
   run.end = std::ranges::max(run.firings, {}, &Call::end).end;
+  select_incidents(run, ages);
   std::erase_if(run.credit_waits, [&](const CreditWait& wait) {
     return !holds(ages, wait.age) || wait.start < run.start || wait.end > run.end;
   });

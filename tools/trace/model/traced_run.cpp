@@ -58,6 +58,11 @@ std::string spell_tag(const TracedRun& run, FiringId firing) {
                      call->context != no_firing ? "..." : "", path);
 }
 
+bool has_deadlines(const TracedRun& run) {
+  return std::ranges::any_of(run.setup.nodes, is_live) ||
+         std::ranges::any_of(run.setup.nodes, is_race);
+}
+
 std::string_view name_of(CallOutcome outcome) {
   constexpr std::array names{"returned", "threw",  "ran out", "discarded",
                              "bypassed", "absent", "opened",  "finished"};
@@ -77,6 +82,22 @@ std::string_view name_of(TransferKind kind) {
 std::string_view name_of(Shortage shortage) {
   constexpr std::array names{"ages", "bytes", "homes", "readers"};
   return names.at(static_cast<std::size_t>(shortage));
+}
+
+std::string_view name_of(IncidentKind kind) {
+  constexpr std::array names{"in_time", "late",    "no_credit",   "no_time",
+                             "no_slot", "expired", "missed_slot", "skipped",
+                             "failed",  "best",    "best_late",   "best_untried"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(Strictness strictness) {
+  constexpr std::array names{"soft", "firm", "hard"};
+  return names.at(static_cast<std::size_t>(strictness));
+}
+
+std::string quoted_name(const TracedRun& run, NodeId node) {
+  return '"' + run.setup.nodes[node].name + '"';
 }
 
 }  // namespace tagflow::trace

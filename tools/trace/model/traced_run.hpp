@@ -12,6 +12,7 @@
 namespace tagflow::trace {
 
 using detail::CallOutcome;
+using detail::IncidentKind;
 using detail::NodeId;
 using detail::NodeKind;
 using detail::NodeRecord;
@@ -52,7 +53,8 @@ struct Call {
 
 /// A token that a firing was given.
 struct Token {
-  /// None if its record was lost or not selected. A maker ends before its token's consumer starts.
+  /// None if its record was lost or not selected, or if it is the gap for an item that a live
+  /// stream has dropped or missed. A maker ends before its token's consumer starts.
   FiringId maker = no_firing;
   /// A `detail::InputContent`, which stops growing at 4 GiB.
   std::uint32_t content = 0;
@@ -104,6 +106,16 @@ struct CreditWait {
   Time end = 0;
 };
 
+/// Something that has to do with a deadline. Its kind says what its node and its times are.
+struct Incident {
+  IncidentKind kind = IncidentKind::in_time;
+  NodeId node = 0;
+  Rank rank = 0;
+  Age age = 0;
+  Time start = 0;
+  Time end = 0;
+};
+
 /// One run of a trace. The reader has checked that every number in it names something that exists.
 struct TracedRun {
   /// Its place among the file's runs, from 0, and how many those are.
@@ -130,6 +142,8 @@ struct TracedRun {
   std::vector<Transfer> transfers{};
   /// By start.
   std::vector<CreditWait> credit_waits{};
+  /// By end.
+  std::vector<Incident> incidents{};
 };
 
 /// In the order of the node's inputs. A gather has one for each part, and a fold its total and one.
@@ -174,8 +188,8 @@ inline bool has_tag(const Call& call) {
          call.outcome != CallOutcome::ran_out;
 }
 
-/// Whether its kernel was skipped for a gap in its inputs, or for a failure.
-inline bool is_drop(const Call& call) {
+/// Whether its kernel was not called: for a gap in its inputs, a failure or a deadline.
+inline bool is_skipped(const Call& call) {
   return call.outcome == CallOutcome::discarded || call.outcome == CallOutcome::bypassed ||
          call.outcome == CallOutcome::absent;
 }
@@ -183,6 +197,37 @@ inline bool is_drop(const Call& call) {
 inline bool is_source(const NodeRecord& node) {
   return node.kind == NodeKind::serial ? node.inputs.empty()
                                        : node.counts_ages && !node.takes_items;
+}
+
+/// Whether it starts a live stream.
+inline bool is_live(const NodeRecord& node) {
+  return node.deadline != detail::no_time_limit;
+}
+
+inline bool is_live_source(const NodeRecord& node) {
+  return is_live(node) && is_source(node);
+}
+
+inline bool is_race(const NodeRecord& node) {
+  return node.budget != detail::no_time_limit;
+}
+
+/// Whether it has a live stream or a race.
+bool has_deadlines(const TracedRun& run);
+
+/// Whether it says what became of an item or a slot of a live stream.
+inline bool is_fate(IncidentKind kind) {
+  return kind <= IncidentKind::missed_slot;
+}
+
+/// Whether it says which result a race gave.
+inline bool is_race_result(IncidentKind kind) {
+  return kind >= IncidentKind::best;
+}
+
+/// Whether it is the fate of an item that its stream's readers got.
+inline bool is_delivery(IncidentKind kind) {
+  return kind == IncidentKind::in_time || kind == IncidentKind::late;
 }
 
 inline bool fires_in_order(const NodeRecord& node) {
@@ -203,5 +248,10 @@ std::string_view name_of(CallOutcome outcome);
 std::string_view name_of(NoteKind kind);
 std::string_view name_of(TransferKind kind);
 std::string_view name_of(Shortage shortage);
+std::string_view name_of(IncidentKind kind);
+std::string_view name_of(Strictness strictness);
+
+/// The node's name as it is, in quotation marks.
+std::string quoted_name(const TracedRun& run, NodeId node);
 
 }  // namespace tagflow::trace

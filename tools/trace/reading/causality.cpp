@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 
 #include "trace/reading/event_cursor.hpp"
 
@@ -27,6 +28,10 @@ void for_each_moment(TracedRun& run, Action action) {
     action(wait.start);
     action(wait.end);
   }
+  for (Incident& incident : run.incidents) {
+    action(incident.start);
+    action(incident.end);
+  }
   action(run.setup.start);
   if (run.ending) {
     action(run.ending->end);
@@ -50,6 +55,21 @@ void follow_makers(TracedRun& run, FiringId firing) {
   if (call.context != no_firing) {
     const Call& scatter = run.firings[call.context];
     expect(scatter.end <= call.end && scatter.age == call.age, "a part comes before its scatter");
+  }
+}
+
+/// On a shared clock, an item's age is known only after the call that has made it.
+void give_sources_their_ages(TracedRun& run, FiringId consumer) {
+  const Call& call = run.firings[consumer];
+  const NodeRecord& node = run.setup.nodes[call.node];
+  const std::span<const Token> inputs = inputs_of(run, consumer);
+  for (std::size_t input = 0; input < std::min(inputs.size(), node.inputs.size()); ++input) {
+    const FiringId maker = inputs[input].maker;
+    const bool is_of_same_age = !node.inputs[input].lags && node.kind != NodeKind::sweep;
+    if (is_of_same_age && maker != no_firing &&
+        is_live_source(run.setup.nodes[run.firings[maker].node])) {
+      run.firings[maker].age = call.age;
+    }
   }
 }
 
@@ -99,6 +119,7 @@ void put_in_order(TracedRun& run) {
   CycleSearch cycles(run);
   for (FiringId firing = 0; firing < run.firings.size(); ++firing) {
     follow_makers(run, firing);
+    give_sources_their_ages(run, firing);
   }
   for (FiringId firing = 0; firing < run.firings.size(); ++firing) {
     cycles.search_from(firing);
@@ -116,6 +137,9 @@ void put_in_order(TracedRun& run) {
   });
   std::ranges::sort(run.transfers, {}, &Transfer::arrived);
   std::ranges::sort(run.credit_waits, {}, &CreditWait::start);
+  std::ranges::sort(run.incidents, {}, [](const Incident& incident) {
+    return std::tuple(incident.end, incident.node, incident.age, incident.kind);
+  });
 }
 
 }  // namespace tagflow::trace

@@ -89,6 +89,10 @@ class LaneFiller final : public EventHandler {
 
   void on_credit_wait(const CreditWait& wait) override { run_.credit_waits.push_back(wait); }
 
+  void on_incident(const Incident& incident) override {
+    run_.incidents.emplace_back(incident).rank = rank_;
+  }
+
  private:
   const Census& census_;
   Rank rank_;

@@ -33,6 +33,9 @@ class LaneDecoder {
       case EventKind::credit_wait:
         decode_credit_wait(cursor);
         return;
+      case EventKind::incident:
+        decode_incident(cursor);
+        return;
     }
     throw Nonsense("an event is of an unknown kind");
   }
@@ -116,6 +119,19 @@ class LaneDecoder {
     wait.start = cursor.time_difference();
     wait.end = wait.start + cursor.duration();
     handler_.on_credit_wait(wait);
+  }
+
+  void decode_incident(EventCursor& cursor) {
+    Incident incident{.kind = cursor.kind(IncidentKind::best_untried)};
+    incident.node = cursor.number_below(setup_.nodes.size());
+    incident.age = cursor.number();
+    incident.start = cursor.time_difference();
+    incident.end = incident.start + cursor.duration();
+    const NodeRecord& node = setup_.nodes[incident.node];
+    expect(!is_fate(incident.kind) || is_live(node), "a stream that is not live has a deadline");
+    expect(!is_race_result(incident.kind) || is_race(node),
+           "a node that is no race has decided one");
+    handler_.on_incident(incident);
   }
 
   const detail::RunRecord& setup_;

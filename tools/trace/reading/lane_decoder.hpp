@@ -36,6 +36,7 @@ class EventHandler {
   virtual void on_note(const Note& /*note*/) {}
   virtual void on_transfer(const Transfer& /*transfer*/, const std::vector<Stamp>& /*makers*/) {}
   virtual void on_credit_wait(const CreditWait& /*wait*/) {}
+  virtual void on_incident(const Incident& /*incident*/) {}
 
  protected:
   EventHandler() = default;

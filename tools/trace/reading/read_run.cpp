@@ -18,6 +18,15 @@ bool is_rank_of(const TracedRun& run, Rank rank) {
   return rank >= 0 && rank < std::ssize(run.setup.ranks);
 }
 
+void check_time_limits(const NodeRecord& node) {
+  const bool is_head = node.kind == NodeKind::serial &&
+                       (node.inputs.empty() || node.numbering != detail::Numbering::kept);
+  expect(!is_live(node) || (is_head && checked_time(static_cast<std::uint64_t>(node.deadline)) > 0),
+         "a node has an impossible deadline");
+  expect(!is_race(node) || (node.kind == NodeKind::choice && node.budget > 0),
+         "a node has an impossible budget");
+}
+
 void read_setup(std::string_view text, TracedRun& run) {
   constexpr int most_workers = 4096;
   run.setup = from_json_text<detail::RunRecord>(text);
@@ -32,6 +41,7 @@ void read_setup(std::string_view text, TracedRun& run) {
   for (const NodeRecord& node : run.setup.nodes) {
     expect(node.rank == detail::any_rank || is_rank_of(run, node.rank),
            "a node is on a rank that the run lacks");
+    check_time_limits(node);
   }
   run.structure = validate(rebuild_graph(run.setup));
 }

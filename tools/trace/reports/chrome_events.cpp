@@ -21,8 +21,8 @@ class ChromeWriter {
       write_flows(firing);
     }
     for (const Transfer& transfer : run_.transfers) {
-      write_period(transfer.to, fmt::format("from rank {}", transfer.from), transfer.left,
-                   transfer.arrived,
+      write_period("traffic", transfer.to, fmt::format("from rank {}", transfer.from),
+                   transfer.left, transfer.arrived,
                    {{"kind", name_of(transfer.kind)},
                     {"node", run_.setup.nodes[transfer.node].name},
                     {"age", transfer.age},
@@ -30,8 +30,11 @@ class ChromeWriter {
     }
     for (const CreditWait& wait : run_.credit_waits) {
       const NodeRecord& head = run_.setup.nodes[wait.head];
-      write_period(std::max(head.rank, 0), head.name + " waits for credit", wait.start, wait.end,
-                   {{"age", wait.age}, {"shortage", name_of(wait.shortage)}});
+      write_period("traffic", std::max(head.rank, 0), head.name + " waits for credit", wait.start,
+                   wait.end, {{"age", wait.age}, {"shortage", name_of(wait.shortage)}});
+    }
+    for (const Incident& incident : run_.incidents) {
+      write_incident(incident);
     }
     stream_ << "\n]}\n";
   }
@@ -136,8 +139,16 @@ class ChromeWriter {
     }
   }
 
-  void write_period(Rank rank, const std::string& name, Time start, Time end, const Json& details) {
-    Json event{{"ph", "b"},   {"cat", "traffic"},          {"name", name},   {"id", ++last_id_},
+  void write_incident(const Incident& incident) {
+    const std::string& node = run_.setup.nodes[incident.node].name;
+    write_period("incident", incident.rank, fmt::format("{}: {}", node, name_of(incident.kind)),
+                 incident.start, incident.end,
+                 {{"kind", name_of(incident.kind)}, {"node", node}, {"age", incident.age}});
+  }
+
+  void write_period(const char* category, Rank rank, const std::string& name, Time start, Time end,
+                    const Json& details) {
+    Json event{{"ph", "b"},   {"cat", category},           {"name", name},   {"id", ++last_id_},
                {"pid", rank}, {"ts", microseconds(start)}, {"args", details}};
     write(event);
     event["ph"] = "e";

@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
 
+#include <algorithm>
+#include <utility>
+
 #include "trace/reports/reports.hpp"
 
 namespace tagflow::trace {
@@ -17,15 +20,35 @@ FiringId slowest_delivery(const TracedRun& run, const Causes& causes, Age age) {
 }
 
 FiringId last_firing_of(const TracedRun& run, Age age) {
+  // The loser of a race may end after the sink.
+  const auto lateness = [&run](const Call& call) {
+    return std::pair(is_sink(run.setup.nodes[call.node]), call.end);
+  };
   FiringId last = no_firing;
   for (FiringId firing = 0; firing < run.firings.size(); ++firing) {
     const Call& call = run.firings[firing];
     if (has_tag(call) && call.age == age &&
-        (last == no_firing || call.end >= run.firings[last].end)) {
+        (last == no_firing || lateness(call) >= lateness(run.firings[last]))) {
       last = firing;
     }
   }
   return last;
+}
+
+bool was_never_begun(const Fate& fate) {
+  const IncidentKind kind = fate.incident.kind;
+  return is_fate(kind) && !is_delivery(kind) && kind != IncidentKind::expired;
+}
+
+/// For an age that no sink has got. None if all that went through the graph was its gap.
+FiringId end_of_way(const TracedRun& run, Age age, const std::vector<Fate>& fates) {
+  for (const Fate& fate : fates) {
+    if (fate.miss.expired_before) {
+      return fate.miss.last;
+    }
+  }
+  const bool is_mere_gap = !fates.empty() && std::ranges::all_of(fates, was_never_begun);
+  return is_mere_gap ? no_firing : last_firing_of(run, age);
 }
 
 std::string time_or_dash(Time time) {
@@ -46,19 +69,7 @@ std::vector<std::string> step_row(const TracedRun& run, const PathStep& step) {
           time_or_dash(step.split.compute)};
 }
 
-}  // namespace
-
-AgeJourney follow_age(const TracedRun& run, Age age) {
-  const Causes causes(run);
-  const FiringId delivery = slowest_delivery(run, causes, age);
-  const FiringId last = delivery != no_firing ? delivery : last_firing_of(run, age);
-  if (last == no_firing) {
-    throw Error(fmt::format("run {} has no firing of age {}", run.number, age));
-  }
-  return {age, delivery != no_firing, find_journey(run, causes, last)};
-}
-
-std::string journey_text(const TracedRun& run, const AgeJourney& journey) {
+std::string way_text(const TracedRun& run, const AgeJourney& journey) {
   TableRows rows{
       {"node", "tag", "label", "rank", "worker", "network", "order", "queue", "compute"}};
   for (const PathStep& step : journey.path.steps) {
@@ -78,7 +89,35 @@ std::string journey_text(const TracedRun& run, const AgeJourney& journey) {
       spell_split(journey.path.split), spell_table(rows, 3));
 }
 
+}  // namespace
+
+AgeJourney follow_age(const TracedRun& run, Age age) {
+  const Causes causes(run);
+  std::vector<Fate> fates = fates_of_age(run, causes, age);
+  const FiringId delivery = slowest_delivery(run, causes, age);
+  const FiringId last = delivery != no_firing ? delivery : end_of_way(run, age, fates);
+  if (last == no_firing && fates.empty()) {
+    throw Error(fmt::format("run {} has no firing of age {}", run.number, age));
+  }
+  return {age, delivery != no_firing, find_journey(run, causes, last), std::move(fates)};
+}
+
+std::string journey_text(const TracedRun& run, const AgeJourney& journey) {
+  std::string text;
+  for (const Fate& fate : journey.fates) {
+    text += printable(spell_fate(run, fate)) + '\n';
+  }
+  if (journey.path.steps.empty()) {
+    return text;
+  }
+  return text + (text.empty() ? "" : "\n") + way_text(run, journey);
+}
+
 Json journey_json(const TracedRun& run, const AgeJourney& journey) {
+  Json incidents = Json::array();
+  for (const Fate& fate : journey.fates) {
+    incidents.push_back(fate_json(run, fate));
+  }
   Json steps = Json::array();
   for (const PathStep& step : journey.path.steps) {
     steps.push_back(firing_json(run, step.firing));
@@ -86,6 +125,7 @@ Json journey_json(const TracedRun& run, const AgeJourney& journey) {
   }
   return {{"age", journey.age},
           {"reached_sink", journey.has_reached_sink},
+          {"incidents", incidents},
           {"split", split_json(journey.path.split)},
           {"steps", steps}};
 }

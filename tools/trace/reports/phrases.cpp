@@ -40,6 +40,11 @@ Json split_json(const TimeSplit& split) {
           {"order_seconds", seconds(split.order)}};
 }
 
+Json delay_json(const TracedRun& run, const Delay& delay) {
+  return {{"part", name_of(delay.kind)},
+          {"node", delay.node ? Json(run.setup.nodes[*delay.node].name) : Json()}};
+}
+
 Json firing_json(const TracedRun& run, FiringId firing) {
   const Call& call = run.firings[firing];
   return {{"node", run.setup.nodes[call.node].name},

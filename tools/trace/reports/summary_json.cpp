@@ -13,11 +13,13 @@ Json nodes_json(const TracedRun& run, const Summary& summary) {
   }
   Json nodes = Json::array();
   for (NodeId id = 0; const NodeLoad& node : summary.load.nodes) {
+    const std::string& group = run.setup.nodes[id].group;
     nodes.push_back({{"name", run.setup.nodes[id].name},
                      {"kind", to_string(run.setup.nodes[id].kind)},
+                     {"group", group.empty() ? Json() : Json(group)},
                      {"count", node.count},
                      {"count_by_rank", node.counts},
-                     {"drops", node.drops},
+                     {"skips", node.skips},
                      {"kernel_seconds", seconds(node.kernel)},
                      {"dispatch_seconds", seconds(node.dispatch)},
                      {"cpu_seconds", seconds(processor_time(node))},
@@ -78,24 +80,26 @@ Json summary_json(const TracedRun& run, const Summary& summary) {
   }
   Json critical_path = split_json(summary.critical_path.split);
   critical_path["firings"] = summary.critical_path.steps.size();
-  return {{"program", run.setup.program},
-          {"run", run.number},
-          {"runs", run.runs},
-          {"state", state_of(run)},
-          {"error", run.ending && !run.ending->error.empty() ? Json(run.ending->error) : Json()},
-          {"seconds", seconds(run.end - run.start)},
-          {"lost_events", lost_events(run)},
-          {"nodes", nodes_json(run, summary)},
-          {"ranks", ranks_json(run, summary.load)},
-          {"links", links_json(summary.load)},
-          {"latency",
-           {{"ages", summary.passages.size()},
-            {"p50_seconds", seconds(summary.latency.p50)},
-            {"p99_seconds", seconds(summary.latency.p99)},
-            {"max_seconds", seconds(summary.latency.max)}}},
-          {"critical_path", critical_path},
-          {"slowest", slowest},
-          {"bottleneck", bottleneck_json(run, summary.bottleneck)}};
+  Json json{{"program", run.setup.program},
+            {"run", run.number},
+            {"runs", run.runs},
+            {"state", state_of(run)},
+            {"error", run.ending && !run.ending->error.empty() ? Json(run.ending->error) : Json()},
+            {"seconds", seconds(run.end - run.start)},
+            {"lost_events", lost_events(run)},
+            {"nodes", nodes_json(run, summary)},
+            {"ranks", ranks_json(run, summary.load)},
+            {"links", links_json(summary.load)},
+            {"latency",
+             {{"ages", summary.passages.size()},
+              {"p50_seconds", seconds(summary.latency.p50)},
+              {"p99_seconds", seconds(summary.latency.p99)},
+              {"max_seconds", seconds(summary.latency.max)}}},
+            {"critical_path", critical_path},
+            {"slowest", slowest},
+            {"bottleneck", bottleneck_json(run, summary.bottleneck)}};
+  json.update(timing_json(run, summary.timing));
+  return json;
 }
 
 }  // namespace tagflow::trace

@@ -26,7 +26,7 @@ std::string heading_text(const TracedRun& run) {
 }
 
 std::string nodes_text(const TracedRun& run, const Load& load) {
-  TableRows rows{{"node", "count", "kernel", "each", "dispatch", "each", "CPU", "waits", "drops"}};
+  TableRows rows{{"node", "count", "kernel", "each", "dispatch", "each", "CPU", "waits", "skips"}};
   for (NodeId id = 0; id < load.nodes.size(); ++id) {
     const NodeLoad& node = load.nodes[id];
     if (!only_steers(run.setup.nodes[id])) {
@@ -34,7 +34,7 @@ std::string nodes_text(const TracedRun& run, const Load& load) {
                       spell_each(node.kernel, node.count), spell_time(node.dispatch),
                       spell_each(node.dispatch, node.count), spell_time(processor_time(node)),
                       node.waited > 0 ? spell_time(node.waited) : "-",
-                      node.drops > 0 ? std::to_string(node.drops) : "-"});
+                      node.skips > 0 ? std::to_string(node.skips) : "-"});
     }
   }
   return "\nNodes\n" + spell_table(rows);
@@ -109,6 +109,9 @@ std::string bottleneck_text(const Bottleneck& bottleneck) {
   if (bottleneck.kind == Bottleneck::Kind::none) {
     return "";
   }
+  if (bottleneck.kind == Bottleneck::Kind::keeps_up) {
+    return fmt::format("\nIn time: {}\n", bottleneck.finding);
+  }
   return fmt::format("\nBottleneck: {}\nTry: {}\n", printable(bottleneck.finding),
                      bottleneck.advice);
 }
@@ -116,9 +119,11 @@ std::string bottleneck_text(const Bottleneck& bottleneck) {
 }  // namespace
 
 std::string summary_text(const TracedRun& run, const Summary& summary) {
+  const std::string path =
+      summary.timing.is_paced ? "" : critical_path_text(run, summary.critical_path);
   return heading_text(run) + nodes_text(run, summary.load) + ranks_text(run, summary.load) +
-         links_text(summary.load) + latency_text(summary) +
-         critical_path_text(run, summary.critical_path) + slowest_text(run, summary.slowest) +
+         links_text(summary.load) + latency_text(summary) + path +
+         slowest_text(run, summary.slowest) + timing_text(run, summary.timing) +
          bottleneck_text(summary.bottleneck);
 }
 

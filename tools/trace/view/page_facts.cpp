@@ -14,7 +14,7 @@ Json node_facts(const TracedRun& run, const Load& load, const Layout& layout) {
                      {"kind", to_string(node.kind)},
                      {"only_steers", only_steers(node)},
                      {"count", load.nodes[id].count},
-                     {"drops", load.nodes[id].drops},
+                     {"skips", load.nodes[id].skips},
                      {"kernel", load.nodes[id].kernel},
                      {"blocked", load.nodes[id].blocked},
                      {"waited", load.nodes[id].waited},

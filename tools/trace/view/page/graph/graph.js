@@ -121,6 +121,6 @@ function describe_node(node) {
     `${counted(node.count, "call")}, ${spell_time(node.kernel)} of kernel time`,
     node.blocked > 0 ? `${spell_time(node.blocked)} of that blocked` : "",
     node.waited > 0 ? `waited ${spell_time(node.waited)} more, with its worker free` : "",
-    node.drops > 0 ? counted(node.drops, "drop") : "",
+    node.skips > 0 ? counted(node.skips, "skip") : "",
   ];
 }
