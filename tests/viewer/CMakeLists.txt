@@ -7,7 +7,10 @@ endif()
 tagflow_add_program(test-hostile-texts hostile_texts.cpp)
 target_link_libraries(test-hostile-texts PRIVATE tagflow_trace_view)
 
-foreach(topic command endings graph highlights million still texts timeline)
+tagflow_add_program(test-live-run live_run.cpp)
+target_link_libraries(test-live-run PRIVATE tagflow::tagflow tagflow_internals)
+
+foreach(topic command endings graph highlights incidents million still texts timeline)
   tagflow_add_test(
     viewer-${topic}
     ENVIRONMENT TAGFLOW_PROGRAMS=$<TARGET_FILE_DIR:test-planted> TAGFLOW_MPIRUN=${TAGFLOW_MPIRUN}

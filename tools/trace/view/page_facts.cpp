@@ -1,5 +1,6 @@
 #include "trace/view/page_facts.hpp"
 
+#include "trace/reports/reports.hpp"
 #include "trace/view/lanes.hpp"
 
 namespace tagflow::trace {
@@ -13,6 +14,7 @@ Json node_facts(const TracedRun& run, const Load& load, const Layout& layout) {
     nodes.push_back({{"name", node.name},
                      {"kind", to_string(node.kind)},
                      {"only_steers", only_steers(node)},
+                     {"deadline", node.deadline},
                      {"count", load.nodes[id].count},
                      {"skips", load.nodes[id].skips},
                      {"kernel", load.nodes[id].kernel},
@@ -75,7 +77,8 @@ Json ending_facts(const detail::EndRecord& ending) {
 }
 
 Json bottleneck_facts(const Bottleneck& bottleneck) {
-  return {{"node", bottleneck.node ? Json(*bottleneck.node) : Json()},
+  return {{"kind", name_of(bottleneck.kind)},
+          {"node", bottleneck.node ? Json(*bottleneck.node) : Json()},
           {"finding", bottleneck.finding},
           {"advice", bottleneck.advice}};
 }
@@ -105,6 +108,8 @@ Json page_facts(const TracedRun& run, const Summary& summary, const Layout& layo
           {"use", use_of_workers(summary.load, run)},
           {"latency", {{"p50", latency.p50}, {"p99", latency.p99}, {"max", latency.max}}},
           {"path_split", split_facts(summary.critical_path.split)},
+          {"is_paced", summary.timing.is_paced},
+          {"timing", timing_json(run, summary.timing)},
           {"slowest", summary.slowest},
           {"bottleneck", bottleneck_facts(summary.bottleneck)}};
 }

@@ -131,6 +131,53 @@ void write_credit_waits(const std::vector<CreditWait>& waits, std::ostream& page
   write_column(page, "credit_waits.end", column_of(waits, &CreditWait::end));
 }
 
+/// An incident that the page shows.
+struct Setback : Incident {
+  // Each counts from 1, with 0 for none.
+  std::uint64_t delay = 0;
+  std::uint64_t delay_node = 0;
+  std::uint64_t expired_before = 0;
+  Time delayed = 0;
+};
+
+void add_cause(const Miss& miss, Setback& setback) {
+  const auto place_of = [](std::optional<NodeId> node) { return node ? *node + 1 : 0; };
+  if (miss.delay) {
+    setback.delay = static_cast<std::uint64_t>(miss.delay->kind) + 1;
+    setback.delay_node = place_of(miss.delay->node);
+  }
+  setback.expired_before = place_of(miss.expired_before);
+  setback.delayed = miss.delayed;
+}
+
+std::vector<Setback> setbacks_of(const TracedRun& run, const Timing& timing) {
+  std::vector<Setback> setbacks;
+  for (std::size_t place = 0; place < run.incidents.size(); ++place) {
+    const IncidentKind kind = run.incidents[place].kind;
+    if (kind == IncidentKind::in_time || kind == IncidentKind::best ||
+        kind == IncidentKind::skipped) {
+      continue;
+    }
+    setbacks.push_back({run.incidents[place]});
+    if (const Miss* miss = find_miss(timing.misses, place)) {
+      add_cause(*miss, setbacks.back());
+    }
+  }
+  return setbacks;
+}
+
+void write_incidents(const std::vector<Setback>& setbacks, std::ostream& page) {
+  write_column(page, "incidents.kind", column_of(setbacks, &Setback::kind));
+  write_column(page, "incidents.node", column_of(setbacks, &Setback::node));
+  write_column(page, "incidents.age", column_of(setbacks, &Setback::age));
+  write_column(page, "incidents.start", column_of(setbacks, &Setback::start));
+  write_column(page, "incidents.end", column_of(setbacks, &Setback::end));
+  write_column(page, "incidents.delay", column_of(setbacks, &Setback::delay));
+  write_column(page, "incidents.delay_node", column_of(setbacks, &Setback::delay_node));
+  write_column(page, "incidents.delayed", column_of(setbacks, &Setback::delayed));
+  write_column(page, "incidents.expired_before", column_of(setbacks, &Setback::expired_before));
+}
+
 void write_analyses(const Summary& summary, std::ostream& page) {
   const auto latency = [](const Passage& passage) { return passage.end - passage.start; };
   write_column(page, "passages.end", column_of(summary.passages, &Passage::end));
@@ -147,6 +194,7 @@ void write_page_tables(const TracedRun& run, const Summary& summary, std::ostrea
   write_notes(run.notes, page);
   write_transfers(run.transfers, page);
   write_credit_waits(run.credit_waits, page);
+  write_incidents(setbacks_of(run, summary.timing), page);
   write_analyses(summary, page);
 }
 

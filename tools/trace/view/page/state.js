@@ -1,5 +1,6 @@
 import { lineage_of } from "viewer/model/highlights.js";
 import { none } from "viewer/model/run.js";
+import { search } from "viewer/model/search.js";
 
 const shortest_view = 100;
 
@@ -94,6 +95,12 @@ export class State {
   /** With null, all is lit alike. */
   light(lit, query = "") {
     this.change({ lit, query, selected: none });
+  }
+
+  /** As if it had been searched for. */
+  light_age(age) {
+    const query = `age ${age}`;
+    this.light(search(this.#run, query), query);
   }
 
   #schedule(draw) {

@@ -1,6 +1,6 @@
 import { has_tag, outcome_of } from "viewer/model/firings.js";
 
-// Neighbours differ clearly, and red is kept for failures.
+// Neighbours differ clearly, and red is kept for failures and dropped items.
 const age_hues = ["#5aa9ff", "#4fd6c0", "#a3dd5f", "#ffd24d", "#ff9f5a", "#f783c0", "#b692ff"];
 const node_hues = [
   "#5aa9ff",
@@ -27,6 +27,15 @@ export const ink = {
   alarm: "#ff5c69",
   credit: "#c79a3a",
   flight: "#5aa9ff",
+};
+
+/** By the sort of an incident. */
+export const incident_inks = {
+  late: "#ffd24d",
+  dropped: ink.alarm,
+  missed: "#c9d2e6",
+  failed: ink.alarm,
+  fallback: "#b692ff",
 };
 
 export const canvas_font = '11px Inter, system-ui, "Liberation Sans", sans-serif';

@@ -40,7 +40,10 @@ function match_text(run, wanted) {
   return mask;
 }
 
-/** Finds a tag, or else a part of a node's name, a label or a span's name. Null for no query. */
+/**
+ * Finds a tag, or else a part of a node's name, a label or a span's name. Null for no query. The
+ * highlight of a tag has its `age`.
+ */
 export function search(run, query) {
   const wanted = query.trim().toLowerCase();
   if (wanted === "") {
@@ -48,8 +51,9 @@ export function search(run, query) {
   }
   const tag = tag_pattern.exec(wanted);
   const indices = (tag?.[2].match(/\d+/g) ?? []).map(Number);
-  const mask = tag ? match_tag(run, Number(tag[1]), indices) : match_text(run, wanted);
-  return highlight_of("search", mask);
+  const age = tag ? Number(tag[1]) : none;
+  const mask = tag ? match_tag(run, age, indices) : match_text(run, wanted);
+  return { ...highlight_of("search", mask), age };
 }
 
 /** The lit firing that starts next after `current`, going round to the first. */

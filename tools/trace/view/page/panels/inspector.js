@@ -1,4 +1,4 @@
-// All about the selected firing.
+// All about the selected firing, and what became of its age.
 
 import { by_id, fact_list, html } from "viewer/drawing/elements.js";
 import {
@@ -17,7 +17,9 @@ import {
   notes_of,
   outcome_of,
 } from "viewer/model/firings.js";
+import { chosen_age } from "viewer/model/incidents.js";
 import { gaps, none, transfer_kinds } from "viewer/model/run.js";
+import { incident_section } from "viewer/panels/deadlines.js";
 import { firing_link } from "viewer/panels/links.js";
 
 const most_listed = 8;
@@ -25,19 +27,22 @@ const most_listed = 8;
 export function show_inspector(run, state) {
   state.watch(["selected", "lit", "colouring"], () => {
     const firing = state.selected;
-    by_id("overview").hidden = firing !== none;
-    by_id("inspector").replaceChildren(...(firing === none ? [] : inspect(run, state, firing)));
+    const incidents = incident_section(run, chosen_age(run, state));
+    const content = firing === none ? incidents : inspect(run, state, firing, incidents);
+    const close = html("button", { class: "close", onclick: () => state.light(null) }, "Close");
+    by_id("overview").hidden = content.length > 0;
+    by_id("inspector").replaceChildren(...(content.length > 0 ? [close, ...content] : []));
   });
 }
 
-function inspect(run, state, firing) {
+function inspect(run, state, firing, incidents) {
   const { maker, consumer } = run.tokens;
   return [
-    html("button", { class: "close", onclick: () => state.light(null) }, "Close"),
     html("h2", {}, "Firing"),
     html("h3", {}, node_of(run, firing).name),
     html("p", { class: "tag" }, spell_tag(run, firing)),
     fact_list([...facts_of(run, firing), ...noted_facts(run, firing)]),
+    ...incidents,
     ...lineage_section(run, state),
     ...token_section(run, state, "Inputs from", for_each_input, maker),
     ...token_section(run, state, "Outputs to", for_each_output, consumer),
@@ -83,7 +88,7 @@ function token_section(run, state, heading, for_each_token, far_end) {
   const lines = tokens.slice(0, most_listed).flatMap((token) => {
     const link =
       far_end[token] === none
-        ? html("p", { class: "remark" }, "a firing that is not in this trace")
+        ? html("p", { class: "remark" }, spell_unmade(run, token))
         : firing_link(run, state, far_end[token], spell_content(run.tokens.content[token]));
     return [link, transfer_remark(run, run.tokens.transfer[token])];
   });
@@ -93,6 +98,12 @@ function token_section(run, state, heading, for_each_token, far_end) {
     );
   }
   return tokens.length === 0 ? [] : [html("h2", {}, heading), html("div", {}, ...lines)];
+}
+
+/** No firing makes the gap for an item that a live stream has dropped, or for a missed slot. */
+function spell_unmade(run, token) {
+  const is_absent = gaps[run.tokens.content[token]] === "absent";
+  return is_absent ? "nothing: the item is absent" : "a firing that is not in this trace";
 }
 
 function spell_content(content) {

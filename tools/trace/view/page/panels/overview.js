@@ -4,6 +4,7 @@ import { by_id, fact_list, html } from "viewer/drawing/elements.js";
 import { colour_of_node } from "viewer/drawing/palette.js";
 import { spell_bytes, spell_count, spell_share, spell_time } from "viewer/drawing/spelling.js";
 import { firings_of_node } from "viewer/model/highlights.js";
+import { timing_sections } from "viewer/panels/deadlines.js";
 import { firing_link } from "viewer/panels/links.js";
 
 export function show_overview(run, state) {
@@ -12,6 +13,7 @@ export function show_overview(run, state) {
       firing_link(run, state, firing, spell_time(run.firings.duration[firing])),
     );
     by_id("overview").replaceChildren(
+      ...timing_sections(run),
       ...section("Kernel time", node_lines(run, state)),
       ...section("Critical path", path_split(run)),
       ...section("Run", [run_facts(run)]),
@@ -44,7 +46,7 @@ function node_lines(run, state) {
 function path_split(run) {
   const parts = Object.entries(run.path_split);
   const total = parts.reduce((sum, [, time]) => sum + time, 0);
-  if (total === 0) {
+  if (total === 0 || run.is_paced) {
     return [];
   }
   const bars = parts.map(([name, time]) => html("i", { class: name, style: `flex: ${time}` }));

@@ -42,7 +42,9 @@ export function show_verdict(run, state) {
   if (lost > 0) {
     add_line("warning", "Incomplete", `The recorder lost ${counted(lost, "event")}.`);
   }
-  if (bottleneck.finding !== "") {
+  if (bottleneck.kind === "keeps_up") {
+    add_line("calm", "In time", bottleneck.finding);
+  } else if (bottleneck.finding !== "") {
     add_line("finding", "Bottleneck", bottleneck.finding, " ", html("em", {}, bottleneck.advice));
   }
 }

@@ -1,14 +1,22 @@
 // A row is `{kind, name, top, bottom}`, measured in shares of the timeline's height. All but a
-// rank's heading have a `track`, whose items are credit waits in a row of those, and else firings.
+// rank's heading have a `track`, whose items are credit waits or incidents in a row of those, and
+// else firings.
 
 import { by_id, html } from "viewer/drawing/elements.js";
 import { spell_share } from "viewer/drawing/spelling.js";
 import { notes_of } from "viewer/model/firings.js";
 import { Track } from "viewer/model/track.js";
+import { incident_rows } from "viewer/timeline/marks.js";
 
 /** In pixels, where there is room. All shrink alike, so among many lanes a heading needs more. */
 function row_heights(run) {
-  return { rank: Math.min(24 + 3 * run.lanes.length, 76), lane: 76, waits: 20, credit: 22 };
+  return {
+    rank: Math.min(24 + 3 * run.lanes.length, 76),
+    lane: 76,
+    waits: 20,
+    credit: 22,
+    incidents: 32,
+  };
 }
 
 function no_slices() {
@@ -88,7 +96,7 @@ export function lay_out_rows(run) {
     { kind: "rank", name: `rank ${rank}`, detail: host },
     ...run.lanes.filter((lane) => lane.rank === rank).flatMap((lane) => rows_of_lane(run, lane)),
   ]);
-  rows.push(...credit_rows(run));
+  rows.push(...credit_rows(run), ...incident_rows(run));
 
   const heights = row_heights(run);
   const height = rows.reduce((sum, row) => sum + heights[row.kind], 0);

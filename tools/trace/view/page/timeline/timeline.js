@@ -1,9 +1,12 @@
+import { describe_incident } from "viewer/drawing/incident_words.js";
 import { ink } from "viewer/drawing/palette.js";
 import { spell_place, spell_tag, spell_time } from "viewer/drawing/spelling.js";
 import { label_of, node_of } from "viewer/model/firings.js";
+import { chosen_age } from "viewer/model/incidents.js";
 import { none } from "viewer/model/run.js";
 import { highlight_arrows, transfer_arrows } from "viewer/timeline/arrows.js";
 import { band_of, draw_bars, draw_dispatch } from "viewer/timeline/bars.js";
+import { draw_marks, draw_marks_of_age } from "viewer/timeline/marks.js";
 import { lay_out_rows } from "viewer/timeline/rows.js";
 import { draw_grid, show_strip } from "viewer/timeline/strip.js";
 
@@ -17,6 +20,8 @@ const shortages = [
   "Every rank has all the work that it can use.",
   "The stream's readers are behind.",
 ];
+
+const describers = { credit: describe_credit_wait, incidents: describe_incident };
 
 export function show_timeline(run, state) {
   const rows = lay_out_rows(run);
@@ -38,18 +43,21 @@ export function show_timeline(run, state) {
         overlay ? ink.bright : `${ink.bright}b0`,
       );
       outline_firing(scene, rows, state.selected);
+      draw_marks_of_age(scene, rows, chosen_age(run, state));
     },
     click(point, scale) {
       const { row, item } = item_at(rows, point, scale);
       if (item === none || row.kind === "credit") {
         state.light(null);
+      } else if (row.kind === "incidents") {
+        state.light_age(run.incidents.age[item]);
       } else {
         state.select(item);
       }
     },
     describe(point, scale) {
       const { row, item } = item_at(rows, point, scale);
-      const describe = row?.kind === "credit" ? describe_credit_wait : describe_firing;
+      const describe = describers[row?.kind] ?? describe_firing;
       return item === none ? null : describe(run, item);
     },
   });
@@ -71,7 +79,13 @@ function draw_rows(scene, rows, overlay) {
   }
   draw_grid(pen, scale);
   rows.filter((row) => row.kind === "lane").forEach((row) => draw_dispatch(scene, row));
-  with_tracks.forEach((row) => draw_bars(scene, row, row.track, false));
+  for (const row of with_tracks) {
+    if (row.kind === "incidents") {
+      draw_marks(scene, row);
+    } else {
+      draw_bars(scene, row, row.track, false);
+    }
+  }
   if (overlay) {
     pen.fillStyle = `${ink.panel}b4`;
     pen.fillRect(0, 0, scale.width, scale.height);
