@@ -56,6 +56,7 @@ tagflow_add_library(
   src/deadlines/fates.cpp
   src/deadlines/forecaster.cpp
   src/deadlines/live_gate.cpp
+  src/deadlines/parents.cpp
   src/deadlines/races.cpp
   src/deadlines/timing_report.cpp
   src/environment.cpp

@@ -27,10 +27,11 @@ std::string describe_shares(const std::vector<std::uint64_t>& encoded) {
 }  // namespace
 
 void print_summary(const Report& report, std::uint64_t bytes) {
+  const std::uint64_t frames = report.live.empty() ? report.ages : report.live.front().delivered;
   const double seconds = report.elapsed.count();
   std::cerr << fmt::format("tagflow-mjpeg: {} frame{} in {:.2f} s, {:.1f} frames/s, {} bytes{}\n",
-                           report.ages, report.ages == 1 ? "" : "s", seconds,
-                           static_cast<double>(report.ages) / seconds, bytes,
+                           frames, frames == 1 ? "" : "s", seconds,
+                           static_cast<double>(frames) / seconds, bytes,
                            describe_shares(instructions(report, "encode")));
 }
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
+#include <thread>
 
 #include "conformance/fixture.hpp"
 
@@ -51,6 +52,17 @@ TEST_CASE("each item of a live source is delivered at its own age, or counted as
     CHECK(delivered == on_rank_0(stream.delivered));
     CHECK(absent == on_rank_0(stream.dropped));
   }
+}
+
+TEST_CASE("each item of a live source that blocks is accounted for" * doctest::test_suite("live")) {
+  const auto camera = [next = 0]() mutable {
+    std::this_thread::sleep_for(2ms);
+    return next < 30 ? std::optional(next++) : std::nullopt;
+  };
+  std::vector<int> results;
+  const Report report = runtime().run(
+      pipeline(live({.deadline = 1h}, camera), farm(twice_in_parts()), collect(results)));
+  CHECK(results.size() == on_rank_0(30 - report.live.at(0).dropped));
 }
 
 TEST_CASE("a paced source is never early") {

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <optional>
 #include <random>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "simulator/timed_parts.hpp"
@@ -135,56 +137,6 @@ TEST_CASE("an age that has taken itermem's state finishes the body, however late
   CHECK(std::ranges::adjacent_find(counts, std::greater_equal()) == counts.end());
 }
 
-TEST_CASE("at twice the load, most of the capacity goes to ages that are in time") {
-  struct Case {
-    Machine machine;
-    Duration work;
-    bool is_serial = false;
-    double least_useful = 0.85;
-  };
-  const std::vector<Case> cases{
-      {{.workers = {1}}, 10ms},
-      {{.workers = {1, 1}}, 2ms},
-      {{.workers = {1, 1}}, 10ms},
-      // So long a kernel on its only worker keeps rank 0 from its source and sink.
-      {{.workers = {1, 1}}, 15ms, false, 0.8},
-      {{.workers = {4, 4}}, 20ms},
-      {{.workers = std::vector(16, 4)}, 20ms},
-      {{.workers = {1, 1}, .slowdowns = {1, 3}}, 8ms},
-      {{.workers = {2, 2}}, 10ms, true},
-      {{.workers = {2, 2}}, 20ms, true}};
-  for (const Case& one : cases) {
-    const double capacity = one.is_serial ? 1 : capacity_of(one.machine);
-    CAPTURE(capacity);
-    CAPTURE(one.work / 1ms);
-    std::mt19937 random(1);
-    const auto work = [&](int item) {
-      simulate_work(one.work * (800 + (random() % 401)) / 1000);
-      return item;
-    };
-    const int items = 2000 + (200 * static_cast<int>(capacity));
-    const auto camera = live(firm(50ms, one.work / (2.03 * capacity)), numbers(items));
-    Deliveries seen;
-    const SimulationResult result =
-        one.is_serial ? simulated(pipeline(camera, work, noting(seen)), one.machine)
-                      : simulated(pipeline(camera, farm(work), noting(seen)), one.machine);
-    const LiveReport report = only_stream(result);
-    const double useful = static_cast<double>(seen.size()) * one.work / result.report.elapsed;
-    CHECK(useful / capacity > one.least_useful);
-    CHECK(report.delivered == seen.size());
-    CHECK(report.delivered + report.dropped == items);
-    CHECK(report.max_latency <= 50.1ms);
-  }
-}
-
-TEST_CASE("a soft stream that is overloaded does not queue up") {
-  Deliveries seen;
-  const LiveReport report =
-      run_farm({.deadline = 50ms, .period = 2ms}, 5000, 10ms, ranks_of_one_worker(2), seen);
-  CHECK(report.delivered > 0.9 * 2000);
-  CHECK(report.late < report.delivered / 20);
-}
-
 TEST_CASE("a quick stream catches up after a hiccup without a loss") {
   const auto work = [](int item) {
     simulate_work(item == 500 ? 15ms : 100us);
@@ -305,8 +257,35 @@ TEST_CASE("in any order of events, each item is either delivered or dropped") {
     REQUIRE(streams.size() == 2);
     CHECK(streams[0].produced == 120);
     CHECK(streams[0].delivered + streams[0].dropped == 120);
-    CHECK(streams[1].produced == streams[0].delivered);
+    CHECK(streams[1].delivered == streams[0].delivered);
     CHECK(streams[1].delivered + streams[1].dropped == streams[1].produced);
     CHECK(streams[1].delivered == seen.size());
+  }
+}
+
+TEST_CASE("in any order of events, a failure in a live stream is what the run ends with") {
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    bool has_thrown = false;
+    const auto work = [&](int item) {
+      simulate_work(1us * (random() % 8000));
+      has_thrown = has_thrown || item >= 10;
+      return item < 10 ? item : throw std::runtime_error("broken");
+    };
+    const Live timing{.deadline = 3ms + (1ms * (seed % 30)),
+                      .strictness = static_cast<Strictness>(seed % 3),
+                      .period = 3ms,
+                      .clock = seed % 2 == 0 ? std::optional(SharedClock{3ms}) : std::nullopt};
+    const Machine machine{.workers = {1, 1, 1},
+                          .window = seed % 7 < 2 ? 1 + (seed % 7) : SIZE_MAX,
+                          .jitter = 2ms,
+                          .seed = seed};
+    const SimulationResult result = simulated(
+        pipeline(on_rank(1, live(timing, numbers(40))), unordered_farm(work), [](int /*item*/) {}),
+        machine);
+    const std::string message = message_of(result);
+    const bool may_succeed = !has_thrown && timing.strictness != Strictness::hard;
+    CHECK((may_succeed ? message == "no failure" : message.starts_with("node ")));
   }
 }

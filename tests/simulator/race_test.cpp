@@ -128,3 +128,50 @@ TEST_CASE("deadlines nest, and the inner one ends with the outer") {
       {.workers = {3}, .window = 1});
   CHECK(results == std::vector{0, -2, cheap_result, cheap_result});
 }
+
+TEST_CASE("a best that fails after it has lost still fails the run") {
+  const auto fail_late = [](int /*item*/) -> int {
+    simulate_work(50ms);
+    throw std::runtime_error("no");
+  };
+  const auto program = pipeline(numbers(50), unordered_farm(deadline(10ms, fail_late, cheaply)),
+                                [](int /*item*/) {});
+  CHECK(message_of(simulated(program, {.workers = {2}, .window = 1})) ==
+        "node \"best\" failed at age 0 on rank 0: no");
+}
+
+TEST_CASE("a best that stops by its time_left wins") {
+  const auto refine = [](int item, Firing& firing) {
+    while (firing.time_left() > 2ms) {
+      simulate_work(1ms);
+    }
+    return item;
+  };
+  const auto program = pipeline(live(firm(50ms, 100ms), numbers(50)),
+                                deadline(50ms, refine, cheaply), [](int /*item*/) {});
+  CHECK(simulated(program, {.workers = {2}}).report.deadlines.front().best == 50);
+}
+
+TEST_CASE("a best that would cost an age its deadline is seldom tried, until items get easier") {
+  const auto hard_at_first = [](int item) {
+    simulate_work(item < 200 ? 100ms : 5ms);
+    return item;
+  };
+  const auto program = pipeline(live(firm(50ms, 33ms), numbers(400)),
+                                deadline(20ms, hard_at_first, cheaply), [](int /*item*/) {});
+  const Report report = simulated(program, {}).report;
+  CHECK(report.live.front().dropped < 30);
+  CHECK(report.deadlines.front().best > 130);
+}
+
+TEST_CASE("the parts of a fallback that has lost are told so") {
+  const auto wait_to_lose = [](int item, Firing& firing) {
+    while (firing.is_wanted() && simulated_time() < 1s) {
+      simulate_work(1ms);
+    }
+    return item;
+  };
+  const auto program = pipeline(numbers(1), deadline(1h, taking(5ms), in_parts(2, wait_to_lose)),
+                                [](int /*item*/) {});
+  CHECK(simulated(program, {.workers = {3}}).report.elapsed < 10ms);
+}

@@ -187,3 +187,21 @@ TEST_CASE("shares that do not fit together are refused, and what runs goes on") 
         R"(group "half" is running with a share of 0.5, and cannot also have 0.4)");
   CHECK(message_beside_half({"other half", 0.5}) == "no failure");
 }
+
+TEST_CASE("a run that is refused makes no claim") {
+  const std::vector runs{laid_out(endless({"first", 0.6}, taking(1ms)), {}, 0s, 1s),
+                         laid_out(endless({"refused", 0.6}, taking(1ms)), {}),
+                         laid_out(endless({"third", 0.3}, taking(1ms)), {}, 0s, 1s)};
+  CHECK(message_of(simulate_together(runs, {}).back()) == "no failure");
+}
+
+TEST_CASE("a group of quick tasks gets its share beside one of very long ones") {
+  const Machine machine{.workers = {2, 2, 2}, .slowdowns = {1, 3}};
+  Tab quick(0s, 4s);
+  Tab slow(0s, 4s);
+  simulate_together(
+      std::vector{laid_out(endless({"quick", 0.7}, farm(quick.task(200us))), machine, 0s, 4s),
+                  laid_out(endless({"slow", 0.3}, farm(slow.task(20ms))), machine, 0s, 4s)},
+      machine);
+  check_near(quick.share_of(machine), 0.7);
+}

@@ -43,7 +43,7 @@ void Borrowing::receive(Rank lender, const Loan& loan, ParcelReader& reader, Eff
   context->joins = layout_.make_joins(loan.items);
   context->missing = loan.items;
   context->maker = loan.context;
-  context->wanted_until = loan.wanted_until;
+  limit_to(loan.wanted_until, *context);
   context->debt = std::make_unique<Debt>(Debt{.creditor = loan.creditor,
                                               .number = loan.number,
                                               .end = layout_.loan_end(loan.node).value_or(Outlet()),

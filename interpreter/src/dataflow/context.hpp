@@ -59,8 +59,10 @@ struct Context : Pooled {
 
   /// It is a side of a race, and adds no index to the tag.
   bool is_side = false;
-  /// When the innermost race that it lies in has no more use for its results.
-  std::atomic<Clock::time_point> wanted_until = never;
+  /// When the innermost race that it lies in has no more use for its results; null in none. That
+  /// time is the `own_limit` of a side or a loan.
+  const std::atomic<Clock::time_point>* limit = nullptr;
+  std::atomic<Clock::time_point> own_limit = never;
   std::atomic<std::uint32_t> holders = 1;
 };
 
@@ -80,10 +82,18 @@ inline ContextHandle hold(Context& context) {
   return ContextHandle(&context);
 }
 
+inline void limit_to(Clock::time_point time, Context& context) {
+  context.own_limit = time;
+  context.limit = &context.own_limit;
+}
+
+inline const std::atomic<Clock::time_point>* limit_at(const Position& position) {
+  return position.context != nullptr ? position.context->limit : nullptr;
+}
+
 inline Clock::time_point wanted_until(const Position& position) {
-  return position.context != nullptr
-             ? position.context->wanted_until.load(std::memory_order_relaxed)
-             : never;
+  const std::atomic<Clock::time_point>* limit = limit_at(position);
+  return limit != nullptr ? limit->load(std::memory_order_relaxed) : never;
 }
 
 /// Counts off so many of what a context lacks, and returns whether they were the last. If not,

@@ -80,6 +80,9 @@ void Execution::start(const std::optional<Failure>& refusal, Effects& effects) {
   if (refusal) {
     stops_.learn(*refusal);
   }
+  if (refusal && meter_) {
+    meter_->withdraw();
+  }
   heads_.open_sources(effects);
   settle(0, effects);
 }
@@ -112,7 +115,7 @@ void Execution::fire_metered(Instruction& instruction, FiringHost& host, Effects
   effects.stopwatch = nullptr;
   const Clock::duration held = stopwatch.stop();
   if (!meter_) {
-    fair_share_.charge(fair_share_.rest(), in_seconds(held));
+    fair_share_.settle(fair_share_.rest(), 0, in_seconds(held));
     return;
   }
   meter_->charge(node, held);
@@ -370,6 +373,9 @@ void Execution::on(Rank /*sender*/, const Stop& stop, Effects& effects) {
 }
 
 void Execution::on(Rank /*sender*/, const Cancel& cancel, Effects& effects) {
+  if (meter_ && !cancel.group) {
+    meter_->end();
+  }
   heads_.cancel(cancel.group, effects);
   for (const SystemLinks& links : layout_.structure().systems) {
     if (!cancel.group || layout_.group_of(links.first) == cancel.group) {

@@ -79,13 +79,12 @@ std::optional<Gap> Invocation::fire_timed(Inputs inputs, Outputs& outputs) {
     outputs.resize(earlier_outputs);
     gap = Gap::discarded;
   }
-  const Arrival arrival{.age = position_.age,
-                        .reception = reception_of(gap, is_forsaken),
-                        .started = started,
-                        .finished = finished};
-  const std::size_t ports_read = is_reader(setting_.layout.graph()[node_]) ? inputs.size() : 0;
-  for (Port port{node_}; port.input < ports_read; ++port.input) {
-    deadlines.report(port, arrival, effects_);
+  if (plan_->action == Action::consume) {
+    const Arrival arrival{.age = position_.age,
+                          .reception = reception_of(gap, is_forsaken),
+                          .started = started,
+                          .finished = finished};
+    deadlines.report({node_}, arrival, effects_);
   }
   return gap;
 }

@@ -13,7 +13,11 @@ namespace {
 constexpr std::chrono::microseconds longest_turn(20);
 
 /// Each node, and above all the wire, has fixed costs for a batch to make up for.
-Clock::duration passage_aimed_at(const Layout& layout) {
+Clock::duration passage_aimed_at(NodeId head, const Layout& layout) {
+  if (layout.group_of(head) != no_group && layout.ranks() > 1) {
+    // The other ranks need work for as long as other groups' kernels keep the head from its turn.
+    return std::chrono::milliseconds(100);
+  }
   constexpr std::chrono::microseconds time_a_node(8);
   return std::chrono::microseconds(layout.ranks() == 1 ? 400 : 2000) +
          (layout.graph().size() * time_a_node);
@@ -32,7 +36,7 @@ StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
       gate_(layout.timeliness_of(node)
                 ? std::make_unique<LiveGate>(node, layout, *deadlines, window_)
                 : nullptr),
-      sizer_(gate_ ? 1 : layout.largest_batch_of_ages(), passage_aimed_at(layout), now),
+      sizer_(gate_ ? 1 : layout.largest_batch_of_ages(), passage_aimed_at(node, layout), now),
       lanes_(node, layout),
       horizon_{.stream = layout.links(node).output_stream} {}
 
@@ -76,7 +80,7 @@ void StreamHead::offer_end(std::uint32_t input, Age ages, Effects& effects) {
 
 void StreamHead::on(const Arrival& arrival, Effects& effects) {
   const std::scoped_lock lock(mutex_);
-  gate_->on(arrival);
+  gate_->on(arrival, effects);
   if (state_ == State::draining || state_ == State::drained) {
     gate_->settle(effects);
   }
@@ -123,6 +127,9 @@ StreamHead::Turn StreamHead::begin_turn() {
     turn.inputs = std::move(next.inputs);
     input_bytes_ = token_bytes(*layout_.graph()[Port{node_}].type, turn.inputs.front());
     input_maker_ = turn.inputs.front().maker();
+    if (gate_) {
+      gate_->parents().begin(input_position_);
+    }
   }
   turn.input_maker = input_maker_;
   tray_.begin(turn.most_items);
@@ -143,10 +150,17 @@ Batch StreamHead::publish(Pause pause, Effects& effects) {
   expanding_ = pause == Pause::has_more && lanes_.size() > 0;
   state_ = State::free;
   if (!expanding_) {
-    report_consumed(effects);
+    end_input(effects);
   }
   advance(effects);
   return batch;
+}
+
+void StreamHead::end_input(Effects& effects) {
+  report_consumed(effects);
+  if (gate_) {
+    gate_->parents().end(effects);
+  }
 }
 
 void StreamHead::pass_gate(Values items, Effects& effects) {
@@ -183,6 +197,7 @@ void StreamHead::close(Effects& effects) {
   state_ = lanes_.size() > 0 ? State::draining : State::drained;
   drain(effects);
   if (gate_) {
+    gate_->parents().end(effects);
     gate_->settle(effects);
   }
 }

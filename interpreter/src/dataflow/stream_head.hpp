@@ -113,6 +113,7 @@ class StreamHead {
   bool& is_issued(Urgency urgency);
   void advance(Effects& effects);
   void advance_live_source(Effects& effects);
+  void end_input(Effects& effects);
   void pass_gate(Values items, Effects& effects);
   void trace_credit(bool waits_for_credit);
   void announce_horizon(Effects& effects);

@@ -93,7 +93,7 @@ Outlet Walk::scatter(NodeId node) {
   Context& context = *opened.release();
   context.parent = position();
   context.scatter = node;
-  context.wanted_until.store(wanted_until(position()), std::memory_order_relaxed);
+  context.limit = limit_at(position());
   const std::size_t count = contexts_.prepare(context, *outputs_);
   if (is_better_walked(context)) {
     withheld_.emplace_back().context = &context;

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "clock.hpp"
 
@@ -20,18 +21,28 @@ class Cadence {
   using Seconds = std::chrono::duration<double>;
 
   Cadence() = default;
-  /// With a `period` of zero the source paces itself.
-  Cadence(Clock::time_point origin, Seconds period, const std::optional<SharedClock>& clock)
-      : origin_(origin), period_(period), slot_(clock.value_or(SharedClock()).period) {}
+  /// With a `period` of zero the source paces itself. It may fall behind by its `tolerance`.
+  Cadence(Clock::time_point origin, Seconds period, const std::optional<SharedClock>& clock,
+          Clock::duration tolerance)
+      : origin_(origin),
+        period_(period),
+        slot_(clock.value_or(SharedClock()).period),
+        tolerance_(tolerance) {}
 
   Clock::time_point next_call() const {
-    return origin_ + scaled(period_, static_cast<double>(items_));
+    return origin_ + slippage_ + scaled(period_, static_cast<double>(items_));
   }
 
   /// For the item that the source has just given. A paced one counts from when its call was due, as
   /// a camera would not have waited for a free worker.
   Clock::time_point capture(Clock::time_point now) {
-    const Clock::time_point captured = period_ > Seconds::zero() ? next_call() : now;
+    if (period_ == Seconds::zero()) {
+      return now;
+    }
+    if (!has_slots()) {
+      slip_if_too_slow(now);
+    }
+    const Clock::time_point captured = next_call();
     ++items_;
     return captured;
   }
@@ -58,10 +69,33 @@ class Cadence {
   }
 
  private:
+  /// After a hiccup a source catches up, and loses some items. One that is slower than its period
+  /// never would, and would lose all. So its calls are put off for as long as that lasts.
+  void slip_if_too_slow(Clock::time_point now) {
+    constexpr int items_to_judge_by = 4;
+    const Clock::time_point called = std::exchange(last_capture_, now);
+    const Clock::duration lag = called - next_call();
+    if (lag <= (is_slipping_ ? Clock::duration::zero() : tolerance_)) {
+      is_slipping_ = false;
+      items_behind_ = 0;
+    } else if (items_behind_++ % items_to_judge_by == 0) {
+      is_slipping_ = is_slipping_ || (items_behind_ > 1 && lag >= earlier_lag_);
+      earlier_lag_ = lag;
+    }
+    slippage_ += is_slipping_ ? lag : Clock::duration::zero();
+  }
+
   Clock::time_point origin_;
   Seconds period_{};
   Seconds slot_{};
   std::uint64_t items_ = 0;
+
+  Clock::duration tolerance_{};
+  Clock::duration slippage_{};
+  Clock::time_point last_capture_ = origin_;
+  Clock::duration earlier_lag_{};
+  std::uint64_t items_behind_ = 0;
+  bool is_slipping_ = false;
 };
 
 }  // namespace tagflow::detail

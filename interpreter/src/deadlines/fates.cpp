@@ -12,12 +12,14 @@ Fates::Fates(NodeId head, const Layout& layout, Deadlines& deadlines, Forecaster
       readers_(layout.structure().streams[layout.links(head).output_stream].readers.size()),
       deadlines_(deadlines),
       forecaster_(forecaster),
+      parents_(head, layout, deadlines),
       counts_{.name = layout.graph()[head].name} {}
 
-void Fates::open(Age age, Clock::time_point captured) {
+void Fates::open(Age age, Clock::time_point captured, std::optional<Age> parent) {
   const Clock::time_point now = deadlines_.now();
   ++counts_.produced;
   open_.push_back({.age = age,
+                   .parent = parent,
                    .captured = captured,
                    .opened = now,
                    .finished = now,
@@ -34,16 +36,19 @@ void Fates::miss_slot(Age age, Clock::time_point start, Clock::time_point end) {
   count(IncidentKind::missed_slot, age, start, end);
 }
 
-void Fates::on(const Arrival& arrival) {
+void Fates::on(const Arrival& arrival, Effects& effects) {
   auto item = std::ranges::lower_bound(open_, arrival.age, {}, &Item::age);
   while (item != open_.end() && item->age < arrival.age + arrival.items) {
     note(*item, arrival);
     if (--item->readers_left > 0) {
       ++item;
-    } else {
-      settle(*item);
-      item = open_.erase(item);
+      continue;
     }
+    settle(*item);
+    if (const std::optional<Age> parent = item->parent) {
+      parents_.settle_child(*parent, item->reception, item->finished, effects);
+    }
+    item = open_.erase(item);
   }
 }
 

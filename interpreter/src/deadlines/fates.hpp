@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <deque>
+#include <optional>
 
 #include "deadlines/deadlines.hpp"
 #include "deadlines/forecaster.hpp"
 #include "deadlines/latencies.hpp"
+#include "deadlines/parents.hpp"
 
 namespace tagflow::detail {
 
@@ -20,17 +22,21 @@ class Fates {
   /// The items that are under way.
   std::size_t open_count() const noexcept { return open_.size(); }
 
-  void open(Age age, Clock::time_point captured);
+  /// For a head that reads other streams.
+  Parents& parents() noexcept { return parents_; }
+
+  void open(Age age, Clock::time_point captured, std::optional<Age> parent);
   /// For an item that is not let in.
   void drop(IncidentKind cause, Age age, Clock::time_point captured);
   void miss_slot(Age age, Clock::time_point start, Clock::time_point end);
-  void on(const Arrival& arrival);
+  void on(const Arrival& arrival, Effects& effects);
 
   LiveReport report() const;
 
  private:
   struct Item {
     Age age = 0;
+    std::optional<Age> parent;
     Clock::time_point captured;
     Clock::time_point opened;
     Clock::time_point finished;
@@ -48,6 +54,7 @@ class Fates {
   std::size_t readers_;
   Deadlines& deadlines_;
   Forecaster& forecaster_;
+  Parents parents_;
   /// By age.
   std::deque<Item, PoolAllocator<Item>> open_;
   LiveReport counts_;

@@ -20,7 +20,7 @@ LiveGate::LiveGate(NodeId head, const Layout& layout, Deadlines& deadlines, Wind
 void LiveGate::begin(Clock::time_point origin, std::optional<Cadence::Seconds> own_period) {
   const Live live = layout_.graph()[head_].live.value_or(Live());
   cadence_ = Cadence(origin, live.period.value_or(own_period.value_or(Cadence::Seconds::zero())),
-                     live.clock);
+                     live.clock, timeliness_.deadline / 4);
   progress_seen_ = origin;
 }
 
@@ -62,16 +62,17 @@ void LiveGate::capture(Value token, Effects& effects) {
   release_backlog();
   const std::optional<IncidentKind> objection = find_objection(due);
   if (!objection) {
-    open(std::move(token), captured);
+    open(std::move(token), captured, std::nullopt);
   } else if (!has_failed_) {
     fates_.drop(*objection, next_age(), captured);
-    add_to_backlog(due);
+    // Under a firm deadline, what a later step makes up for it must take no time from the others.
+    const bool is_firm = timeliness_.strictness == Strictness::firm;
+    add_to_backlog(is_firm ? deadlines_.now() - Clock::duration(1) : due);
     fail_if_hard("its item has found the window full, and so misses a hard deadline", effects);
   }
 }
 
 std::optional<IncidentKind> LiveGate::find_objection(Clock::time_point due) {
-  const std::size_t ahead = fates_.open_count();
   const Clock::duration slack = due - deadlines_.now();
   if (has_failed_ || has_backlog() || !window_.is_within_limits()) {
     return IncidentKind::no_credit;
@@ -80,6 +81,27 @@ std::optional<IncidentKind> LiveGate::find_objection(Clock::time_point due) {
   if (timeliness_.strictness == Strictness::hard) {
     return std::nullopt;
   }
+  return cadence_.has_slots() ? foretell_thinned(slack) : foretell(slack);
+}
+
+std::optional<IncidentKind> LiveGate::foretell_thinned(Clock::duration slack) {
+  if (fates_.open_count() == 0) {
+    thinning_.note_idleness();
+  }
+  if (!thinning_.keeps(next_age())) {
+    return IncidentKind::no_time;
+  }
+  const std::optional<IncidentKind> objection = foretell(slack);
+  if (objection) {
+    thinning_.note_refusal();
+  } else {
+    thinning_.note_admission();
+  }
+  return objection;
+}
+
+std::optional<IncidentKind> LiveGate::foretell(Clock::duration slack) {
+  const std::size_t ahead = fates_.open_count();
   if (!window_.has_credit() && !forecaster_.has_ample_time(ahead, slack)) {
     return IncidentKind::no_credit;
   }
@@ -87,33 +109,28 @@ std::optional<IncidentKind> LiveGate::find_objection(Clock::time_point due) {
 }
 
 void LiveGate::pass(Value token, Clock::time_point due) {
-  const Clock::time_point captured = due - timeliness_.deadline;
-  if (!token.has_value()) {
-    open_gaps(only(std::move(token)), due);
-  } else if (timeliness_.strictness != Strictness::firm ||
-             forecaster_.admits(fates_.open_count(), due - deadlines_.now())) {
-    open(std::move(token), captured);
+  if (token.has_value()) {
+    open(std::move(token), due - timeliness_.deadline, parents().add_child());
   } else {
-    fates_.drop(IncidentKind::no_time, window_.opened(), captured);
-    open_gaps(only(Value(Gap::absent)), due);
+    open_gaps(only(std::move(token)), due);
   }
 }
 
 void LiveGate::catch_up(Effects& effects) {
-  if (cadence_.has_slots() && !is_clock_stopped_) {
+  if (has_running_clock()) {
     miss_slots_before(cadence_.slot_at(deadlines_.now()), effects);
   }
-  // After a failure downstream, the window may never move again.
-  if (!has_failed_ &&
-      deadlines_.is_discarded(layout_.links(head_).output_stream, window_.opened())) {
-    backlog_ = 0;
-  }
   release_backlog();
+  // After a failure, the window may never move again.
+  if (deadlines_.is_discarded(layout_.links(head_).output_stream, window_.opened())) {
+    backlog_ = 0;
+    has_failed_ = true;
+  }
 }
 
 void LiveGate::set_alarm(bool awaits_call, Effects& effects) {
   alarm_.set(std::min(awaits_call ? cadence_.next_call() : never,
-                      cadence_.has_slots() ? cadence_.start_of(next_age() + 1) : never),
+                      has_running_clock() ? cadence_.start_of(next_age() + 1) : never),
              effects);
 }
 
@@ -123,9 +140,9 @@ void LiveGate::settle(Effects& effects) {
   }
 }
 
-void LiveGate::open(Value item, Clock::time_point captured) {
+void LiveGate::open(Value item, Clock::time_point captured, std::optional<Age> parent) {
   const Age age = window_.opened();
-  fates_.open(age, captured);
+  fates_.open(age, captured, parent);
   const Rank home = window_.open_live(token_bytes(layout_.graph().type_of({head_}), item));
   opened_.push_back({.position = {.age = age, .home = home, .due = captured + timeliness_.deadline},
                      .values = only(std::move(item))});

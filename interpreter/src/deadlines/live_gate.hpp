@@ -9,6 +9,7 @@
 #include "deadlines/alarm.hpp"
 #include "deadlines/cadence.hpp"
 #include "deadlines/fates.hpp"
+#include "deadlines/thinning.hpp"
 #include "protocol/window.hpp"
 
 namespace tagflow::detail {
@@ -41,19 +42,25 @@ class LiveGate {
   bool has_backlog() const noexcept { return backlog_ > 0; }
   bool has_failed() const noexcept { return has_failed_; }
 
-  /// For any other head, which has credit, and whose tokens are `due` when its inputs were.
+  // For any other head, which waits for credit as usual, and drops nothing itself.
+
+  Parents& parents() noexcept { return fates_.parents(); }
+  /// The token is `due` when the head's inputs were.
   void pass(Value token, Clock::time_point due);
 
   /// The ages that have been opened since the last call.
   std::vector<Batch> take_opened() { return std::exchange(opened_, {}); }
 
-  void on(const Arrival& arrival) { fates_.on(arrival); }
+  void on(const Arrival& arrival, Effects& effects) { fates_.on(arrival, effects); }
   /// Once the stream has ended: sends its report, when the last item's fate is known.
   void settle(Effects& effects);
 
  private:
+  bool has_running_clock() const { return cadence_.has_slots() && !is_clock_stopped_; }
   std::optional<IncidentKind> find_objection(Clock::time_point due);
-  void open(Value item, Clock::time_point captured);
+  std::optional<IncidentKind> foretell_thinned(Clock::duration slack);
+  std::optional<IncidentKind> foretell(Clock::duration slack);
+  void open(Value item, Clock::time_point captured, std::optional<Age> parent);
   void open_gaps(Values gaps, Clock::time_point due);
   void add_to_backlog(Clock::time_point due);
   void release_backlog();
@@ -67,6 +74,7 @@ class LiveGate {
   Window& window_;
   Cadence cadence_;
   Forecaster forecaster_;
+  Thinning thinning_;
   Fates fates_;
   Alarm alarm_;
   std::vector<Batch> opened_;
@@ -74,7 +82,7 @@ class LiveGate {
   Age backlog_ = 0;
   /// That of its oldest gap.
   Clock::time_point backlog_due_;
-  /// The last gap is a discarded one.
+  /// It takes no more items, and the last gap is a discarded one.
   bool has_failed_ = false;
   bool is_clock_stopped_ = false;
   bool is_settled_ = false;

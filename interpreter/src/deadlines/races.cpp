@@ -26,17 +26,15 @@ Races::Race Races::lay_out(NodeId choice, const Position& position, Clock::time_
   for (Context* around = position.context; around != nullptr; around = around->parent.context) {
     race.enclosing.push_back(hold(*around));
   }
-  const Clock::time_point budget_end =
-      now + layout_.graph()[choice].budget.value_or(Clock::duration());
-  const Clock::time_point needed = needed_by(position);
-  race.cut_off = std::min(budget_end, needed);
-  // What follows the race needs some of the time that is left.
-  race.verdict_due =
-      needed == never ? budget_end : std::min(budget_end, needed - ((needed - now) / 4));
+  race.cut_off = now + layout_.graph()[choice].budget.value_or(Clock::duration());
   RaceRecord& record = records_[choice];
-  race.fallback_start = race.verdict_due - record.fallback_lead();
-  race.is_best_tried = race.verdict_due == budget_end ||
-                       (needed > now && record.is_best_worth_trying(race.verdict_due - now));
+  if (const Clock::time_point needed = needed_by(position); needed != never) {
+    // What follows the race needs some of the time that is left.
+    const Clock::duration usable = (needed - now) / 4 * 3;
+    race.cut_off = std::min(race.cut_off, now + usable);
+    race.is_best_tried = needed > now && record.is_best_worth_trying(usable);
+  }
+  race.fallback_start = race.cut_off - record.fallback_lead();
   return race;
 }
 
@@ -46,7 +44,7 @@ Races::Move Races::start_side(Race& race, std::uint32_t side,
   context.reset(new Context);
   context->parent = race.position;
   context->is_side = true;
-  context->wanted_until = wanted_until;
+  limit_to(wanted_until, *context);
   context->maker = race.position.context != nullptr ? race.position.context->maker : 0;
   context->joins = layout_.make_joins(1);
   Position position = race.position;
@@ -88,10 +86,12 @@ void Races::take_best(Race& race, Value result, Clock::time_point now, Moves& mo
 
 void Races::take_fallback(Race& race, Value result, Clock::time_point now, Moves& moves) {
   race.fallback.reset();
+  if (result.has_value()) {
+    records_[race.choice].note_fallback(now - race.fallback_start);
+  }
   if (race.is_decided) {
     return;
   }
-  records_[race.choice].note_fallback(now - race.fallback_start);
   if (result.is_discarded()) {
     decide(race, std::move(result), IncidentKind::best_late, now, moves);
   } else {
@@ -125,7 +125,7 @@ void Races::advance(RaceList::iterator race, Clock::time_point now, Moves& moves
     moves.push_back(start_side(*race, 1, wanted_until(race->position)));
     sides_.emplace(race->fallback.get(), race);
   }
-  if (race->fallback_result && has_come(race->verdict_due)) {
+  if (race->fallback_result && has_come(race->cut_off)) {
     const IncidentKind cause =
         race->is_best_tried ? IncidentKind::best_late : IncidentKind::best_untried;
     decide(*race, std::move(race->fallback_result).value_or(Value()), cause, now, moves);
@@ -137,7 +137,7 @@ void Races::decide(Race& race, Value result, IncidentKind kind, Clock::time_poin
   race.is_decided = true;
   for (Context* loser : {race.best.get(), race.fallback.get()}) {
     if (loser != nullptr) {
-      loser->wanted_until = std::min(loser->wanted_until.load(), now - Clock::duration(1));
+      loser->own_limit = std::min(loser->own_limit.load(), now - Clock::duration(1));
     }
   }
   if (result.has_value()) {

@@ -56,10 +56,8 @@ class Races {
     ContextHandle fallback{};
 
     Clock::time_point begun{};
-    /// From then on the best is of no use.
+    /// From then on the best is of no use, and the fallback is taken.
     Clock::time_point cut_off{};
-    /// From then on the fallback is taken if it is there.
-    Clock::time_point verdict_due{};
     /// When the fallback is to start, or has started.
     Clock::time_point fallback_start{};
 

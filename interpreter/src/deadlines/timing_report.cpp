@@ -15,7 +15,7 @@ namespace tagflow {
 namespace detail {
 namespace {
 
-std::uint64_t* counter_of_drops(IncidentKind kind, Drops& drops) {
+std::uint64_t* counter_of_drops(IncidentKind kind, LiveReport::Drops& drops) {
   switch (kind) {
     case IncidentKind::no_credit:
       return &drops.no_credit;
@@ -34,7 +34,7 @@ std::string spell_latency(std::chrono::duration<double> time) {
   return spell_time(scaled(time, 1).count());
 }
 
-std::string spell_causes(const Drops& drops) {
+std::string spell_causes(const LiveReport::Drops& drops) {
   const std::array<std::pair<std::uint64_t, std::string_view>, 4> causes{{
       {drops.no_credit, "found the window full"},
       {drops.no_time, "could not have finished in time"},

@@ -95,7 +95,7 @@ void FairShare::serve(const Account& account) {
 
 void FairShare::charge(Account& account, double seconds) {
   const std::scoped_lock lock(mutex_);
-  (&account == &rest() ? account.settled : account.pending) += seconds / account.group.share;
+  account.pending += seconds / account.group.share;
 }
 
 void FairShare::settle(Account& account, double charged, double due) {

@@ -45,7 +45,7 @@ class FairShare {
   double standing_of(const Account& account) const;
   /// Says that the account gets the next worker.
   void serve(const Account& account);
-  /// What a group is charged is pending, until it is settled.
+  /// What is charged is pending, until it is settled.
   void charge(Account& account, double seconds);
   /// Replaces `charged` seconds by those that are `due`, going by all ranks.
   void settle(Account& account, double charged, double due);

@@ -34,6 +34,20 @@ FairShare::Account& Meter::account_of(NodeId node) const {
   return group == no_group ? fair_share_.rest() : *members_[group].account;
 }
 
+void Meter::withdraw() {
+  for (Member& member : members_) {
+    fair_share_.leave(*std::exchange(member.account, &fair_share_.join(nullptr)));
+  }
+}
+
+void Meter::end() {
+  const std::scoped_lock lock(mutex_);
+  for (Member& member : members_) {
+    add_up_feasible(member, now_());
+  }
+  has_ended_ = true;
+}
+
 void Meter::begin() {
   const std::scoped_lock lock(mutex_);
   begun_ = now_();
@@ -64,12 +78,15 @@ bool Meter::has_idle_group() const {
 }
 
 void Meter::charge(NodeId node, Clock::duration held) {
-  fair_share_.charge(account_of(node), in_seconds(held));
-  if (const GroupId group = layout_.group_of(node); group != no_group) {
-    const std::scoped_lock lock(mutex_);
-    members_[group].usage.held += in_seconds(held);
-    members_[group].usage.active_for = in_seconds(now_() - begun_);
+  const GroupId group = layout_.group_of(node);
+  const std::scoped_lock lock(mutex_);
+  if (group == no_group || has_ended_) {
+    fair_share_.settle(account_of(node), 0, in_seconds(held));
+    return;
   }
+  fair_share_.charge(account_of(node), in_seconds(held));
+  members_[group].usage.held += in_seconds(held);
+  members_[group].usage.active_for = in_seconds(now_() - begun_);
 }
 
 void Meter::note_calls(NodeId node, Clock::duration time, std::size_t calls) {
@@ -125,7 +142,8 @@ void Meter::set_speeds(std::span<const double> speeds) {
 }
 
 void Meter::add_up_feasible(Member& member, Clock::time_point now) const {
-  const auto usable = std::clamp<std::int64_t>(member.jobs, 0, std::ssize(most_obtainable_) - 1);
+  const auto usable =
+      std::clamp<std::int64_t>(has_ended_ ? 0 : member.jobs, 0, std::ssize(most_obtainable_) - 1);
   const double feasible =
       std::min(member.account->group.share, most_obtainable_[static_cast<std::size_t>(usable)]);
   member.usage.feasible += feasible * in_seconds(now - std::exchange(member.jobs_since, now));

@@ -24,8 +24,12 @@ class Meter {
 
   FairShare::Account& account_of(NodeId node) const;
 
-  /// What came before does not count for the report.
+  /// For a run that is refused, before its first job: it makes no claim that could refuse another.
+  void withdraw();
+  // The report counts only what lies between these two. The ages that are left after a cancellation
+  // may have the workers to themselves.
   void begin();
+  void end();
 
   /// For instructions that come to be ready or running on this rank, or cease to be.
   void count_jobs(NodeId node, std::int64_t change);
@@ -62,6 +66,7 @@ class Meter {
 
   mutable SpinLock mutex_;
   Clock::time_point begun_;
+  bool has_ended_ = false;
   /// By GroupId.
   std::vector<Member> members_;
   /// The part of all capacity that the fastest 0, 1, 2, ... workers have.

@@ -16,10 +16,19 @@ bool Verdict::feeds_one_head(StreamId stream) const {
          std::ranges::count(readers, reader, &Port::node) == std::ssize(readers);
 }
 
+bool Verdict::has_deadlines(StreamId stream) const {
+  const auto is_race_in_stream = [&](NodeId node) {
+    return graph_[node].budget && structure_.nodes[node].input_stream == stream;
+  };
+  return structure_.streams[stream].timeliness ||
+         std::ranges::any_of(graph_.ids(), is_race_in_stream);
+}
+
 std::vector<Failure> Verdict::sure_failures() const {
   std::vector<Failure> failures = firsts_.all();
   std::erase_if(failures, [this](const Failure& failure) {
-    return failure.phase == Failure::Phase::running && feeds_one_head(failure.stream);
+    return failure.phase == Failure::Phase::running && feeds_one_head(failure.stream) &&
+           !has_deadlines(failure.stream);
   });
   return failures;
 }

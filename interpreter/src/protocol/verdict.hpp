@@ -12,7 +12,8 @@ namespace tagflow::detail {
 /// Chooses the one failure that a run reports: the one that a plain loop would have met first.
 ///
 /// A stream runs ahead of whatever reads it. So where the head of another stream is its only
-/// reader, a failure counts only if that head gets as far, which it then reports as an echo.
+/// reader, a failure counts only if that head gets as far, which it then reports as an echo. With
+/// deadlines it always counts, since the failed age may have passed that head already.
 class Verdict {
  public:
   Verdict(const Graph& graph, const Structure& structure) : graph_(graph), structure_(structure) {}
@@ -29,6 +30,7 @@ class Verdict {
 
  private:
   bool feeds_one_head(StreamId stream) const;
+  bool has_deadlines(StreamId stream) const;
   std::optional<Failure> cause_of(std::optional<Failure> failure) const;
 
   const Graph& graph_;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "clock.hpp"
 
@@ -26,15 +27,18 @@ class AlarmClock {
   /// Without any alarm, this does not even read the clock.
   bool is_due() const { return next() != never && next() <= Clock::now(); }
 
-  /// Removes an alarm that is due. Null if there is none, or its run has ended.
-  std::shared_ptr<ActiveRun> take_due() {
+  /// Removes the alarms that are due, and returns those of their runs that have not ended.
+  std::vector<std::shared_ptr<ActiveRun>> take_due() {
+    std::vector<std::shared_ptr<ActiveRun>> runs;
     const std::scoped_lock lock(mutex_);
-    if (!is_due()) {
-      return nullptr;
+    const auto end = alarms_.upper_bound(Clock::now());
+    for (auto alarm = alarms_.begin(); alarm != end; alarm = alarms_.erase(alarm)) {
+      if (std::shared_ptr<ActiveRun> run = alarm->second.lock()) {
+        runs.push_back(std::move(run));
+      }
     }
-    const auto alarm = alarms_.extract(alarms_.begin());
     next_ = alarms_.empty() ? never : alarms_.begin()->first;
-    return alarm.mapped().lock();
+    return runs;
   }
 
  private:

@@ -142,11 +142,12 @@ void Dispatcher::ring_from_outside() {
 }
 
 void Dispatcher::ring(PoolNumber pool, Effects& effects) {
-  while (alarms_.is_due()) {
-    if (const std::shared_ptr<ActiveRun> run = alarms_.take_due()) {
-      run->execution().ring(effects);
-      carry_out(run, pool, effects);
-    }
+  if (!alarms_.is_due()) {
+    return;
+  }
+  for (const std::shared_ptr<ActiveRun>& run : alarms_.take_due()) {
+    run->execution().ring(effects);
+    carry_out(run, pool, effects);
   }
 }
 

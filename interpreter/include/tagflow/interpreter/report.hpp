@@ -14,26 +14,26 @@ struct NodeReport {
   std::vector<std::uint64_t> instructions;
 };
 
-/// The items of a live stream that its readers did not get, by cause.
-struct Drops {
-  /// The window was full when the item came.
-  std::uint64_t no_credit = 0;
-  /// It could not have finished in time, so it was not begun.
-  std::uint64_t no_time = 0;
-  /// Its slot of a shared clock was over, or had an item already.
-  std::uint64_t no_slot = 0;
-  /// Its firm deadline passed on the way.
-  std::uint64_t expired = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(no_credit, no_time, no_slot, expired);
-  }
-};
-
 /// What became of the items of one live stream: that of a live source, or of a zip, `flat_map` or
 /// unordered farm behind one. Each item that was produced was either delivered or dropped.
 struct LiveReport {
+  /// The items that did not reach all their sinks, by cause.
+  struct Drops {
+    /// The window was full when the item came.
+    std::uint64_t no_credit = 0;
+    /// It could not have finished in time, so it was not begun.
+    std::uint64_t no_time = 0;
+    /// Its slot of a shared clock was over, or had an item already.
+    std::uint64_t no_slot = 0;
+    /// Its firm deadline passed on the way.
+    std::uint64_t expired = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(no_credit, no_time, no_slot, expired);
+    }
+  };
+
   /// That of the node that starts the stream.
   std::string name{};
   std::uint64_t produced = 0;
@@ -44,7 +44,7 @@ struct LiveReport {
   Drops drops{};
   /// The slots of a shared clock in which no item came.
   std::uint64_t missed_slots = 0;
-  // From a delivered item's capture until its last reader was done with it. Rounded up, by under
+  // From a delivered item's capture until the last sink was done with it. Rounded up, by under
   // 1%.
   std::chrono::duration<double> median_latency{};
   std::chrono::duration<double> p99_latency{};
