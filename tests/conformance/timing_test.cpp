@@ -176,5 +176,5 @@ TEST_CASE("times and shares that are out of range are refused") {
   CHECK_THROWS_AS(live({.deadline = 1s, .clock = SharedClock()}, numbers), UsageError);
   CHECK_THROWS_AS(deadline(1s * std::nan(""), negated, negated), UsageError);
   CHECK_THROWS_AS(in_group({"", 0.5}, numbers), UsageError);
-  CHECK_THROWS_AS(runtime().start(pipeline(numbers, ignore), {"greedy", 60}), UsageError);
+  CHECK_THROWS_AS(runtime().run(pipeline(numbers, ignore), {"greedy", 60}), UsageError);
 }
