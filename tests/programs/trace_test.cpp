@@ -141,7 +141,8 @@ TEST_CASE("a file that does not keep up costs counted events, and no memory") {
   CHECK(contains(finished.output, "count\t6000000"));
   CHECK(lost > 10'000'000);
   CHECK(recorded + lost >= 18'000'000);
-  CHECK(recorded + lost < 19'000'000);
+  // Each batch adds an event for its dispatch, and batches are smaller on a busy machine.
+  CHECK(recorded + lost < 27'000'000);
   CHECK(summary.at("ranks").at(0).at("peak_memory_bytes") < 40'000'000);
 }
 
