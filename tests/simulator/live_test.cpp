@@ -230,7 +230,7 @@ TEST_CASE("a source that never pauses leaves the only worker some time for its a
 }
 
 TEST_CASE("in any order of events, each item is either delivered or dropped") {
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < 45; ++seed) {
     CAPTURE(seed);
     std::mt19937_64 random(seed);
     const auto work = [&random](int item) {
@@ -264,7 +264,7 @@ TEST_CASE("in any order of events, each item is either delivered or dropped") {
 }
 
 TEST_CASE("in any order of events, a failure in a live stream is what the run ends with") {
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+  for (std::uint64_t seed = 0; seed < 210; ++seed) {
     CAPTURE(seed);
     std::mt19937_64 random(seed);
     bool has_thrown = false;

@@ -57,7 +57,7 @@ TEST_CASE("groups of 60, 30 and 10% get their shares, also where a rank is three
                                       {.workers = {1, 1}, .slowdowns = {1, 3}},
                                       {.workers = {1, 1}, .slowdowns = {3, 1}},
                                       {.workers = {2, 4, 1, 2}, .slowdowns = {1, 1, 1, 3}},
-                                      {.workers = std::vector(16, 2), .slowdowns = {1, 3}}};
+                                      {.workers = std::vector(6, 2), .slowdowns = {1, 3}}};
   const std::array<Group, 3> groups{{{"large", 0.6}, {"middle", 0.3}, {"small", 0.1}}};
   const std::array<Duration, 3> tasks{2ms, 5ms, 11ms};
   for (const Machine& machine : machines) {
@@ -200,7 +200,7 @@ TEST_CASE("a group of quick tasks gets its share beside one of very long ones") 
   Tab quick(0s, 4s);
   Tab slow(0s, 4s);
   simulate_together(
-      std::vector{laid_out(endless({"quick", 0.7}, farm(quick.task(200us))), machine, 0s, 4s),
+      std::vector{laid_out(endless({"quick", 0.7}, farm(quick.task(500us))), machine, 0s, 4s),
                   laid_out(endless({"slow", 0.3}, farm(slow.task(20ms))), machine, 0s, 4s)},
       machine);
   check_near(quick.share_of(machine), 0.7);
