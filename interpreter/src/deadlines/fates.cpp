@@ -90,11 +90,7 @@ void Fates::count(IncidentKind fate, Age age, Clock::time_point captured, Clock:
 }
 
 LiveReport Fates::report() const {
-  LiveReport report = counts_;
-  report.median_latency = latencies_.quantile(0.5);
-  report.p99_latency = latencies_.quantile(0.99);
-  report.max_latency = latencies_.quantile(1);
-  return report;
+  return with_latencies(counts_, latencies_);
 }
 
 }  // namespace tagflow::detail

@@ -95,6 +95,13 @@ void count_result(IncidentKind kind, DeadlineReport& report) {
   report.untried += kind == IncidentKind::best_untried ? 1 : 0;
 }
 
+LiveReport with_latencies(LiveReport report, const Latencies& latencies) {
+  report.median_latency = latencies.quantile(0.5);
+  report.p99_latency = latencies.quantile(0.99);
+  report.max_latency = latencies.quantile(1);
+  return report;
+}
+
 }  // namespace detail
 
 std::string describe_timing(const Report& report) {

@@ -2,6 +2,7 @@
 
 #include <tagflow/interpreter/report.hpp>
 
+#include "deadlines/latencies.hpp"
 #include "trace/format.hpp"
 
 namespace tagflow::detail {
@@ -9,5 +10,7 @@ namespace tagflow::detail {
 // Each counts one incident, if it is of a kind that the report is about.
 void count_fate(IncidentKind kind, LiveReport& report);
 void count_result(IncidentKind kind, DeadlineReport& report);
+
+LiveReport with_latencies(LiveReport report, const Latencies& latencies);
 
 }  // namespace tagflow::detail

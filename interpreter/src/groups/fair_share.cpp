@@ -20,6 +20,9 @@ constexpr double rounding = 1e-6;
 }  // namespace
 
 std::optional<std::string> FairShare::find_objection(std::span<const Group> groups) const {
+  if (groups.empty()) {
+    return std::nullopt;
+  }
   std::vector<Group> all;
   {
     const std::scoped_lock lock(mutex_);
@@ -42,7 +45,7 @@ std::optional<std::string> FairShare::find_objection(std::span<const Group> grou
     total += group.share;
     claims.push_back(fmt::format("\"{}\" {}", group.name, group.share));
   }
-  if (groups.empty() || total <= 1 + rounding) {
+  if (total <= 1 + rounding) {
     return std::nullopt;
   }
   return fmt::format("the groups' shares add up to more than 1: {}", fmt::join(claims, ", "));

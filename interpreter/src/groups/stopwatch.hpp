@@ -16,13 +16,17 @@ class Stopwatch {
         host_(host),
         node_(node),
         may_block_(setting.layout.plan(node).may_block) {
-    count_job(-1);
-    resume();
+    if (may_block_) {
+      count_job(-1);
+    }
+    total_ -= read();
   }
 
   /// Returns the time so far.
   Clock::duration stop() {
-    count_job(may_block_ ? 0 : -1);
+    if (!may_block_) {
+      count_job(-1);
+    }
     return total_ += read();
   }
 
@@ -49,7 +53,9 @@ class Stopwatch {
 
  private:
   void resume() {
-    count_job(may_block_ ? 0 : 1);
+    if (!may_block_) {
+      count_job(1);
+    }
     total_ -= read();
   }
 

@@ -31,10 +31,7 @@ LiveReport count_fates(const TracedRun& run, NodeId head) {
     }
   }
   report.produced = report.delivered + report.dropped;
-  report.median_latency = latencies.quantile(0.5);
-  report.p99_latency = latencies.quantile(0.99);
-  report.max_latency = latencies.quantile(1);
-  return report;
+  return with_latencies(std::move(report), latencies);
 }
 
 StreamTiming measure_stream(const TracedRun& run, NodeId head, const std::vector<Miss>& misses) {
