@@ -10,6 +10,7 @@ tagflow_add_library(
   src/buffer.cpp
   src/buffer_block.cpp
   src/dot.cpp
+  src/error.cpp
   src/fingerprint.cpp
   src/graph.cpp
   src/loan_ends.cpp

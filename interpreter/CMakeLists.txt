@@ -64,6 +64,8 @@ tagflow_add_library(
   src/groups/fair_share.cpp
   src/groups/meter.cpp
   src/groups/speedometer.cpp
+  src/hosting/hatch.cpp
+  src/hosting/hosted_run.cpp
   src/plan/plan.cpp
   src/plan/plan_file.cpp
   src/plan/timetable.cpp
@@ -75,6 +77,7 @@ tagflow_add_library(
   src/protocol/stall_detector.cpp
   src/protocol/verdict.cpp
   src/protocol/window.cpp
+  src/open_file.cpp
   src/read.cpp
   src/runtime/active_run.cpp
   src/runtime/cores.cpp

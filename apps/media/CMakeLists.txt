@@ -15,7 +15,6 @@ tagflow_add_library(
   src/ffmpeg/pixel_converter.cpp
   src/file_descriptor.cpp
   src/frame.cpp
-  src/read_mark.cpp
   src/reading/decoding_source.cpp
   src/reading/demuxer.cpp
   src/reading/input_file.cpp

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+#include <typeindex>
 #include <utility>
 
 #include "arrays/spreads.hpp"
@@ -120,10 +122,9 @@ class Placer {
   }
 
   void warn_once(const Input& input, NodeId consumer) {
-    if (hosts_.size() == 1 || sequential_ || std::ranges::count(warned_, input.type) > 0) {
+    if (hosts_.size() == 1 || sequential_ || !warned_.emplace(*input.type->identity).second) {
       return;
     }
-    warned_.push_back(input.type);
     placement_.warnings.push_back(fmt::format(
         "{} cannot cross ranks, so \"{}\" and \"{}\" stay on one rank; to spread them, give the "
         "type a default constructor and a cereal serialize function",
@@ -170,7 +171,7 @@ class Placer {
   std::vector<NodeId> leaders_;
   /// By leader.
   std::vector<Group> groups_;
-  std::vector<const ValueType*> warned_;
+  std::set<std::type_index> warned_;
   Placement placement_;
 };
 

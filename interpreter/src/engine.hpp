@@ -4,11 +4,17 @@
 #include <tagflow/interpreter/report.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
+#include "clock.hpp"
 #include "dataflow/cluster.hpp"
 
 namespace tagflow::detail {
+
+/// Whether a host program's thread, which is about to wait for a module, may fire what is quick.
+/// Only one at a time may.
+enum class Guest : std::uint8_t { leaves, works };
 
 /// What a Run is made of. It may outlive its engine.
 class RunTicket {
@@ -20,6 +26,13 @@ class RunTicket {
 
   virtual void cancel() = 0;
   virtual void wait() = 0;
+
+  // For a run with hosted nodes.
+
+  virtual void hear_host(Guest guest) = 0;
+  /// If the run needs the calling thread, as a sequential one does, lends it until `is_ready`, the
+  /// run's end or the deadline. It does not stop for the deadline while there is work.
+  virtual void drive(const std::function<bool()>& is_ready, Clock::time_point deadline) = 0;
 
   /// Throws the run's Error if it failed. The run must have been waited for.
   virtual Report report() const = 0;

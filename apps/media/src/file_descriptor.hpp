@@ -1,35 +1,17 @@
 #pragma once
 
-#include <sys/stat.h>
+#include <tagflow/interpreter/open_file.hpp>
 
 #include <cstdint>
-#include <filesystem>
 
 namespace tagflow::media::detail {
 
-/// Whether `path` is `-`, which stands for standard input or output.
-bool is_standard_stream(const std::filesystem::path& path);
+using tagflow::detail::FileDescriptor;
+using tagflow::detail::input_name;
+using tagflow::detail::is_standard_stream;
+using tagflow::detail::ReadMark;
 
-/// Owns an open file descriptor.
-class FileDescriptor {
- public:
-  /// Takes the result of a call such as `open`. If that failed, throws std::system_error for errno.
-  explicit FileDescriptor(int number);
-  FileDescriptor(const FileDescriptor&) = delete;
-  FileDescriptor& operator=(const FileDescriptor&) = delete;
-  ~FileDescriptor();
-
-  int number() const noexcept { return number_; }
-  struct stat status() const noexcept;
-
-  /// Seeks as an AVIOContext's callback must: returns the new position, or FFmpeg's error code.
-  std::int64_t seek(std::int64_t offset, int whence) const noexcept;
-
-  /// Throws std::system_error on failure. Some file systems report a failed write only here.
-  void close();
-
- private:
-  int number_;
-};
+/// Seeks as an AVIOContext's callback must: returns the new position, or FFmpeg's error code.
+std::int64_t seek_in(const FileDescriptor& file, std::int64_t offset, int whence) noexcept;
 
 }  // namespace tagflow::media::detail

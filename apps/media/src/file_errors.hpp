@@ -13,10 +13,6 @@
 
 namespace tagflow::media::detail {
 
-inline std::string input_name(const std::filesystem::path& path) {
-  return is_standard_stream(path) ? "standard input" : '"' + path.string() + '"';
-}
-
 /// Calls `action`, and says which file any failure is about.
 auto reading(const std::filesystem::path& path, const std::invocable auto& action) {
   try {
@@ -43,8 +39,7 @@ void writing(const std::filesystem::path& path, const std::invocable auto& actio
   try {
     action();
   } catch (const std::runtime_error& error) {
-    const std::string name =
-        is_standard_stream(path) ? "standard output" : '"' + path.string() + '"';
+    const std::string name = tagflow::detail::output_name(path);
     throw std::runtime_error(fmt::format("cannot write {}: {}", name, error.what()));
   }
 }

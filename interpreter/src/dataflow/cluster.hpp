@@ -17,9 +17,14 @@ inline constexpr std::size_t usual_largest_batch = 512;
 /// Standby threads are started when first needed. Past this many blocked calls, work waits.
 inline constexpr int most_standbys = 16;
 
+/// Workers come first, then standby threads, and last whichever thread calls a module.
+constexpr int threads_for(int workers) {
+  return workers + most_standbys + 1;
+}
+
 /// In a trace, a rank has a lane for each thread that may fire, and one of its own.
 constexpr int lanes_for(int workers) {
-  return workers + most_standbys + 1;
+  return threads_for(workers) + 1;
 }
 
 class Timetable;

@@ -218,6 +218,14 @@ void Execution::ring(Effects& effects) {
   settle(1, effects);
 }
 
+void Execution::hear_host(Effects& effects) {
+  // As for an alarm.
+  work_.add(1, 0);
+  heads_.hear_host(effects);
+  stepper_.hear_host(effects);
+  settle(1, effects);
+}
+
 void Execution::rescue_and_settle(Effects& effects) {
   const bool is_any_in_call =
       heads_.has_items_to_rescue() || std::ranges::any_of(systems_.all(), &System::is_firing);
@@ -385,9 +393,9 @@ void Execution::on(Rank /*sender*/, const Cancel& cancel, Effects& effects) {
 }
 
 void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
-  const bool waits_for_time = heads_.is_any_waiting_for_time();
+  const bool waits_for_outside = heads_.is_any_waiting_for_outside() || stepper_.waits_for_host();
   Count count = work_.total();
-  count.begun += waits_for_time ? 1 : 0;
+  count.begun += waits_for_outside ? 1 : 0;
   if (probe.wants_waits) {
     count.waits = matcher_.waits();
   }

@@ -49,6 +49,8 @@ class Execution {
   void tick(Effects& effects);
   /// The time of an alarm has come.
   void ring(Effects& effects);
+  /// The host program has pushed to a hosted source, or pulled from a hosted sink.
+  void hear_host(Effects& effects);
 
   /// Null unless the instruction must wait for its turn by share and deadline.
   const FairShare::Account* account_of(const Instruction& instruction) const {
@@ -61,6 +63,13 @@ class Execution {
     return layout_.cluster().fusion && !starts_walk(layout_.plan(instruction.node)) &&
            instruction.urgency != Urgency::last && instruction.step == Step::fire &&
            timings_.is_within(Timings::moment, instruction.node, instruction.items);
+  }
+
+  /// Whether a thread that is no worker may fire `instruction`, and will be done within `time`.
+  bool suits_guest(const Instruction& instruction, Clock::duration time) const {
+    return !meter_ && layout_.plan(instruction.node).action != Action::sweep &&
+           instruction.step == Step::fire &&
+           timings_.is_within(time, instruction.node, instruction.items);
   }
 
   // While there is a borrower, the driver passes on instructions that no worker is free for.

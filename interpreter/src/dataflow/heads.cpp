@@ -76,9 +76,17 @@ void Heads::ring(Effects& effects) {
   }
 }
 
-bool Heads::is_any_waiting_for_time() const {
-  return std::ranges::any_of(sources_,
-                             [this](NodeId node) { return matcher_.head(node)->waits_for_time(); });
+void Heads::hear_host(Effects& effects) {
+  for (const NodeId source : sources_) {
+    if (const Node& node = layout_.graph()[source]; node.hosted) {
+      matcher_.head(source)->allow(node.kernel->host_mark(), effects);
+    }
+  }
+}
+
+bool Heads::is_any_waiting_for_outside() const {
+  return std::ranges::any_of(
+      sources_, [this](NodeId node) { return matcher_.head(node)->waits_for_outside(); });
 }
 
 void Heads::stop(StreamId stream, Effects& effects) {
@@ -166,12 +174,11 @@ void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Eff
   using Pause = StreamHead::Pause;
   StreamHead& head = *matcher_.head(node);
   const bool is_a_source = is_source(layout_.graph()[node]);
-  const bool generates = is_a_source || layout_.graph()[node].numbering == Numbering::expanded;
   Yield yield = Yield::has_more;
   {
     Invocation invocation(setting_, node, turn.position, turn.most_items, host, effects);
     invocation.follow(turn.input_maker);
-    yield = generates ? generate(node, turn, invocation) : renumber(node, turn, invocation);
+    yield = call_kernel(node, turn, invocation);
     if (yield == Yield::has_failed) {
       // The last token is a discarded one, so that no reader takes the stream for a whole one.
       head.tray().items().push_back(invocation.gap_token(Gap::discarded));
@@ -188,6 +195,35 @@ void Heads::take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Eff
     ledger_.echo(node, head.opened() - 1, effects);
   }
   emit(node, std::move(last), effects);
+}
+
+Heads::Yield Heads::call_kernel(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const {
+  const Node& head = layout_.graph()[node];
+  if (head.pools) {
+    return pool(node, turn, invocation);
+  }
+  const bool generates = is_source(head) || head.numbering == Numbering::expanded;
+  return generates ? generate(node, turn, invocation) : renumber(node, turn, invocation);
+}
+
+Heads::Yield Heads::pool(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const {
+  Outputs& items = matcher_.head(node)->tray().items();
+  Position last = turn.position;
+  bool has_failed = false;
+  for (Value& input : turn.inputs) {
+    const Stamp maker = input.maker();
+    has_failed = invocation.fire({&input, 1}, items) == Gap::discarded;
+    if (has_failed) {
+      break;
+    }
+    invocation.follow(maker);
+    last = invocation.position();
+    invocation.next_item();
+  }
+  // The items before a failure must still go on.
+  invocation.position() = last;
+  has_failed = invocation.fire({}, items) == Gap::discarded || has_failed;
+  return has_failed ? Yield::has_failed : Yield::has_run_out;
 }
 
 /// For a source, or a node that expands its input.

@@ -41,7 +41,8 @@ class Heads {
   void on(Rank sender, const Arrival& arrival, Effects& effects);
   void on(Rank sender, const Balance& balance, Effects& effects);
   void ring(Effects& effects);
-  bool is_any_waiting_for_time() const;
+  void hear_host(Effects& effects);
+  bool is_any_waiting_for_outside() const;
 
   void fire(const Instruction& instruction, FiringHost& host, Effects& effects);
 
@@ -59,6 +60,8 @@ class Heads {
   void open(NodeId node, FiringHost& host, Effects& effects);
   void count_opened(Effects& effects);
   void take_turn(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects);
+  Yield call_kernel(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
+  Yield pool(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
   Yield generate(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
   Yield renumber(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
   void emit(NodeId node, Batch&& batch, Effects& effects);

@@ -206,6 +206,16 @@ void Invocation::call_elsewhere(const std::function<void()>& call) {
 
 /// Call it inside a `catch` block.
 [[gnu::noinline]] void Invocation::fail(Step step) const {
+  try {
+    throw;
+  } catch (const NestedFailure& nested) {
+    setting_.ledger.fail_nested(node_, step, position_.age, nested.origin, effects_);
+  } catch (...) {
+    fail_as_itself(step);
+  }
+}
+
+void Invocation::fail_as_itself(Step step) const {
   Tag failed = task_ != nullptr ? tag_of(*setting_.layout.graph()[node_].sweep, task_->ages,
                                          task_->failed_instance)
                                 : tag();

@@ -196,6 +196,7 @@ class Invocation final : public Firing {
   template <class Suspension>
   void wait_in(Suspension suspension);
   void fail(Step step) const;
+  void fail_as_itself(Step step) const;
 
   const CallSetting& setting_;
   const NodePlan* plan_;

@@ -18,6 +18,11 @@ std::string spell_briefly(Tag tag) {
   return fmt::format("{}... ({} deep)", to_string(tag), depth);
 }
 
+std::string spell_failure(const ErrorOrigin& origin, const std::string& moment) {
+  return fmt::format("node \"{}\" failed {} on rank {}: {}", origin.node, moment,
+                     origin.rank.value_or(0), origin.reason);
+}
+
 }  // namespace
 
 Ledger::Ledger(const Layout& layout, Stops& stops)
@@ -35,6 +40,14 @@ void Ledger::fail_step(NodeId node, Step step, Tag tag, const std::string& reaso
   } else {
     report(failure, effects);
   }
+}
+
+void Ledger::fail_nested(NodeId node, Step step, Age age, const ErrorOrigin& origin,
+                         Effects& effects) {
+  Failure failure = describe(node, step, {.age = age}, origin.reason);
+  failure.origin = origin;
+  failure.message = spell_failure(origin, "at " + to_string(origin.tag.value_or(Tag())));
+  report(failure, effects);
 }
 
 void Ledger::fail_token(NodeId node, const Position& position, const std::string& reason,
@@ -65,8 +78,7 @@ Failure Ledger::describe(NodeId node, Step step, Tag tag, const std::string& rea
     failure.phase = Failure::Phase::running;
     moment = "at " + spell_briefly(failure.origin.tag.emplace(std::move(tag)));
   }
-  failure.message =
-      fmt::format("node \"{}\" failed {} on rank {}: {}", name, moment, layout_.rank(), reason);
+  failure.message = spell_failure(failure.origin, moment);
   return failure;
 }
 

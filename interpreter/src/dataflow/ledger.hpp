@@ -43,6 +43,8 @@ class Ledger {
   void report(const Failure& failure, Effects& effects);
 
   void fail_step(NodeId node, Step step, Tag tag, const std::string& reason, Effects& effects);
+  /// It takes its place among the failures by `node` and `age`, but tells of `origin`.
+  void fail_nested(NodeId node, Step step, Age age, const ErrorOrigin& origin, Effects& effects);
 
   /// The token that `node` gave at `position` was lost on its way.
   void fail_token(NodeId node, const Position& position, const std::string& reason,

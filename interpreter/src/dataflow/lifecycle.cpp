@@ -19,7 +19,7 @@ Lifecycle::Lifecycle(const CallSetting& setting)
   const Layout& layout = setting.layout;
   for (const NodeId node : layout.graph().ids()) {
     if (Kernel* kernel = layout.plan(node).kernel) {
-      kernel->prepare(layout.cluster().threads, layout.ranks());
+      kernel->prepare({layout.cluster().threads, layout.ranks(), layout.hands()});
     }
   }
 }

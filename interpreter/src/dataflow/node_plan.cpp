@@ -35,6 +35,7 @@ NodePlan plan_node(const Node& node, const NodeLinks& links) {
       .kernel = node.kernel.get(),
       .action = action_of(node),
       .may_block = is_open_ended(node) || is_sink(node) || (node.sweep && takes_turns(*node.sweep)),
+      .is_hosted = node.hosted,
       .inputs = static_cast<std::uint32_t>(node.inputs.size()),
       .outputs = static_cast<std::uint32_t>(node.outputs.size()),
       .stream = links.input_stream,

@@ -29,6 +29,7 @@ struct NodePlan {
   Action action = Action::steer;
   /// It reads or writes a stream's items, and so may block its thread.
   bool may_block = false;
+  bool is_hosted = false;
   std::uint32_t inputs = 0;
   std::uint32_t outputs = 0;
   /// That of its first input.

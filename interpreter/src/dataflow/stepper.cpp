@@ -2,6 +2,7 @@
 
 #include <tagflow/graph/value_type.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include "dataflow/walk.hpp"
@@ -87,8 +88,11 @@ void Stepper::fire_serial(Instruction& instruction, FiringHost& host, Effects& e
   if (consumes) {
     const Age ages = instruction.position.age + instruction.items;
     ages_consumed_.store(ages, std::memory_order_relaxed);
-    const Consumed consumed{.stream = plan.stream, .reader = port, .ages = ages, .bytes = bytes};
-    effects.letters.push_back({layout_.rank_of_head(plan.stream), consumed});
+    if (plan.is_hosted) [[unlikely]] {
+      host_sink_ = port.node;
+      host_ages_consumed_ = ages;
+    }
+    report_consumed(port.node, ages, bytes, effects);
   }
   if (rest) {
     // It keeps the node's turn.
@@ -96,6 +100,24 @@ void Stepper::fire_serial(Instruction& instruction, FiringHost& host, Effects& e
   } else {
     matcher_.release(port.node, effects);
   }
+}
+
+void Stepper::hear_host(Effects& effects) {
+  if (waits_for_host()) {
+    report_consumed(host_sink_, host_ages_consumed_, 0, effects);
+  }
+}
+
+void Stepper::report_consumed(NodeId sink, Age ages, std::size_t bytes, Effects& effects) {
+  const NodePlan& plan = layout_.plan(sink);
+  if (plan.is_hosted) [[unlikely]] {
+    ages = std::min(ages, plan.kernel->host_mark());
+    for (Age known = host_ages_retired_;
+         known < ages && !host_ages_retired_.compare_exchange_weak(known, ages);) {
+    }
+  }
+  const Consumed consumed{.stream = plan.stream, .reader = {sink}, .ages = ages, .bytes = bytes};
+  effects.letters.push_back({layout_.rank_of_head(plan.stream), consumed});
 }
 
 std::optional<Instruction> Stepper::apply(Instruction& instruction, FiringHost& host,

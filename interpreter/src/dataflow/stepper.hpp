@@ -31,6 +31,10 @@ class Stepper {
 
   void fire(Instruction& instruction, FiringHost& host, Effects& effects);
 
+  /// Lets the ages retire whose results the host program has pulled.
+  void hear_host(Effects& effects);
+  bool waits_for_host() const { return host_ages_retired_ < host_ages_consumed_; }
+
   /// How far the sink here that fired last has come.
   Age ages_consumed() const noexcept { return ages_consumed_.load(std::memory_order_relaxed); }
 
@@ -39,6 +43,7 @@ class Stepper {
   void race(Instruction& instruction, FiringHost& host, Effects& effects);
   bool is_too_much_for_one(const Instruction& instruction) const;
   void fire_serial(Instruction& instruction, FiringHost& host, Effects& effects);
+  void report_consumed(NodeId sink, Age ages, std::size_t bytes, Effects& effects);
 
   /// Returns the items that it has left undone, if any, and cuts `instruction` to the others.
   std::optional<Instruction> apply(Instruction& instruction, FiringHost& host, Effects& effects);
@@ -53,6 +58,11 @@ class Stepper {
   Contexts contexts_;
   Shortcuts shortcuts_;
   alignas(64) std::atomic<Age> ages_consumed_ = 0;
+
+  // For a hosted sink, of which a graph has one at most. The node is known once it has fired.
+  std::atomic<NodeId> host_sink_ = no_node;
+  std::atomic<Age> host_ages_consumed_ = 0;
+  std::atomic<Age> host_ages_retired_ = 0;
 };
 
 }  // namespace tagflow::detail

@@ -3,6 +3,8 @@
 #include <tagflow/graph/value_type.hpp>
 
 #include <algorithm>
+#include <iterator>
+#include <limits>
 #include <utility>
 
 namespace tagflow::detail {
@@ -38,7 +40,9 @@ StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
                 : nullptr),
       sizer_(gate_ ? 1 : layout.largest_batch_of_ages(), passage_aimed_at(node, layout), now),
       lanes_(node, layout),
-      horizon_{.stream = layout.links(node).output_stream} {}
+      horizon_{.stream = layout.links(node).output_stream},
+      allowed_calls_(layout.graph()[node].hosted ? 0 : std::numeric_limits<Age>::max()),
+      expanding_(layout.graph()[node].pools && !gate_) {}
 
 void StreamHead::expect(const Prospect& prospect) {
   const std::scoped_lock lock(mutex_);
@@ -61,6 +65,12 @@ void StreamHead::start(Clock::time_point origin, Effects& effects) {
 void StreamHead::stop(Effects& effects) {
   const std::scoped_lock lock(mutex_);
   stopped_ = true;
+  advance(effects);
+}
+
+void StreamHead::allow(Age calls, Effects& effects) {
+  const std::scoped_lock lock(mutex_);
+  allowed_calls_ = std::max(allowed_calls_, calls);
   advance(effects);
 }
 
@@ -96,9 +106,10 @@ std::vector<Batch> StreamHead::take_live() {
   return gate_->take_opened();
 }
 
-bool StreamHead::waits_for_time() const {
+bool StreamHead::waits_for_outside() const {
   const std::scoped_lock lock(mutex_);
-  return is_live_source() && state_ == State::free && !stopped_;
+  const bool waits_for_host = window_.opened() >= allowed_calls_;
+  return (is_live_source() || waits_for_host) && state_ == State::free && !stopped_;
 }
 
 std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction) {
@@ -112,7 +123,7 @@ std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction
 }
 
 StreamHead::Turn StreamHead::begin_turn() {
-  Turn turn{.most_items = sizer_.size(),
+  Turn turn{.most_items = std::min<Age>(sizer_.size(), allowed_calls_ - window_.opened()),
             .position = {.age = gate_ ? gate_->next_age() : window_.opened()}};
   if (turn.most_items > 1) {
     turn.most_items =
@@ -121,19 +132,27 @@ StreamHead::Turn StreamHead::begin_turn() {
   if (expanding_) {
     turn.position = input_position_;
   } else if (lanes_.size() > 0) {
-    const bool expands = layout_.graph()[node_].numbering == Numbering::expanded;
-    Instruction next = lanes_.take(expands ? 1 : turn.most_items);
-    turn.position = input_position_ = next.position;
-    turn.inputs = std::move(next.inputs);
-    input_bytes_ = token_bytes(*layout_.graph()[Port{node_}].type, turn.inputs.front());
-    input_maker_ = turn.inputs.front().maker();
-    if (gate_) {
-      gate_->parents().begin(input_position_);
-    }
+    take_inputs(turn);
   }
   turn.input_maker = input_maker_;
   tray_.begin(turn.most_items);
   return turn;
+}
+
+void StreamHead::take_inputs(Turn& turn) {
+  const Node& node = layout_.graph()[node_];
+  Instruction next = lanes_.take(node.numbering == Numbering::expanded ? 1 : turn.most_items);
+  turn.position = input_position_ = next.position;
+  turn.inputs = std::move(next.inputs);
+  // Each item of a live stream has a deadline of its own.
+  while (node.pools && !gate_ && lanes_.have_next()) {
+    std::ranges::move(lanes_.take(SIZE_MAX).inputs, std::back_inserter(turn.inputs));
+  }
+  input_bytes_ = token_bytes(*node.inputs.front().type, turn.inputs.front());
+  input_maker_ = turn.inputs.front().maker();
+  if (gate_) {
+    gate_->parents().begin(input_position_);
+  }
 }
 
 Batch StreamHead::publish(Pause pause, Effects& effects) {

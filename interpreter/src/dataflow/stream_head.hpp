@@ -60,6 +60,8 @@ class StreamHead {
   /// For a live source, in place of `begin`.
   void start(Clock::time_point origin, Effects& effects);
   void stop(Effects& effects);
+  /// For a hosted source, which can now answer so many calls in all.
+  void allow(Age calls, Effects& effects);
 
   void offer(std::uint32_t input, Batch&& batch, Effects& effects);
   void offer_end(std::uint32_t input, Age ages, Effects& effects);
@@ -81,8 +83,9 @@ class StreamHead {
   void ring(Effects& effects);
   /// The ages that any of the other functions has opened.
   std::vector<Batch> take_live();
-  /// Whether only the clock keeps it from its next turn.
-  bool waits_for_time() const;
+
+  /// Whether only the clock or the host program keeps it from its next turn.
+  bool waits_for_outside() const;
 
   /// What an instruction of this node should do; nothing if another has done it already.
   /// The node is then taken until `publish` or `close`.
@@ -106,7 +109,9 @@ class StreamHead {
  private:
   enum class State : std::uint8_t { taken, free, draining, drained };
 
-  bool has_input() const { return expanding_ || lanes_.have_next(); }
+  bool has_input() const {
+    return expanding_ || (lanes_.have_next() && window_.opened() < allowed_calls_);
+  }
   bool is_live_source() const { return gate_ && lanes_.size() == 0; }
   bool is_at_end() const;
   bool has_turn() const;
@@ -118,6 +123,7 @@ class StreamHead {
   void trace_credit(bool waits_for_credit);
   void announce_horizon(Effects& effects);
   Turn begin_turn();
+  void take_inputs(Turn& turn);
   Batch open(Values items);
   void drain(Effects& effects);
   void report_consumed(Effects& effects);
@@ -137,8 +143,9 @@ class StreamHead {
   Horizon horizon_;
   Prospect prospect_;
   State state_ = State::taken;
+  Age allowed_calls_;
   bool stopped_ = false;
-  bool expanding_ = false;
+  bool expanding_;
   Position input_position_;
   std::uint64_t input_bytes_ = 0;
   Stamp input_maker_ = 0;

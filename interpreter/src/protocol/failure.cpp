@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <new>
 #include <tuple>
 
 namespace tagflow::detail {
@@ -50,22 +49,6 @@ std::exception_ptr to_exception(const Failure& failure) {
     return std::make_exception_ptr(RankLeftError(failure.message, failure.origin));
   }
   return std::make_exception_ptr(Error(failure.message, failure.origin));
-}
-
-std::string current_exception_message() {
-  try {
-    throw;
-  } catch (const std::bad_alloc&) {
-    return "out of memory";
-  } catch (const std::exception& error) {
-    return error.what();
-  } catch (const std::string& text) {
-    return text;
-  } catch (const char* text) {
-    return text;
-  } catch (...) {
-    return "an exception that is not a std::exception";
-  }
 }
 
 }  // namespace tagflow::detail

@@ -58,7 +58,4 @@ bool keep_first(std::optional<Failure>& first, const Failure& candidate);
 
 std::exception_ptr to_exception(const Failure& failure);
 
-/// What the exception that is being handled says. Call it only inside a `catch` block.
-std::string current_exception_message();
-
 }  // namespace tagflow::detail

@@ -5,8 +5,10 @@
 #include <ranges>
 #include <utility>
 
+#include "runtime/calling_thread.hpp"
 #include "runtime/standard_streams.hpp"
 #include "transport/backoff.hpp"
+#include "workers/kernel_thread.hpp"
 
 namespace tagflow::detail {
 namespace {
@@ -47,6 +49,26 @@ bool take_fusible(const Execution& execution, Effects& effects, Instruction& nex
   next = std::move(*best);
   effects.fireable.erase(best);
   return true;
+}
+
+/// Fires a module's instructions on the thread that has called it, for as long as that is quicker
+/// than to wake workers for them.
+void fire_as_guest(Execution& execution, Effects& effects) {
+  CallingThread self(execution.layout().cluster().threads - 1);
+  const KernelThread marked;
+  auto& fireable = effects.fireable;
+  const auto is_quick = [&](const Instruction& instruction) {
+    return execution.suits_guest(instruction,
+                                 fireable.size() == 1 ? Timings::grain : Timings::moment);
+  };
+  for (int steps = 0; steps < most_fused && !fireable.empty() && effects.parcels.empty() &&
+                      std::ranges::all_of(fireable, is_quick);
+       ++steps) {
+    const auto best = std::ranges::min_element(fireable, precedes);
+    Instruction next = std::move(*best);
+    fireable.erase(best);
+    execution.fire(next, self, effects, steps > 0);
+  }
 }
 
 Job job_of(const std::shared_ptr<ActiveRun>& run, Instruction&& instruction, int handle_owner) {
@@ -97,6 +119,33 @@ void Dispatcher::tick(const std::shared_ptr<ActiveRun>& run) {
   Effects effects;
   run->execution().tick(effects);
   carry_out(run, std::nullopt, effects);
+}
+
+void Dispatcher::hear_host(const std::shared_ptr<ActiveRun>& run, Guest guest) {
+  Effects effects;
+  run->execution().hear_host(effects);
+  if (guest == Guest::works) {
+    fire_as_guest(run->execution(), effects);
+  }
+  const bool has_parcels = !effects.parcels.empty();
+  carry_out(run, std::nullopt, effects);
+  if (has_parcels) {
+    // A worker is needed to send them, and to look out for the answers.
+    scheduler_.wake_one();
+  }
+}
+
+bool Dispatcher::fire_in_sequence() {
+  const std::scoped_lock lock(sequence_);
+  CallingThread self(0);
+  std::optional<Job> job = scheduler_.take(self.number());
+  if (!job) {
+    return false;
+  }
+  const KernelThread marked;
+  Effects effects;
+  fire(std::move(*job), self, effects);
+  return true;
 }
 
 void Dispatcher::fire(Job&& job, FiringHost& host, Effects& effects) {

@@ -2,8 +2,10 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <optional>
 
+#include "engine.hpp"
 #include "runtime/alarm_clock.hpp"
 #include "runtime/run_table.hpp"
 #include "transport/network.hpp"
@@ -24,6 +26,11 @@ class Dispatcher final : public WorkSupply {
   void start(const std::shared_ptr<ActiveRun>& run, const std::optional<Failure>& refusal);
   void cancel(const std::shared_ptr<ActiveRun>& run);
   void tick(const std::shared_ptr<ActiveRun>& run);
+  void hear_host(const std::shared_ptr<ActiveRun>& run, Guest guest);
+
+  /// The sequential driver: fires the next instruction on the caller's own stack, where a debugger
+  /// expects it. Returns false if there is none.
+  bool fire_in_sequence();
 
   void fire(Job&& job, FiringHost& host, Effects& effects) override;
   bool poll(const FiringHost& host, Effects& effects) override;
@@ -60,6 +67,8 @@ class Dispatcher final : public WorkSupply {
   Scheduler scheduler_;
   RunTable runs_;
   AlarmClock alarms_;
+  /// Several of the program's threads may be waiting for sequential runs.
+  std::mutex sequence_;
   /// When the pools may next be searched for instructions to lend.
   std::atomic<Clock::time_point> next_search_;
 };

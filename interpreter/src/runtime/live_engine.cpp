@@ -124,7 +124,14 @@ void LiveEngine::tell_once(const std::string& message) {
   }
 }
 
+void LiveEngine::favour_next_run() {
+  const RunTable::Runs runs = dispatcher_.runs().active();
+  dispatcher_.scheduler().favour(
+      runs.size() > 1 ? std::optional(runs[++turns_ % runs.size()]->number()) : std::nullopt);
+}
+
 Monitor::Finding LiveEngine::do_chores() {
+  favour_next_run();
   for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
     if (SignalWatch::caught() != 0) {
       dispatcher_.cancel(run);

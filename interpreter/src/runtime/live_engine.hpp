@@ -34,6 +34,7 @@ class LiveEngine final : public Engine {
   Layout lay_out(Graph graph, Author author) const;
   std::optional<Failure> announce(const Layout& layout, const std::vector<std::string>& unplaced);
   void tell_once(const std::string& message);
+  void favour_next_run();
   Monitor::Finding do_chores();
 
   Settings settings_;
@@ -45,6 +46,8 @@ class LiveEngine final : public Engine {
   std::vector<std::shared_ptr<LiveTicket>> unfinished_;
   std::set<std::string> told_;
 
+  /// How often the runs have taken turns.
+  std::size_t turns_ = 0;
   Monitor monitor_;
 };
 

@@ -23,11 +23,12 @@ class LiveTicket final : public RunTicket {
   /// run, and makes the MPI calls if MPI allows no other thread.
   void wait() override;
 
+  void hear_host(Guest guest) override;
+  void drive(const std::function<bool()>& is_ready, Clock::time_point deadline) override;
+
   Report report() const override { return result_.get(); }
 
  private:
-  void work_until_done();
-
   Dispatcher& dispatcher_;
   bool sequential_;
   std::weak_ptr<ActiveRun> run_;

@@ -145,7 +145,7 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
       cluster.sequential ? 1
                          : static_cast<std::size_t>(leading.batch.value_or(usual_largest_batch));
   cluster.largest_batch_of_instances = static_cast<std::size_t>(leading.batch.value_or(INT32_MAX));
-  cluster.threads = own_workers(cluster) + most_standbys;
+  cluster.threads = threads_for(own_workers(cluster));
   // Whoever asks for no more workers than there are cores to run them has made a choice.
   const bool is_chosen =
       cluster.sequential || plan ||

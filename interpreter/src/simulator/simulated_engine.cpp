@@ -1,5 +1,6 @@
 #include "simulator/simulated_engine.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <stop_token>
 #include <utility>
@@ -21,6 +22,10 @@ class SimulatedTicket final : public RunTicket {
       result_ = simulate(*layout, machine_, cancel_.get_token());
     }
   }
+
+  // There are no hosted nodes here.
+  void hear_host(Guest /*guest*/) override {}
+  void drive(const std::function<bool()>& /*is_ready*/, Clock::time_point /*deadline*/) override {}
 
   Report report() const override {
     if (const std::optional<Failure>& failure = result_.outcomes.front().failure) {
@@ -44,6 +49,9 @@ class SimulatedEngine final : public Engine {
   const Cluster& cluster() const noexcept override { return cluster_; }
 
   std::shared_ptr<RunTicket> start(Graph graph, Author /*author*/) override {
+    if (std::ranges::any_of(graph.ids(), [&graph](NodeId node) { return graph[node].hosted; })) {
+      throw Error("a module's host runs in real time, so it cannot be simulated");
+    }
     ++machine_.seed;
     return std::make_shared<SimulatedTicket>(Layout(std::move(graph), cluster_), machine_);
   }

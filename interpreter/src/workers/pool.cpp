@@ -45,6 +45,21 @@ std::optional<Job> Pool::pop() {
   return job;
 }
 
+std::optional<Job> Pool::pop_of(std::uint32_t run_number) {
+  std::optional<Job> job;
+  if (empty()) {
+    return job;
+  }
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(jobs_.rbegin(), jobs_.rend(), run_number, &Job::run_number);
+  if (found != jobs_.rend()) {
+    job.emplace(std::move(*found));
+    jobs_.erase(std::prev(found.base()));
+    note_size();
+  }
+  return job;
+}
+
 std::optional<Job> Pool::steal() {
   std::optional<Job> job;
   if (empty()) {

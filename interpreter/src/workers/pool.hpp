@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -19,6 +20,8 @@ class alignas(64) Pool {
  public:
   void push(Job&& job);
   std::optional<Job> pop();
+  /// The first to be fired of one run's jobs.
+  std::optional<Job> pop_of(std::uint32_t run_number);
   /// What `pop` would give. There must be one, and no other thread may use the pool meanwhile.
   const Instruction& peek() const { return jobs_.back().instruction; }
   /// For another worker: the job of the oldest age that its owner would fire last. In a tree that

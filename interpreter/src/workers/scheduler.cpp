@@ -63,7 +63,25 @@ std::optional<Job> Scheduler::find_by_share(int thread) {
   return job ? std::move(job) : group_pools_.pop(false);
 }
 
+void Scheduler::favour(std::optional<std::uint64_t> run) {
+  const std::int64_t number = run ? static_cast<std::int64_t>(*run) : -1;
+  // Every worker reads it for every job, so it is written only for news.
+  if (favoured_.load(std::memory_order_relaxed) != number) {
+    favoured_.store(number, std::memory_order_relaxed);
+  }
+}
+
+std::optional<Job> Scheduler::find_favoured(int thread, std::uint32_t run_number) {
+  std::optional<Job> job = pools_[static_cast<std::size_t>(thread)].pop_of(run_number);
+  return job ? std::move(job) : source_calls_.pop_of(run_number);
+}
+
 std::optional<Job> Scheduler::find(int thread) {
+  if (const std::int64_t run = favoured_.load(std::memory_order_relaxed); run >= 0) [[unlikely]] {
+    if (std::optional<Job> job = find_favoured(thread, static_cast<std::uint32_t>(run))) {
+      return job;
+    }
+  }
   std::optional<Job> job = pools_[static_cast<std::size_t>(thread)].pop();
   if (!job) {
     job = find_elsewhere(thread);

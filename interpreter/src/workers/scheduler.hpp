@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -34,6 +35,9 @@ class Scheduler {
   /// stolen, else a source's next call.
   std::optional<Job> take(int thread);
 
+  /// The jobs of this run now go before the others. Ages tell nothing of which run is more urgent.
+  void favour(std::optional<std::uint64_t> run);
+
   /// Whether jobs are waiting that no worker is free for, and some of them for another rank.
   bool has_surplus() const;
   std::vector<Instruction> take_surplus(const JobFilter& may_go);
@@ -59,6 +63,7 @@ class Scheduler {
  private:
   std::optional<Job> find_by_share(int thread);
   std::optional<Job> find(int thread);
+  std::optional<Job> find_favoured(int thread, std::uint32_t run_number);
   std::optional<Job> find_elsewhere(int thread);
   bool has_ungrouped_work() const;
   bool has_pooled_jobs() const;
@@ -68,6 +73,8 @@ class Scheduler {
   std::vector<Pool> pools_;
   /// The pools that may hold jobs come first: those of standby threads are seldom used.
   std::atomic<std::size_t> pools_in_use_ = 1;
+  /// A run's number, or negative.
+  std::atomic<std::int64_t> favoured_ = -1;
   Pool source_calls_;
   boost::lockfree::queue<Job*> inbox_;
   /// Never below the inbox's size, which the queue itself cannot tell reliably.

@@ -13,6 +13,7 @@
 #include <tagflow/interpreter/run_main.hpp>
 #include <tagflow/interpreter/runtime.hpp>
 #include <tagflow/skeletons/modules/call.hpp>
+#include <tagflow/skeletons/modules/module.hpp>
 #include <tagflow/skeletons/modules/shared.hpp>
 #include <tagflow/skeletons/stream/branch.hpp>
 #include <tagflow/skeletons/stream/collect.hpp>

@@ -45,7 +45,7 @@ InputFile::InputFile(int descriptor, std::stop_token stop)
     ::fcntl(file_.number(), F_SETPIPE_SZ, pipe_capacity);  // A refusal costs only speed.
   }
   // Standard input may be a file of which a part has been read. That is treated as a pipe.
-  if (S_ISREG(status.st_mode) && file_.seek(0, SEEK_CUR) == 0) {
+  if (S_ISREG(status.st_mode) && seek_in(file_, 0, SEEK_CUR) == 0) {
     size_ = status.st_size;
   }
 
@@ -53,7 +53,7 @@ InputFile::InputFile(int descriptor, std::stop_token stop)
     return static_cast<InputFile*>(self)->read({bytes, static_cast<std::size_t>(count)});
   };
   const auto on_seek = [](void* self, std::int64_t offset, int whence) {
-    return static_cast<InputFile*>(self)->file_.seek(offset, whence);
+    return seek_in(static_cast<InputFile*>(self)->file_, offset, whence);
   };
   io_ = make_io(read_buffer_size, /*write_flag=*/0, this, on_read, nullptr,
                 size_ ? +on_seek : nullptr);

@@ -9,7 +9,6 @@
 
 #include "ffmpeg/objects.hpp"
 #include "file_descriptor.hpp"
-#include "read_mark.hpp"
 
 namespace tagflow::media::detail {
 

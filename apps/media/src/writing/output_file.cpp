@@ -1,16 +1,12 @@
 #include "writing/output_file.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <stdexcept>
 #include <system_error>
 
 #include "ffmpeg/log_capture.hpp"
-#include "read_mark.hpp"
 
 namespace tagflow::media::detail {
 namespace {
@@ -18,17 +14,10 @@ namespace {
 /// Holds any header whole, so that a muxer can go back and complete it even on a pipe.
 constexpr int write_buffer_size = 256 << 10;
 
-int open_for_writing(const std::filesystem::path& path) {
-  return is_standard_stream(path) ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                  : ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-}
-
 }  // namespace
 
-OutputFile::OutputFile(const std::filesystem::path& path) : file_(open_for_writing(path)) {
-  if (ReadMark::is_on(file_)) {
-    throw std::runtime_error("it is being read; choose another name for the output");
-  }
+OutputFile::OutputFile(const std::filesystem::path& path)
+    : file_(tagflow::detail::open_output(path)) {
   // Generic, because the bytes are const from FFmpeg 7 on.
   const auto on_write = [](void* self, auto* bytes, int count) {
     return static_cast<OutputFile*>(self)->write({bytes, static_cast<std::size_t>(count)});
@@ -36,7 +25,7 @@ OutputFile::OutputFile(const std::filesystem::path& path) : file_(open_for_writi
   const auto on_seek = [](void* self, std::int64_t offset, int whence) {
     return static_cast<OutputFile*>(self)->seek(offset, whence);
   };
-  const bool can_seek = !is_standard_stream(path) && file_.seek(0, SEEK_CUR) == 0;
+  const bool can_seek = !is_standard_stream(path) && seek_in(file_, 0, SEEK_CUR) == 0;
   io_ = make_io(write_buffer_size, /*write_flag=*/1, this, nullptr, on_write,
                 can_seek ? +on_seek : nullptr);
 }
@@ -58,25 +47,18 @@ void OutputFile::close() {
 }
 
 int OutputFile::write(std::span<const std::uint8_t> bytes) noexcept {
-  for (std::span rest = bytes; !rest.empty();) {
-    const ssize_t count = ::write(file_.number(), rest.data(), rest.size());
-    if (count >= 0) {
-      rest = rest.subspan(static_cast<std::size_t>(count));
-      position_ += static_cast<std::uint64_t>(count);
-      size_ = std::max(size_, position_);
-    } else if (errno == EAGAIN) {
-      // Whoever gave us standard output may have made it non-blocking.
-      pollfd watched{file_.number(), POLLOUT, 0};
-      ::poll(&watched, 1, -1);
-    } else if (errno != EINTR) {
-      return AVERROR(errno);
-    }
+  try {
+    file_.write(std::as_bytes(bytes));
+  } catch (const std::system_error& error) {
+    return AVERROR(error.code().value());
   }
+  position_ += bytes.size();
+  size_ = std::max(size_, position_);
   return static_cast<int>(bytes.size());
 }
 
 std::int64_t OutputFile::seek(std::int64_t offset, int whence) noexcept {
-  const std::int64_t result = file_.seek(offset, whence);
+  const std::int64_t result = seek_in(file_, offset, whence);
   // Not `result`: a device such as /dev/null accepts any offset, and answers 0.
   if (result >= 0 && whence == SEEK_SET) {
     position_ = static_cast<std::uint64_t>(offset);

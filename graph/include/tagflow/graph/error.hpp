@@ -65,4 +65,17 @@ class CancelledError : public Error {
   CancelledError() : Error("the run was cancelled before it had a result") {}
 };
 
+namespace detail {
+
+/// From a kernel that stands for several of the user's steps. The run's Error names this origin in
+/// place of the kernel's own node and tag.
+struct NestedFailure {
+  ErrorOrigin origin;
+};
+
+/// What the exception that is being handled says. Call it only inside a `catch` block.
+std::string current_exception_message();
+
+}  // namespace detail
+
 }  // namespace tagflow

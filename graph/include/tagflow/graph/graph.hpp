@@ -8,6 +8,7 @@
 #include <ranges>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace tagflow {
@@ -40,6 +41,15 @@ class Graph {
   std::vector<Node> nodes_;
   std::unordered_map<std::string, int> uses_of_name_;
 };
+
+/// A graph that has been built already, as a Program.
+struct BuiltGraph {
+  Graph graph;
+};
+
+inline Graph build_graph(BuiltGraph built) {
+  return std::move(built.graph);
+}
 
 /// The node that starts the stream of `outlet`.
 NodeId head_of(const Graph& graph, Outlet outlet);

@@ -4,6 +4,7 @@
 #include <tagflow/graph/value.hpp>
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,6 +13,14 @@ namespace tagflow::detail {
 
 using Inputs = std::span<Value>;
 using Outputs = Values;
+
+struct Workforce {
+  /// `Firing::worker` stays below this.
+  int threads = 1;
+  int ranks = 1;
+  /// The workers of all ranks.
+  std::size_t hands = 1;
+};
 
 /// A node's code, with its types erased. It serves one run: on one rank, or in the simulator on
 /// all. Whatever `open`, `fire` or `finish` throws fails that run.
@@ -22,8 +31,8 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
   virtual ~Kernel() = default;
 
-  /// Called first, on every rank. `Firing::worker` will stay below `threads`.
-  virtual void prepare(int /*threads*/, int /*ranks*/) {}
+  /// Called first, on every rank.
+  virtual void prepare(const Workforce& /*workforce*/) {}
 
   /// Called once before a serial node's first firing, on the rank that owns it.
   virtual void open(Firing& /*firing*/) {}
@@ -32,6 +41,10 @@ class Kernel {
   virtual std::optional<std::uint64_t> length() { return std::nullopt; }
   /// The time between the items of an opened source, if it has a rate of its own.
   virtual std::optional<std::chrono::duration<double>> period() { return std::nullopt; }
+
+  /// For a hosted source, how many calls it can answer so far. For a hosted sink, the first age
+  /// that must not retire yet. Any thread may ask.
+  virtual Age host_mark() const { return 0; }
 
   /// Appends a value for each of the node's outputs, after those of the batch's earlier items.
   /// These differ:

@@ -7,8 +7,9 @@
 namespace tagflow {
 
 namespace detail {
+class HostedRun;
 class RunTicket;
-}
+}  // namespace detail
 
 /// A program that has been started. Destroying it before the end cancels it and waits.
 class [[nodiscard]] Run {
@@ -27,6 +28,8 @@ class [[nodiscard]] Run {
   void cancel();
 
  private:
+  friend detail::HostedRun;
+
   std::shared_ptr<detail::RunTicket> ticket_;
 };
 

@@ -10,15 +10,6 @@
 namespace tagflow {
 namespace detail {
 
-/// A graph that has been built already, as a Program.
-struct BuiltGraph {
-  Graph graph;
-};
-
-inline Graph build_graph(BuiltGraph built) {
-  return std::move(built.graph);
-}
-
 template <class Out>
 Bare<Out> run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
   Value result;

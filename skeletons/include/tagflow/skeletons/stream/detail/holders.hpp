@@ -163,8 +163,8 @@ class PerRankHolder : public Kernel {
 
   explicit PerRankHolder(Maker factory) : factory_(std::move(factory)) {}
 
-  void prepare(int /*threads*/, int ranks) override {
-    products_.resize(static_cast<std::size_t>(ranks));
+  void prepare(const Workforce& workforce) override {
+    products_.resize(static_cast<std::size_t>(workforce.ranks));
   }
 
   template <class Action>
@@ -190,8 +190,8 @@ class PerWorkerHolder : public Kernel {
 
   explicit PerWorkerHolder(Maker factory) : factory_(std::move(factory)) {}
 
-  void prepare(int threads, int /*ranks*/) override {
-    shelves_.resize(static_cast<std::size_t>(threads));
+  void prepare(const Workforce& workforce) override {
+    shelves_.resize(static_cast<std::size_t>(workforce.threads));
   }
 
   /// An object whose call threw is not used again: it may be in any state.

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tagflow/skeletons/filters/detail/burst.hpp>
+#include <tagflow/skeletons/filters/portal.hpp>
+#include <tagflow/skeletons/filters/rates.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace tagflow::detail::filters {
+
+struct Sending {
+  PortalName portal;
+  std::int64_t latency = 0;
+};
+
+struct Handler {
+  PortalName portal;
+  std::function<void(void* function, const void* message)> call;
+};
+
+/// A filter's functions, with their types erased. Each takes the user's function object.
+struct FilterCode {
+  using Fire = void (*)(void* function, Burst& burst);
+
+  /// The user's object as it was given. It is never changed.
+  std::shared_ptr<void> function{};
+  /// Null unless the filter is stateful. Each run then works on a copy.
+  std::shared_ptr<void> (*copy)(const void* function) = nullptr;
+
+  Fire fire = nullptr;
+  /// Null unless it is a vector filter. The second is for processors with AVX2.
+  Fire fire_narrow_lanes = nullptr;
+  Fire fire_wide_lanes = nullptr;
+
+  std::optional<Rates> initial_rates{};
+  std::function<void(void* function, Burst& burst)> fire_initial{};
+
+  std::vector<Sending> sendings{};
+  std::vector<Handler> handlers{};
+};
+
+}  // namespace tagflow::detail::filters

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tagflow/graph/buffer.hpp>
+#include <tagflow/interpreter/open_file.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace tagflow::detail::filters {
+
+class RawFileReader {
+ public:
+  RawFileReader(const std::filesystem::path& path, std::size_t item_bytes);
+
+  /// Whole items, as many as have arrived, up to a limit. Nothing at the end, or once stopped. An
+  /// empty file gives an empty buffer first, for the sake of initial firings.
+  std::optional<Buffer> read(const std::stop_token& stop);
+
+  /// How many buffers there will be, if that is known.
+  std::optional<std::uint64_t> length() const;
+
+ private:
+  std::optional<Buffer> read_whole_items(const std::stop_token& stop);
+  std::size_t chunk_bytes() const;
+
+  std::string name_;
+  std::size_t item_bytes_;
+  FileDescriptor file_;
+  ReadMark mark_;
+  std::uint64_t whole_items_ = 0;
+  /// The start of an item whose rest has yet to come.
+  std::vector<std::byte> partial_item_;
+  bool has_given_any_ = false;
+  bool has_ended_ = false;
+};
+
+class RawFileWriter {
+ public:
+  explicit RawFileWriter(const std::filesystem::path& path);
+
+  void write(std::span<const std::byte> bytes);
+  /// For a few bytes, which are kept until there are more.
+  void write_later(std::span<const std::byte> bytes);
+  void finish();
+
+ private:
+  std::string name_;
+  FileDescriptor file_;
+  std::vector<std::byte> waiting_;
+};
+
+}  // namespace tagflow::detail::filters

@@ -1,0 +1,105 @@
+#include "filters/running/mail.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace tagflow::detail::filters {
+namespace {
+
+/// Going downstream, only what comes from the sender limits the receiver.
+TapeCounts counts_at_start(const Network& network, const Teleport& teleport) {
+  TapeCounts items(network.tapes.size(), teleport.goes_upstream ? 0 : endless);
+  items[network.actors[teleport.sender].outputs.front().tape] = 0;
+  for (const ActorId actor : teleport.between) {
+    for (const Connection& output : network.actors[actor].outputs) {
+      items[output.tape] = 0;
+    }
+  }
+  return items;
+}
+
+template <class Actors, class Step>
+void repeat_until_still(const Network& network, Actors&& actors, Step step, TapeCounts& items) {
+  for (bool has_moved = true; std::exchange(has_moved, false);) {
+    for (const ActorId actor : actors) {
+      has_moved = step(network.actors[actor], items) || has_moved;
+    }
+  }
+}
+
+}  // namespace
+
+Mail::Mail(const Segment& segment) : network_(segment.network) {
+  for (const Teleport& teleport : segment.teleports) {
+    Route& route = routes_.emplace_back(&teleport, counts_at_start(network_, teleport));
+    if (teleport.goes_upstream) {
+      route.limit = due_upstream(route, 0);
+    }
+  }
+}
+
+void Mail::post(ActorId sender, const Message& message) {
+  for (Route& route : routes_) {
+    if (route.teleport->sender == sender && route.teleport->portal == message.portal) {
+      const Count due = route.teleport->goes_upstream ? due_upstream(route, message.firing)
+                                                      : due_downstream(route, message);
+      route.letters.push_back({due, message.content});
+    }
+  }
+}
+
+void Mail::note_progress(ActorId sender, Count firings) {
+  for (Route& route : routes_) {
+    if (route.teleport->sender == sender && route.teleport->goes_upstream) {
+      route.limit = due_upstream(route, firings);
+    }
+  }
+}
+
+Count Mail::deliver(ActorId receiver, Count firing, void* function) {
+  if (awaited_by(receiver, firing)) {
+    return firing;
+  }
+  Count stop = endless;
+  for (Route& route : routes_) {
+    if (route.teleport->receiver != receiver) {
+      continue;
+    }
+    const Handler& handler = network_.actors[receiver].code->handlers[route.teleport->handler];
+    std::deque<Letter>& letters = route.letters;
+    for (; !letters.empty() && letters.front().due <= firing; letters.pop_front()) {
+      handler.call(function, letters.front().content.get());
+    }
+    stop = std::min({stop, route.limit, letters.empty() ? endless : letters.front().due});
+  }
+  return stop;
+}
+
+std::optional<ActorId> Mail::awaited_by(ActorId receiver, Count firing) const {
+  const auto holding = std::ranges::find_if(routes_, [&](const Route& route) {
+    return route.teleport->receiver == receiver && route.limit <= firing;
+  });
+  return holding == routes_.end() ? std::nullopt : std::optional(holding->teleport->sender);
+}
+
+Count Mail::due_upstream(Route& route, Count firing) const {
+  const Teleport& teleport = *route.teleport;
+  const Connection& input = network_.actors[teleport.sender].inputs.front();
+  Count& needed = route.items[input.tape];
+  needed = std::max(needed, window_after(input.flow, firing + teleport.latency + 1));
+  repeat_until_still(network_, teleport.between | std::views::reverse, demand, route.items);
+  return firings_needed(network_.actors[teleport.receiver], route.items);
+}
+
+Count Mail::due_downstream(Route& route, const Message& message) const {
+  const Teleport& teleport = *route.teleport;
+  const Connection& output = network_.actors[teleport.sender].outputs.front();
+  route.items[output.tape] = is_dynamic(output.flow)
+                                 ? message.position
+                                 : items_after(output.flow, message.firing + teleport.latency);
+  repeat_until_still(network_, teleport.between, supply, route.items);
+  return firings_allowed(network_.actors[teleport.receiver], route.items);
+}
+
+}  // namespace tagflow::detail::filters

@@ -1,0 +1,200 @@
+#include "filters/running/running_filter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace tagflow::detail::filters {
+namespace {
+
+/// In a BurstShape.
+constexpr std::size_t any_rate = SIZE_MAX;
+
+/// Not a std::exception, so that a filter's own handlers let it through.
+struct InputRunsOut {
+  /// How many items the firing has asked for.
+  Count wanted = 0;
+};
+
+FilterCode::Fire choose_fire(const FilterCode& code, Width width) {
+  if (width == Width::single) {
+    return code.fire;
+  }
+  return width == Width::wide_lanes ? code.fire_wide_lanes : code.fire_narrow_lanes;
+}
+
+void check_rate(const char* verb, std::size_t count, std::size_t declared) {
+  if (declared != any_rate && count != declared) {
+    throw std::logic_error(
+        fmt::format("it has declared that it {} {}, but {} {}", verb, declared, verb, count));
+  }
+}
+
+}  // namespace
+
+void run_out_of_input(std::size_t popped, std::size_t index) {
+  if (index >= endless) {
+    throw std::out_of_range("it peeks at a negative index");
+  }
+  throw InputRunsOut{popped + index + 1};  // NOLINT(misc-throw-by-value-catch-by-reference)
+}
+
+void run_out_of_room(std::size_t room) {
+  throw std::logic_error(fmt::format("it has declared that it pushes {}, but pushes more", room));
+}
+
+class RunningFilter::CheckedBurst final : public Burst {
+ public:
+  CheckedBurst(const BurstShape& shape, const FilterCode& code, Tape& output, Count first_firing)
+      : Burst(shape),
+        code_(code),
+        output_(output),
+        first_firing_(first_firing),
+        pop_(shape.pop),
+        push_(shape.push) {}
+
+  Count popped() const noexcept { return done() * pop_; }
+  Count pushed() const noexcept { return done() * push_; }
+  /// Those of a firing that has not been done are among them.
+  const std::vector<Mail::Message>& messages() const noexcept { return messages_; }
+
+  void settle(std::size_t popped, std::size_t pushed) override {
+    check_rate("pops", popped, shape().pop);
+    check_rate("pushes", pushed, shape().push);
+    if (popped == 0 && pushed == 0) {
+      throw std::logic_error("it neither pops nor pushes, and so would fire for ever");
+    }
+    pop_ = popped;
+    push_ = pushed;
+  }
+
+  std::span<std::byte> grow(std::size_t pushed) override {
+    if (shape().push != any_rate) {
+      run_out_of_room(shape().push);
+    }
+    return output_.make_room(pushed + 1, pushed);
+  }
+
+  void send(const PortalName& portal, std::shared_ptr<const void> message) override {
+    if (std::ranges::count(code_.sendings, portal, &Sending::portal) == 0) {
+      throw std::logic_error(
+          fmt::format("it sends to \"{}\", but has not declared `sends` for that", *portal));
+    }
+    messages_.push_back({portal, std::move(message), first_firing_ + done(), output_.end()});
+  }
+
+ private:
+  const FilterCode& code_;
+  Tape& output_;
+  Count first_firing_;
+  std::size_t pop_;
+  std::size_t push_;
+  std::vector<Mail::Message> messages_;
+};
+
+RunningFilter::RunningFilter(ActorId id, const Actor& actor, std::span<Tape> tapes, Mail& mail,
+                             Width width)
+    : id_(id),
+      code_(*actor.code),
+      taken_(actor.inputs.front().flow),
+      given_(actor.outputs.front().flow),
+      input_(tapes[actor.inputs.front().tape]),
+      output_(tapes[actor.outputs.front().tape]),
+      mail_(mail),
+      fire_(choose_fire(code_, width)),
+      function_(code_.copy != nullptr ? code_.copy(code_.function.get()) : code_.function) {}
+
+void RunningFilter::fire(Progress& progress) {
+  for (BurstShape shape = plan_burst(progress); shape.firings > 0; shape = plan_burst(progress)) {
+    if (!code_.handlers.empty()) {
+      const Count stop = mail_.deliver(id_, progress.firings, function_.get());
+      shape.firings = std::min(shape.firings, stop - progress.firings);
+    }
+    if (shape.firings == 0) {
+      return;
+    }
+    const bool pushes_any = shape.push == any_rate;
+    const std::span<std::byte> room =
+        output_.make_room(pushes_any ? 0 : shape.firings * shape.push);
+    shape.output = room.data();
+    shape.room = pushes_any ? room.size() / output_.type().size : shape.push;
+    if (!fire_burst(shape, progress)) {
+      return;
+    }
+  }
+}
+
+BurstShape RunningFilter::plan_burst(const Progress& progress) const {
+  if (input_.end() < std::max(progress.popped, awaited_)) {
+    return {};
+  }
+  const Count available = input_.end() - progress.popped;
+  BurstShape shape{.input = input_.at(progress.popped),
+                   .window = taken_.window,
+                   .pop = taken_.items.value_or(any_rate),
+                   .push = given_.items.value_or(any_rate)};
+  if (progress.firings == 0 && taken_.initial && given_.initial) {
+    shape.window = taken_.initial->window;
+    shape.pop = taken_.initial->items;
+    shape.push = given_.initial->items;
+    shape.firings = available >= shape.window ? 1 : 0;
+  } else if (is_dynamic(taken_)) {
+    shape.window = taken_.window == 0 ? available : std::min(available, taken_.window);
+    shape.firings = 1;
+  } else if (available >= shape.window) {
+    shape.firings = is_dynamic(given_) ? 1 : ((available - shape.window) / shape.pop) + 1;
+  }
+  return shape;
+}
+
+bool RunningFilter::fire_burst(const BurstShape& shape, Progress& progress) {
+  const bool may_run_out =
+      shape.pop == any_rate && (taken_.window == 0 || shape.window < taken_.window);
+  std::shared_ptr<void> state_before;
+  if (may_run_out && code_.copy != nullptr) {
+    state_before = code_.copy(function_.get());
+  }
+  CheckedBurst burst(shape, code_, output_, progress.firings);
+  try {
+    if (progress.firings == 0 && code_.fire_initial) {
+      code_.fire_initial(function_.get(), burst);
+    } else {
+      fire_(function_.get(), burst);
+    }
+  } catch (const InputRunsOut& shortage) {
+    account_for(burst, progress);
+    const Count declared = shape.pop == any_rate ? taken_.window : shape.window;
+    if (!may_run_out || (declared != 0 && shortage.wanted > declared)) {
+      throw std::logic_error(fmt::format("it has declared that it peeks at {}, but peeks at {}",
+                                         declared, shortage.wanted));
+    }
+    awaited_ = progress.popped + shortage.wanted;
+    function_ = state_before ? std::move(state_before) : std::move(function_);
+    return false;
+  } catch (...) {
+    account_for(burst, progress);
+    throw;
+  }
+  account_for(burst, progress);
+  return true;
+}
+
+void RunningFilter::account_for(const CheckedBurst& burst, Progress& progress) {
+  progress.firings += burst.done();
+  progress.popped += burst.popped();
+  output_.extend(burst.pushed());
+  if (code_.sendings.empty()) {
+    return;
+  }
+  for (const Mail::Message& message : burst.messages()) {
+    if (message.firing < progress.firings) {
+      mail_.post(id_, message);
+    }
+  }
+  mail_.note_progress(id_, progress.firings);
+}
+
+}  // namespace tagflow::detail::filters
