@@ -11,8 +11,15 @@ tagflow_add_program(
   field_index_test.cpp
   field_shape_test.cpp
   field_stream_test.cpp
+  filter_failure_test.cpp
+  filter_model.cpp
+  filter_random_test.cpp
+  filter_teleport_test.cpp
+  filter_test.cpp
+  module_test.cpp
   nesting.cpp
   nesting_test.cpp
+  random_filter_model.cpp
   repertoire_test.cpp
   run_test.cpp
   sabotage_test.cpp

@@ -29,8 +29,9 @@ class Lanes {
   template <class Number>
     requires std::integral<Number> || (std::floating_point<Number> && std::floating_point<T>)
   Lanes(Number number) noexcept {
-    // To subtract zero changes no number, not even -0.
-    set([number](Part& part, std::size_t) { part = Part(static_cast<T>(number) - Part{}); });
+    set([number](Part& part, std::size_t) {
+      detail::filters::fill_part(static_cast<T>(number), part);
+    });
   }
 
   // Left to itself, the compiler would copy through memory, in pieces of another size.
@@ -201,7 +202,8 @@ class Lanes {
                       const Lanes& otherwise) noexcept {
     return made([&](Part& part, std::size_t i) {
       detail::filters::Part<detail::filters::Truth<T>, Shape> holds{};
-      detail::filters::convert_part(condition.parts_[i], holds);
+      detail::filters::convert_part<Shape, Condition, detail::filters::Truth<T>>(
+          condition.parts_[i], holds);
       part = holds != 0 ? then.parts_[i] : otherwise.parts_[i];
     });
   }
@@ -219,8 +221,9 @@ class Lanes {
 /// A `static_cast` in each lane.
 template <detail::filters::LaneNumber To, class From, class Shape>
 Lanes<To, Shape> convert(const Lanes<From, Shape>& lanes) noexcept {
-  return Lanes<To, Shape>::made(
-      [&](auto& part, std::size_t i) { detail::filters::convert_part(lanes.parts_[i], part); });
+  return Lanes<To, Shape>::made([&](auto& part, std::size_t i) {
+    detail::filters::convert_part<Shape, From, To>(lanes.parts_[i], part);
+  });
 }
 
 /// Calls `function` with the plain numbers of each lane in turn, and returns the lanes of its
