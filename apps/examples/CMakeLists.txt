@@ -1,7 +1,17 @@
-foreach(example binarize new_skeleton squares stitch)
+foreach(example binarize gain_control new_skeleton squares stitch)
   tagflow_add_program(example-${example} ${example}.cpp)
   target_link_libraries(example-${example} PRIVATE tagflow::tagflow)
 endforeach()
+
+enable_language(C)
+add_library(example_smoother STATIC c_host/smoother.cpp)
+tagflow_set_compile_options(example_smoother)
+target_link_libraries(example_smoother PRIVATE tagflow::tagflow)
+add_executable(example-c_host c_host/main.c)
+target_compile_options(example-c_host PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+set_target_properties(example-c_host PROPERTIES C_STANDARD 11 COMPILE_WARNING_AS_ERROR
+                                                              ${TAGFLOW_WARNINGS_AS_ERRORS})
+target_link_libraries(example-c_host PRIVATE example_smoother)
 
 if(TARGET tagflow::kernel_language)
   add_custom_target(example-kernels)

@@ -65,6 +65,19 @@ TEST_CASE("without thread support only the calling thread uses MPI, and none doe
   CHECK(probes_off_main_thread == 0);
 }
 
+TEST_CASE("without thread support a module's ranks work while they call it or finish it") {
+  Runtime runtime;
+  Module<int, int> module(runtime,
+                          on_rank(3, [](int n, Firing& firing) { return n + firing.rank(); }));
+  if (module.is_host()) {
+    CHECK(module.call(10) == 13);
+    module.push(20);
+    CHECK(module.pull() == 23);
+  }
+  CHECK(module.finish().ages == 2);
+  CHECK(probes_off_main_thread == 0);
+}
+
 TEST_CASE("a null communicator is refused") {
   CHECK_THROWS_AS(Runtime(MPI_COMM_NULL, {}), UsageError);
 }

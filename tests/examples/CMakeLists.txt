@@ -12,6 +12,8 @@ expect_output(
   ........ "##......" "##......" ........
   ........ "..##...." "..##...." ........
   ........ "....##.." "....##.." ........)
+expect_output(c_host "0 0 0" "2 4 6 8 8 8" "6 4 2 0 0 0")
+expect_output(gain_control 8 8 12 8 10 8)
 expect_output(new_skeleton 6a1b abc)
 # Which pictures pair up depends on the wall's clock, and is tested in virtual time.
 expect_output(stitch "((L[0-5]|--) (R[0145]|--)\n)*(L[0-5]|--) (R[0145]|--)")

@@ -1,6 +1,7 @@
 // Wrong programs. CMakeLists.txt compiles each on its own, and reads the compiler's message.
 
 #include <tagflow/fields.hpp>
+#include <tagflow/filters.hpp>
 #include <tagflow/tagflow.hpp>
 
 #include <chrono>
@@ -80,5 +81,22 @@ void misuse(tagflow::Runtime& runtime) {
   program.kernel("Copy").fetch(level(0)).store(level(1)).run(ignore);
 #elif defined(BODY_RETURNS)
   program.kernel("Look").fetch(level(0)).run(same);
+#elif defined(FILTER_GRAPH_IN_FARM)
+  runtime.run(pipeline(numbers, farm(identity_filter<int>()), ignore));
+#elif defined(FILTER_GRAPH_IN_BRANCH)
+  runtime.run(pipeline(numbers, branch(same, identity_filter<int>(), same), ignore));
+#elif defined(WRONG_FILTER_ITEM)
+  runtime.run(pipeline(numbers, identity_filter<std::string>(), ignore));
+#elif defined(UNLIKE_FILTERS)
+  pipeline(identity_filter<int>(), identity_filter<float>());
+#elif defined(STATE_IN_STATELESS_FILTER)
+  stateless_filter<int, int>(
+      "sum", {},
+      [sum = 0](InputTape<int>& in, OutputTape<int>& out) mutable { out.push(sum += in.pop()); });
+#elif defined(PLAIN_TAPES_IN_VECTOR_FILTER)
+  vector_filter<int, int>("same", {},
+                          [](InputTape<int>& in, OutputTape<int>& out) { out.push(in.pop()); });
+#elif defined(WRONG_MODULE_RESULT)
+  Module<int, float>(runtime, same);
 #endif
 }
