@@ -1,3 +1,9 @@
+# The tests of the filter graphs use these too, as their reference and their input.
+add_library(tagflow_dsp_loops STATIC dsp/made_signals.cpp dsp/plain_loops.cpp)
+tagflow_set_compile_options(tagflow_dsp_loops)
+target_include_directories(tagflow_dsp_loops PUBLIC ..)
+target_link_libraries(tagflow_dsp_loops PUBLIC tagflow_dsp_graphs)
+
 if(NOT TARGET tagflow-mjpeg OR NOT TARGET tagflow-vision OR NOT TARGET tagflow-command)
   tagflow_skip(tagflow-bench "the apps and the tagflow command")
   return()
