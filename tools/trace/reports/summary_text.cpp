@@ -46,8 +46,11 @@ std::string ranks_text(const TracedRun& run, const Load& load) {
     const detail::RankRecord& record = run.setup.ranks[rank];
     std::string workers;
     for (int thread = 0; const Time busy : load.busy[rank]) {
-      workers +=
-          (thread++ == record.workers ? " standby " : " ") + spell_share(share_of(busy, run));
+      workers += thread == record.workers ? " standby" : "";
+      // A module's caller comes after all the standby threads that there could be.
+      if (thread++ < record.workers || busy != Time()) {
+        workers += " " + spell_share(share_of(busy, run));
+      }
     }
     rows.push_back({std::to_string(rank), record.host,
                     fmt::format("{} of {}", record.cores.size(), record.host_cores),

@@ -8,8 +8,9 @@
 namespace tagflow::detail::filters {
 namespace {
 
-/// What a step puts on its fullest tape. An actor's input and output then fit the first cache.
-constexpr std::size_t bytes_a_step = std::size_t{8} << 10;
+/// What a step puts on its fullest tape. The tapes stay in the second cache, and each actor has
+/// enough firings to make up for its turn.
+constexpr std::size_t bytes_a_step = std::size_t{64} << 10;
 
 Count iterations_a_step(const Segment& segment, std::size_t lanes) {
   Count most_bytes = 1;

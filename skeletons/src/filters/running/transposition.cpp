@@ -1,6 +1,5 @@
 #include "filters/running/transposition.hpp"
 
-#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -11,7 +10,6 @@ namespace {
 
 /// Every processor with vectors has registers of this size, and can interleave two.
 constexpr std::size_t register_bytes = 16;
-constexpr std::size_t cache_line_bytes = 64;
 
 /// As many registers as one holds numbers.
 template <class Number>
@@ -90,19 +88,6 @@ template <class Number, class RowByte, class LaneByte>
   }
 }
 
-/// A processor does not foresee so many streams at once. It ignores an address that is not there.
-template <class RowByte>
-void prefetch_next(const LaneRows<RowByte>& rows, std::size_t bytes) {
-  for (RowByte* row : rows) {
-    const auto next = reinterpret_cast<std::uintptr_t>(row) + bytes;
-    for (std::size_t offset = 0; offset < bytes; offset += cache_line_bytes) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go beyond its array.
-      __builtin_prefetch(reinterpret_cast<const void*>(next + offset), !std::is_const_v<RowByte>,
-                         2);
-    }
-  }
-}
-
 template <class RowByte, class LaneByte>
 void transpose_any(const LaneRows<RowByte>& rows, LaneByte* lanes, std::size_t count,
                    std::size_t number_bytes) {
@@ -119,7 +104,6 @@ void transpose_any(const LaneRows<RowByte>& rows, LaneByte* lanes, std::size_t c
     default:
       transpose<std::uint64_t>(rows, lanes, count);
   }
-  prefetch_next(rows, count * number_bytes);
 }
 
 }  // namespace
