@@ -86,6 +86,9 @@ TEST_CASE("rates and weights that make no sense are refused at once") {
         pipeline(window_sum("a", 1, 1 << 20, 1), window_sum("b", 1, 1 << 20, 1)).steady_state();
       },
       R"(with the rates of "b", one iteration)");
+  refuses(
+      [] { stateless_filter<Counted, int>("a", {.pop = dynamic, .push = 1}, [](auto&, auto&) {}); },
+      "could not put back items that only move");
   refuses([&] { split_join("fan", round_robin(1, 0), {same, same}, round_robin()); },
           "a weight of 0");
   refuses([&] { split_join("fan", duplicate(), {same, same}, round_robin(1, 1, 1)); },
@@ -110,6 +113,8 @@ TEST_CASE("a filter that breaks its rates fails the run, and reads nothing that 
         }) == "it has declared that it pushes 1, but pushes more");
   CHECK(reason_for({.pop = dynamic, .push = dynamic}, [](auto& /*in*/, auto& /*out*/) {}) ==
         "it neither pops nor pushes, and so would fire for ever");
+  CHECK(reason_for({.pop = dynamic, .push = 1}, [](auto& /*in*/, auto& out) { out.push(0); }) ==
+        "it keeps pushing, and pops nothing");
   CHECK(reason_for({.pop = dynamic, .push = 1, .peek = 2}, [](auto& in, auto& out) {
           out.push(in.peek(2));
         }) == "it has declared that it peeks at 2, but peeks at 3");
@@ -139,12 +144,14 @@ TEST_CASE("a filter's failure names its iteration, and all that does not depend 
   }
 }
 
-TEST_CASE("a chunk in which a filter fails is a failed age, and those before it are whole") {
+TEST_CASE("a chunk in which a filter fails gives its items up to there") {
   std::vector<int> results;
   const Error error = failure_of(pipeline(from(chunks_of(count_to(4000), {1000})),
                                           fails_in_lanes(2500), collect_items(results)));
   CHECK(error.tag() == Tag{2500});
-  CHECK(results == on_rank_0(count_to(2000)));
+  CHECK(results == on_rank_0(count_to(2500)));
+  CHECK_THROWS_WITH_AS(call(runtime(), fails_in_lanes(5), count_to(9)),
+                       doctest::Contains("bad item 5"), Error);
 }
 
 TEST_CASE("a stateful filter's failure counts even if no output waits for it") {

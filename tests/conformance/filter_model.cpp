@@ -8,8 +8,6 @@
 namespace tagflow::testing {
 namespace {
 
-using Kind = FilterModel::Kind;
-
 /// What every filter does: each output depends on each item of its window, and on their order.
 template <class In, class Out, class Number>
 void mix(const FilterModel::Step& step, In& in, Out& out, Number& mixed, bool drops) {
@@ -35,16 +33,16 @@ Rates rates_of(const FilterModel::Step& step) {
 template <class... Clauses>
 FilterGraph<Word, Word> filter_of(const FilterModel& model, Clauses... clauses) {
   const FilterModel::Step step = model.regular;
-  const auto forgetful = [step, drops = model.kind == Kind::dynamic](auto& in, auto& out) {
+  const auto forgetful = [step, drops = model.kind == PartKind::dynamic](auto& in, auto& out) {
     decltype(in.pop()) mixed = 1U;
     mix(step, in, out, mixed, drops);
   };
   switch (model.kind) {
-    case Kind::vector:
+    case PartKind::vector:
       return vector_filter<Word, Word>("vector", rates_of(step), forgetful, clauses...);
-    case Kind::stateless:
+    case PartKind::stateless:
       return stateless_filter<Word, Word>("stateless", rates_of(step), forgetful, clauses...);
-    case Kind::dynamic:
+    case PartKind::dynamic:
       return stateless_filter<Word, Word>(
           "dynamic", {.pop = step.pop, .push = dynamic, .peek = step.peek}, forgetful, clauses...);
     default:
@@ -96,7 +94,7 @@ class Plain {
     for (const FilterModel& part : model.parts) {
       parts_.emplace_back(part);
     }
-    Queue& primed = model.kind == Kind::loop ? parts_.back().output_ : output_;
+    Queue& primed = model.kind == PartKind::loop ? parts_.back().output_ : output_;
     primed.items.assign(model.first.begin(), model.first.end());
   }
 
@@ -110,13 +108,13 @@ class Plain {
       has_moved = part.step() || has_moved;
     }
     switch (model_.kind) {
-      case Kind::delay:
+      case PartKind::delay:
         return move(input_, output_);
-      case Kind::pipeline:
+      case PartKind::pipeline:
         return step_pipeline() || has_moved;
-      case Kind::split_join:
+      case PartKind::split_join:
         return step_split_join() || has_moved;
-      case Kind::loop:
+      case PartKind::loop:
         return step_loop() || has_moved;
       default:
         return fire();
@@ -142,9 +140,9 @@ class Plain {
       return false;
     }
     Word fresh = 1;
-    const bool remembers = model_.kind == Kind::stateful && !is_initial_;
+    const bool remembers = model_.kind == PartKind::stateful && !is_initial_;
     mix(step, input_, output_, remembers ? mixed_ : fresh,
-        model_.kind == Kind::dynamic && !is_initial_);
+        model_.kind == PartKind::dynamic && !is_initial_);
     is_initial_ = false;
     return true;
   }
@@ -215,18 +213,18 @@ FilterGraph<Word, Word> graph_of(const FilterModel& model) {
   std::ranges::transform(model.parts, std::back_inserter(parts), graph_of);
   FilterGraph<Word, Word> chain = identity_filter<Word>();
   switch (model.kind) {
-    case Kind::delay:
+    case PartKind::delay:
       return delay_filter(model.first);
-    case Kind::pipeline:
+    case PartKind::pipeline:
       for (const auto& part : parts) {
         chain = pipeline(chain, part);
       }
       return chain;
-    case Kind::split_join:
+    case PartKind::split_join:
       return with_splitter(model, [&](const auto& split) {
         return split_join("fan", split, parts, round_robin(model.join));
       });
-    case Kind::loop:
+    case PartKind::loop:
       return with_splitter(model, [&](const auto& split) {
         return feedback_loop("loop", round_robin(model.join), parts[0], split, parts[1],
                              model.first);

@@ -14,27 +14,27 @@ namespace tagflow::testing {
 using Word = std::uint32_t;
 using Words = std::vector<Word>;
 
-struct FilterModel {
-  enum class Kind : std::uint8_t {
-    vector,
-    stateless,
-    stateful,
-    /// It drops some of what it would push.
-    dynamic,
-    delay,
-    pipeline,
-    split_join,
-    /// Its parts are its body and its way back.
-    loop,
-  };
+enum class PartKind : std::uint8_t {
+  vector,
+  stateless,
+  stateful,
+  /// It drops some of what it would push.
+  dynamic,
+  delay,
+  pipeline,
+  split_join,
+  /// Its parts are its body and its way back.
+  loop,
+};
 
+struct FilterModel {
   struct Step {
     std::size_t pop = 1;
     std::size_t push = 1;
     std::size_t peek = 1;
   };
 
-  Kind kind = Kind::pipeline;
+  PartKind kind = PartKind::pipeline;
   Step regular{};
   std::optional<Step> initial{};
   std::vector<FilterModel> parts{};

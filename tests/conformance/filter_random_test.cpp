@@ -8,8 +8,6 @@
 namespace tagflow::testing {
 namespace {
 
-using Kind = FilterModel::Kind;
-
 /// The suite runs in many ways, so each tries few. TAGFLOW_TEST_SEEDS asks for more.
 std::uint64_t seeds_to_try() {
   const char* asked = std::getenv("TAGFLOW_TEST_SEEDS");
@@ -63,10 +61,10 @@ TEST_CASE("a random feedback loop is refused if it would stop, and otherwise run
 
 TEST_CASE("every length up to twice the widest window gives its exact count through mixed rates") {
   constexpr std::size_t widest = 13;
-  const FilterModel model{.kind = Kind::split_join,
-                          .parts = {{.kind = Kind::vector, .regular = {2, 1, widest}},
-                                    {.kind = Kind::stateless, .regular = {1, 3, 1}},
-                                    {.kind = Kind::stateful, .regular = {3, 2, 5}}},
+  const FilterModel model{.kind = PartKind::split_join,
+                          .parts = {{.kind = PartKind::vector, .regular = {2, 1, widest}},
+                                    {.kind = PartKind::stateless, .regular = {1, 3, 1}},
+                                    {.kind = PartKind::stateful, .regular = {3, 2, 5}}},
                           .join = {3, 18, 4}};
   const FilterGraph<Word, Word> graph = graph_of(model);
   for (std::size_t length = 0; length <= 2 * widest; ++length) {

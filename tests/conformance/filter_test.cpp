@@ -1,5 +1,7 @@
 #include <array>
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -92,6 +94,32 @@ TEST_CASE("a firing with dynamic rates that runs out of input is undone, and tri
   }
 }
 
+TEST_CASE(
+    "a decoder with a large state is not copied for each firing, and its output is the same") {
+  struct CountedExpander : RunExpander {
+    std::shared_ptr<std::atomic<int>> copies;
+
+    explicit CountedExpander(std::shared_ptr<std::atomic<int>> count) : copies(std::move(count)) {}
+    CountedExpander(const CountedExpander& other) : RunExpander(other), copies(other.copies) {
+      ++*copies;
+    }
+  };
+  std::vector<int> runs;
+  std::vector<int> expected;
+  for (int run = 1; run <= 3000; ++run) {
+    const auto nines = static_cast<std::size_t>(run % 500 == 0 ? 40 : 0);
+    runs.insert(runs.end(), nines, 9);
+    runs.insert(runs.end(), {1, run});
+    expected.push_back(-run);
+    expected.insert(expected.end(), (9 * nines) + 1, run);
+  }
+  const auto copies = std::make_shared<std::atomic<int>>();
+  const IntGraph expand = stateful_filter<int, int>("expand", {.pop = dynamic, .push = dynamic},
+                                                    CountedExpander(copies));
+  CHECK(results_in_chunks(expand, runs, {1031}) == on_rank_0(expected));
+  CHECK(*copies < 300);
+}
+
 TEST_CASE("filters pass strings, structs and bools, and items that can only be moved") {
   const auto spell = stateless_filter<int, std::string>(
       "spell", {.pop = 1, .push = 1},
@@ -135,12 +163,27 @@ TEST_CASE("a filter graph mixes with other skeletons") {
                                               window_sum("sum", 1, 1, 2), running_total(),
                                               farm(twice))) == on_rank_0(std::vector{20, 48, 84}));
 
+  CHECK(results_of<int>(chunks_of(count_to(4), {3}),
+                        pipeline(running_total(), flat_map(std::identity()))) ==
+        on_rank_0(std::vector{0, 1, 3, 6}));
+
   // Given chunks, it answers each with one, and so can stand where ages must be kept.
   const Items<int> sums = call(runtime(), window_sum("sum", 1, 1, 3), count_to(5));
   CHECK(sums == Items(std::vector{3, 6, 9}));
   const std::vector<std::array<int, 2>> pairs{{1, 2}, {3, 4}};
   CHECK(results_of<Items<int>>(pairs, window_sum("sum", 1, 1, 3)) ==
         on_rank_0(std::vector{Items<int>(), Items(std::vector{6, 9})}));
+}
+
+TEST_CASE("two filter graphs of one stream can be zipped, although one looks far ahead") {
+  GraphBuilder graph;
+  const auto items = graph.add(from(std::vector(1500, 1)));
+  std::vector<int> results;
+  zip_with(std::plus(), items | window_sum("wide", 1, 1, 500), items | running_total()) |
+      collect(results);
+  runtime().run(graph);
+  CHECK(results.size() == on_rank_0<std::size_t>(1001));
+  CHECK((results.empty() || results.back() == 1501));
 }
 
 TEST_CASE("neighbours are fused, stateless work is cut into blocks, and state is one serial node") {
@@ -151,7 +194,7 @@ TEST_CASE("neighbours are fused, stateless work is cut into blocks, and state is
       split_join("fan", duplicate(), {branch, branch}, round_robin()), collect_items(results)));
   CHECK(total_fired(report, "first to wide#2") >= 4);
   CHECK(total_fired(report, "total to total#2") == 1);
-  CHECK(results.size() == on_rank_0<std::size_t>(2 * (40'000 - 7)));
+  CHECK(results.size() == on_rank_0<std::size_t>(79'986));
 }
 
 }  // namespace tagflow::testing

@@ -26,7 +26,7 @@ std::vector<Out> pull_all(Module<In, Out>& module) {
   return results;
 }
 
-struct Particle {
+struct Mote {
   float position = 0;
   std::string name;
 
@@ -84,7 +84,7 @@ TEST_CASE("a host that pulls nothing is held back, and loses nothing") {
     }
   }
   CHECK(pushed < 20'000);
-  module.close();
+  module.finish();
   CHECK(pull_all(module) == count_to(pushed));
 }
 
@@ -115,6 +115,26 @@ TEST_CASE("one thread can push while another pulls, and one thread can do both")
   CHECK(results == expected);
 }
 
+TEST_CASE("a thread can call a module while another waits to push") {
+  Module<int, int> module(runtime(), farm(std::identity()));
+  if (!module.is_host()) {
+    return;
+  }
+  std::atomic<int> pushed = 0;
+  const std::jthread pusher([&] {
+    for (; pushed < 12'000; ++pushed) {
+      module.push(pushed);
+    }
+  });
+  for (int seen = -1; std::exchange(seen, pushed) != pushed;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  CHECK(module.call(-1) == -1);
+  std::vector<int> results(12'000);
+  std::ranges::generate(results, [&module] { return module.pull().value_or(-1); });
+  CHECK(results == count_to(12'000));
+}
+
 TEST_CASE("items that a module drops hold nothing up") {
   Module<int, int> module(runtime(), filter([](int item) { return item == 2999; }));
   if (module.is_host()) {
@@ -136,6 +156,7 @@ TEST_CASE("a module may have a source or a sink of its own") {
     for (int item = 0; counter.is_host() && item < 100; ++item) {
       keeper.push(counter.pull().value_or(-1));
     }
+    CHECK(counter.finish().cancelled);
   }
   CHECK(sunk == on_rank_0(count_to(100)));
 }
@@ -191,20 +212,20 @@ TEST_CASE("arrays of two dimensions and a user's own types pass through modules"
   using Plane = fields::Array<int, 2>;
   Module<Plane, int> corner(runtime(), farm([](const Plane& plane) { return plane(1, 2); }));
   FilterModule drift(runtime(),
-                     stateless_filter<Particle, Particle>(
+                     stateless_filter<Mote, Mote>(
                          "drift", {.pop = 1, .push = 1, .peek = 2}, [](auto& in, auto& out) {
-                           const Particle& own = in.pop();
+                           const Mote& own = in.pop();
                            out.push({own.position + in.peek(0).position, own.name});
                          }));
   if (corner.is_host()) {
     Plane plane;
     plane.put(42, 1, 2);
     CHECK(corner.call(std::move(plane)) == 42);
-    const std::vector<Particle> particles(3000, {1, "a name that is too long to lie inline"});
-    std::vector<Particle> moved(3000);
-    CHECK(drift.call(particles, moved) == 2999);
+    const std::vector<Mote> motes(3000, {1, "a name that is too long to lie inline"});
+    std::vector<Mote> moved(3000);
+    CHECK(drift.call(motes, moved) == 2999);
     CHECK(moved[2998].position == 2);
-    CHECK(drift.call(std::span(particles).first(1))[0].name == particles[0].name);
+    CHECK(drift.call(std::span(motes).first(1))[0].name == motes[0].name);
   }
 }
 
@@ -221,6 +242,11 @@ TEST_CASE("a filter module goes on where the last call stopped, and keeps what d
   CHECK(module.call({}, std::span(room).first(1)) == 1);
   CHECK(room[0] == 16);
   CHECK(module.call(std::array{5}) == Items(std::vector{23, 30, 39, 48}));
+
+  CHECK(module.call(std::array{6}, {}) == 0);
+  module.finish();
+  CHECK_THROWS_AS(module.call(std::array{7}, room), Error);
+  CHECK(module.call({}) == Items(std::vector{59, 70}));
 }
 
 TEST_CASE("a filter module reads the host's buffer where it lies") {

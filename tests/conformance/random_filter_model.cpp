@@ -8,8 +8,6 @@
 namespace tagflow::testing {
 namespace {
 
-using Kind = FilterModel::Kind;
-
 /// So many items come out for so many that go in.
 struct Gain {
   std::size_t out = 1;
@@ -61,12 +59,12 @@ class Drawer {
   FilterModel loop() {
     kinds_ = std::min<std::size_t>(kinds_, 3);
     const Drawn body = any(1);
-    FilterModel model{.kind = Kind::loop, .split = weights_or_none(2), .join = weights(2)};
+    FilterModel model{.kind = PartKind::loop, .split = weights_or_none(2), .join = weights(2)};
     // The way back must turn its share of the body's outputs into the joiner's weight.
     const Gain share =
         model.split.empty() ? Gain() : Gain{model.split[1], model.split[0] + model.split[1]};
     const Gain returning = Gain{model.join[0] + model.join[1], model.join[1]} * body.gain * share;
-    const FilterModel way_back{.kind = Kind::vector,
+    const FilterModel way_back{.kind = PartKind::vector,
                                .regular = {returning.out, returning.in, returning.out + up_to(2)}};
     model.parts = {body.model, way_back};
     model.first = words(up_to(24));
@@ -98,9 +96,9 @@ class Drawer {
 
   Drawn filter() {
     if (up_to(7) == 0) {
-      return {{.kind = Kind::delay, .first = words(up_to(6))}, {}};
+      return {{.kind = PartKind::delay, .first = words(up_to(6))}, {}};
     }
-    FilterModel model{.kind = static_cast<Kind>(up_to(kinds_ - 1)), .regular = step(1)};
+    FilterModel model{.kind = static_cast<PartKind>(up_to(kinds_ - 1)), .regular = step(1)};
     if (up_to(3) == 0) {
       model.initial = step(0);
     }
@@ -124,7 +122,7 @@ class Drawer {
 
   void make_split_join(Drawn& whole, std::vector<Gain> shares) {
     FilterModel& model = whole.model;
-    model.kind = Kind::split_join;
+    model.kind = PartKind::split_join;
     model.split = weights_or_none(shares.size());
     const std::size_t round = std::reduce(model.split.begin(), model.split.end());
     for (std::size_t branch = 0; branch < model.split.size(); ++branch) {

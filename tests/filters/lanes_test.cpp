@@ -92,6 +92,23 @@ TEST_CASE_TEMPLATE("each lane of integers wraps around in its own type", T, std:
       });
 }
 
+TEST_CASE("signed lanes wrap around too, whatever the compiler may assume of plain numbers") {
+  check_function<int>(
+      [](auto a, auto b) {
+        return ((a * 0x1000'0000) / 0x0800'0000) + (~b % 7) + select(a < b, 1, -1);
+      },
+      [](int a, int b) {
+        return (static_cast<int>(static_cast<unsigned>(a) << 28U) / 0x0800'0000) + (~b % 7) +
+               (a < b ? 1 : -1);
+      });
+}
+
+TEST_CASE("lanes can be kept on the heap") {
+  check_function<float>([](auto a, auto b) { return sqrt(abs(std::vector{a, b, a}.at(1))); },
+                        [](float /*a*/, float b) { return std::sqrt(std::abs(b)); });
+  static_assert(alignof(Lanes<float, detail::filters::WideLanes>) == 32);
+}
+
 TEST_CASE("lanes convert as static_cast does, and can call any function") {
   check_function<std::uint8_t>(
       [](auto a, auto b) {

@@ -1,8 +1,11 @@
 #include <doctest/doctest.h>
 #include <tagflow/filters.hpp>
 
+#include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace tagflow {
@@ -18,6 +21,41 @@ TEST_CASE("a branch that gets ahead of a dynamic one without bound ends the run"
       Runtime().run(pipeline(endless, fan, [](const Items<Page>& /*none*/) {})),
       doctest::Contains(R"(over 256 MiB have piled up on the edge from the input to "fan join")"),
       Error);
+}
+
+TEST_CASE("single items that grow a great deal are not all in memory at once") {
+  const auto alive = std::make_shared<int>();
+  struct Large {
+    std::shared_ptr<int> mark;
+    std::vector<char> bytes = std::vector<char>(1 << 20);
+
+    std::size_t byte_size() const { return bytes.size(); }
+  };
+  const auto grow =
+      stateless_filter<int, Large>("grow", {.pop = 1, .push = 1}, [&alive](auto& in, auto& out) {
+        in.skip(1);
+        out.push({alive});
+      });
+  long most = 0;
+  const auto note = [&](const Large& /*item*/) { most = std::max(most, alive.use_count()); };
+  Runtime({.workers = 2}).run(pipeline(from(std::vector(3000, 0)), grow, note));
+  CHECK(most < 1000);
+}
+
+TEST_CASE("a firing that takes millions of items is not tried again for each few") {
+  int tries = 0;
+  const auto line = stateless_filter<char, int>("line", {.pop = dynamic, .push = 1},
+                                                [&tries](auto& in, auto& out) {
+                                                  ++tries;
+                                                  int length = 0;
+                                                  for (; in.pop() != '\n'; ++length) {
+                                                  }
+                                                  out.push(length);
+                                                });
+  Runtime runtime;
+  CHECK(FilterModule(runtime, line).call(std::string(8'000'000, 'x') + '\n') ==
+        Items(std::vector{8'000'000}));
+  CHECK(tries < 12);
 }
 
 TEST_CASE("a graph of thousands of filters, and a window of a million items, work") {

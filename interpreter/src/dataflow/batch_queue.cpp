@@ -14,6 +14,16 @@ void BatchQueue::add(std::uint64_t number, Batch&& batch) {
   }
 }
 
+std::uint64_t BatchQueue::count_next() {
+  const auto end_of = [](const Entry& entry) { return entry.number + entry.batch.values.size(); };
+  checked_ = std::max(checked_, taken_);
+  for (auto entry = std::ranges::upper_bound(entries_, checked_, {}, end_of);
+       entry != entries_.end() && entry->number <= checked_; ++entry) {
+    checked_ = end_of(*entry);
+  }
+  return checked_ - taken_;
+}
+
 Values BatchQueue::take(std::size_t count) {
   Values& first = entries_.front().batch.values;
   if (count < first.size()) {

@@ -29,6 +29,8 @@ class BatchQueue {
   void drop(std::size_t count);
 
   std::uint64_t taken() const noexcept { return taken_; }
+  /// How many tokens could be taken before one is missing.
+  std::uint64_t count_next();
 
  private:
   struct Entry {
@@ -41,6 +43,8 @@ class BatchQueue {
   /// How many of the first entry's tokens are gone.
   std::size_t offset_ = 0;
   std::uint64_t taken_ = 0;
+  /// No token is missing before this.
+  std::uint64_t checked_ = 0;
 };
 
 }  // namespace tagflow::detail

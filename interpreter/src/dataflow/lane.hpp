@@ -36,6 +36,7 @@ class Lane {
   bool has_next() const { return queue_.has_next(); }
   /// The next tokens, as far as their batch goes.
   std::span<Value> front() { return queue_.front(); }
+  std::uint64_t count_next() { return queue_.count_next(); }
   Position next_position() const { return queue_.next_position(); }
 
   // Each removes so many of the tokens in `front`.

@@ -14,6 +14,8 @@ namespace {
 /// How long a head may keep its first item back for the sake of a batch.
 constexpr std::chrono::microseconds longest_turn(20);
 
+constexpr std::size_t most_pooled = 8192;
+
 /// Each node, and above all the wire, has fixed costs for a batch to make up for.
 Clock::duration passage_aimed_at(NodeId head, const Layout& layout) {
   if (layout.group_of(head) != no_group && layout.ranks() > 1) {
@@ -23,6 +25,27 @@ Clock::duration passage_aimed_at(NodeId head, const Layout& layout) {
   constexpr std::chrono::microseconds time_a_node(8);
   return std::chrono::microseconds(layout.ranks() == 1 ? 400 : 2000) +
          (layout.graph().size() * time_a_node);
+}
+
+/// A head that pools sizes its one item, by the inputs that go into it.
+BatchSizer make_sizer(NodeId head, const Layout& layout, const TimeSource& now) {
+  if (layout.timeliness_of(head)) {
+    return {1, {}, now};
+  }
+  if (layout.graph()[head].pools) {
+    return {most_pooled, std::chrono::milliseconds(20), now};
+  }
+  return {layout.largest_batch_of_ages(), passage_aimed_at(head, layout), now};
+}
+
+/// Two heads that pool the same stream may need unlike numbers of its items for one of their own.
+/// If those are zipped, the one that is ahead must not hold up the other.
+std::size_t slack_of(NodeId head, const Layout& layout) {
+  const Graph& graph = layout.graph();
+  const auto zips = [&graph](NodeId node) { return graph[node].numbering == Numbering::zipped; };
+  const bool needs_slack =
+      graph[head].pools && !layout.timeliness_of(head) && std::ranges::any_of(graph.ids(), zips);
+  return needs_slack ? most_pooled : 0;
 }
 
 }  // namespace
@@ -38,9 +61,10 @@ StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
       gate_(layout.timeliness_of(node)
                 ? std::make_unique<LiveGate>(node, layout, *deadlines, window_)
                 : nullptr),
-      sizer_(gate_ ? 1 : layout.largest_batch_of_ages(), passage_aimed_at(node, layout), now),
+      sizer_(make_sizer(node, layout, now)),
       lanes_(node, layout),
       horizon_{.stream = layout.links(node).output_stream},
+      slack_(slack_of(node, layout)),
       allowed_calls_(layout.graph()[node].hosted ? 0 : std::numeric_limits<Age>::max()),
       expanding_(layout.graph()[node].pools && !gate_) {}
 
@@ -77,6 +101,9 @@ void StreamHead::allow(Age calls, Effects& effects) {
 void StreamHead::offer(std::uint32_t input, Batch&& batch, Effects& effects) {
   const std::scoped_lock lock(mutex_);
   lanes_[input].offer(std::move(batch));
+  if (slack_ > 0) {
+    report_consumed(effects);
+  }
   drain(effects);
   advance(effects);
 }
@@ -125,7 +152,9 @@ std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction
 StreamHead::Turn StreamHead::begin_turn() {
   Turn turn{.most_items = std::min<Age>(sizer_.size(), allowed_calls_ - window_.opened()),
             .position = {.age = gate_ ? gate_->next_age() : window_.opened()}};
-  if (turn.most_items > 1) {
+  if (pools()) {
+    turn.most_items = 1;
+  } else if (turn.most_items > 1) {
     turn.most_items =
         window_.credit(std::min(turn.most_items, timings_.calls_within(longest_turn, node_)));
   }
@@ -144,10 +173,11 @@ void StreamHead::take_inputs(Turn& turn) {
   Instruction next = lanes_.take(node.numbering == Numbering::expanded ? 1 : turn.most_items);
   turn.position = input_position_ = next.position;
   turn.inputs = std::move(next.inputs);
-  // Each item of a live stream has a deadline of its own.
-  while (node.pools && !gate_ && lanes_.have_next()) {
-    std::ranges::move(lanes_.take(SIZE_MAX).inputs, std::back_inserter(turn.inputs));
+  while (pools() && turn.inputs.size() < sizer_.size() && lanes_.have_next()) {
+    Instruction more = lanes_.take(sizer_.size() - turn.inputs.size());
+    std::ranges::move(more.inputs, std::back_inserter(turn.inputs));
   }
+  inputs_pooled_ = turn.inputs.size();
   input_bytes_ = token_bytes(*node.inputs.front().type, turn.inputs.front());
   input_maker_ = turn.inputs.front().maker();
   if (gate_) {
@@ -164,7 +194,7 @@ Batch StreamHead::publish(Pause pause, Effects& effects) {
   Batch batch = open(std::move(items));
   stopped_ = stopped_ || pause == Pause::ends_stream;
   if (!batch.values.empty()) {
-    sizer_.on_opened(batch.position.age, batch.values.size());
+    sizer_.on_opened(window_.opened(), pools() ? inputs_pooled_ : batch.values.size());
   }
   expanding_ = pause == Pause::has_more && lanes_.size() > 0;
   state_ = State::free;
@@ -339,11 +369,18 @@ void StreamHead::drain(Effects& effects) {
   }
 }
 
+Age StreamHead::waiting_in_slack() {
+  constexpr std::uint64_t most_bytes = std::uint64_t{16} << 20;
+  return slack_ == 0
+             ? 0
+             : std::min<Age>({lanes_[0].count_next(), slack_, most_bytes / (input_bytes_ + 1)});
+}
+
 void StreamHead::report_consumed(Effects& effects) {
   for (Port port{node_}; port.input < lanes_.size(); ++port.input) {
     const Consumed consumed{.stream = layout_.stream_of(port),
                             .reader = port,
-                            .ages = lanes_[port.input].consumed(),
+                            .ages = lanes_[port.input].consumed() + waiting_in_slack(),
                             .bytes = port.input == 0 ? input_bytes_ : 0,
                             .closed = state_ == State::draining};
     effects.letters.push_back({layout_.rank_of_head(consumed.stream), consumed});

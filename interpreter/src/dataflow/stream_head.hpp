@@ -112,6 +112,7 @@ class StreamHead {
   bool has_input() const {
     return expanding_ || (lanes_.have_next() && window_.opened() < allowed_calls_);
   }
+  bool pools() const { return layout_.graph()[node_].pools; }
   bool is_live_source() const { return gate_ && lanes_.size() == 0; }
   bool is_at_end() const;
   bool has_turn() const;
@@ -126,6 +127,8 @@ class StreamHead {
   void take_inputs(Turn& turn);
   Batch open(Values items);
   void drain(Effects& effects);
+  /// The inputs that count as consumed although they still wait.
+  Age waiting_in_slack();
   void report_consumed(Effects& effects);
 
   mutable SpinLock mutex_;
@@ -143,6 +146,8 @@ class StreamHead {
   Horizon horizon_;
   Prospect prospect_;
   State state_ = State::taken;
+  std::size_t slack_;
+  std::size_t inputs_pooled_ = 0;
   Age allowed_calls_;
   bool stopped_ = false;
   bool expanding_;

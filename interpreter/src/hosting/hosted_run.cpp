@@ -3,6 +3,7 @@
 #include <tagflow/graph/value_type.hpp>
 
 #include <chrono>
+#include <string>
 #include <utility>
 
 #include "engine.hpp"
@@ -59,15 +60,18 @@ HostedRun::~HostedRun() {
   if (!run_ || KernelThread::is_current()) {
     return;
   }
-  if (is_host_) {
-    hatch_->stop_holding();
-    close();
-    // Nobody will pull any more, but a sink of the graph's own should get all that was pushed.
-    if (has_outlet_) {
-      cancel();
+  // Nobody will pull any more, but a sink of the graph's own should get all that was pushed.
+  if (is_host_ && has_outlet_) {
+    cancel();
+  }
+  const bool must_tell = is_host_ && !has_told_of_end_;
+  try {
+    finish();
+  } catch (const Error& error) {
+    if (must_tell) {
+      tell_user(std::string("a module that was dropped had failed: ") + error.what());
     }
   }
-  ticket_->wait();
 }
 
 Outlet HostedRun::add_inlet(Graph& graph, const ValueType& type) {
@@ -105,13 +109,11 @@ void HostedRun::start(Runtime& runtime, Graph graph, const std::optional<Group>&
 void HostedRun::push(Value item, const std::function<void(Value&)>& consume) {
   check_caller();
   while (item.has_value()) {
-    {
-      const std::scoped_lock lock(entrance_);
-      await_room(consume != nullptr);
-      if (hatch_->has_room() || !hatch_->takes_items()) {
-        admit(std::exchange(item, {}));
-        ticket_->hear_host(Guest::leaves);
-      }
+    // It waits outside, since the thread that would pull may want to call first.
+    await_room(consume != nullptr);
+    if (const std::scoped_lock lock(entrance_); may_put()) {
+      admit(std::exchange(item, {}));
+      ticket_->hear_host(Guest::leaves);
     }
     while (consume && hatch_->has_result()) {
       if (Value result = take_result(); result.has_value()) {
@@ -124,8 +126,7 @@ void HostedRun::push(Value item, const std::function<void(Value&)>& consume) {
 bool HostedRun::try_push(const std::function<Value()>& make) {
   check_caller();
   const std::unique_lock lock(entrance_, std::try_to_lock);
-  const auto may_push = [this] { return hatch_->has_room() || !hatch_->takes_items(); };
-  if (!lock || !await(may_push, Clock::time_point::min())) {
+  if (!lock || !await([this] { return may_put(); }, Clock::time_point::min())) {
     return false;
   }
   admit(make());
@@ -142,7 +143,7 @@ Value HostedRun::pull(Clock::time_point deadline) {
       return result;
     }
     if (has_ended) {
-      finish();
+      wait_for_end();
       break;
     }
   }
@@ -165,7 +166,7 @@ Values HostedRun::call(const std::function<Value()>& next) {
   }
   Values answers = end_call();
   if (!hatch_->is_answered()) {
-    finish();
+    wait_for_end();
     throw CancelledError();
   }
   return answers;
@@ -175,7 +176,7 @@ void HostedRun::push_all(const std::function<Value()>& next) {
   for (Value item = next(); item.has_value(); item = next()) {
     if (!hatch_->has_room()) {
       ticket_->hear_host(Guest::leaves);
-      await([this] { return hatch_->has_room() || !hatch_->takes_items(); }, never);
+      await([this] { return may_put(); }, never);
     }
     admit(std::move(item));
   }
@@ -188,9 +189,11 @@ Values HostedRun::end_call() {
 }
 
 void HostedRun::close() {
-  if (is_host_) {
+  if (is_host_ && inlet_) {
     hatch_->close();
     ticket_->hear_host(Guest::leaves);
+  } else if (is_host_ && !hatch_->has_outlet_ended()) {
+    cancel();
   }
 }
 
@@ -199,9 +202,19 @@ void HostedRun::cancel() {
 }
 
 Report HostedRun::finish() {
-  hatch_->stop_holding();
   close();
+  return wait_for_end();
+}
+
+Report HostedRun::wait_for_end() {
+  hatch_->stop_holding();
+  ticket_->hear_host(Guest::leaves);
+  has_told_of_end_ = true;
   return run_->wait();
+}
+
+bool HostedRun::may_put() const {
+  return hatch_->has_room() || !hatch_->takes_items();
 }
 
 void HostedRun::check_caller() const {
@@ -222,16 +235,14 @@ bool HostedRun::await(const std::function<bool()>& is_ready, Clock::time_point d
 }
 
 void HostedRun::await_room(bool wants_results) {
-  const auto is_ready = [&] {
-    return hatch_->has_room() || !hatch_->takes_items() || (wants_results && hatch_->has_result());
-  };
+  const auto is_ready = [&] { return may_put() || (wants_results && hatch_->has_result()); };
   // Whether another thread will pull cannot be known, so this is no error.
   constexpr std::chrono::seconds patience(2);
   while (!is_ready()) {
     const Age held = hatch_->first_held();
     const bool is_stuck = !await(is_ready, Clock::now() + patience) && held != Hatch::no_age &&
                           hatch_->first_held() == held;
-    if (is_stuck && !std::exchange(has_told_of_wait_, true)) {
+    if (is_stuck && !has_told_of_wait_.exchange(true)) {
       tell_user(
           "a push waits for room in a module whose results nobody pulls; pull on another thread, "
           "or give push a function that takes them");
@@ -245,7 +256,7 @@ void HostedRun::admit(Value item) {
     return;
   }
   const bool was_closed = hatch_->is_closed();
-  if (finish().cancelled) {
+  if (wait_for_end().cancelled) {
     throw CancelledError();
   }
   throw Error(was_closed ? "this module has been closed, and takes no more items"

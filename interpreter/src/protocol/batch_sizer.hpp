@@ -20,9 +20,10 @@ class BatchSizer {
 
   std::size_t size() const noexcept { return size_; }
 
-  void on_opened(Age first, std::size_t items) {
-    if (!probe_ && largest_ > 1) {
-      probe_ = {.end = first + items, .items = items, .opened = now_()};
+  /// The ages up to `end` are open, and the last batch of them stands for so many items.
+  void on_opened(Age end, std::size_t items) {
+    if (!probe_ && largest_ > 1 && items > 0) {
+      probe_ = {.end = end, .items = items, .opened = now_()};
     }
   }
 

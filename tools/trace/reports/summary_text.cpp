@@ -49,7 +49,7 @@ std::string ranks_text(const TracedRun& run, const Load& load) {
       workers += thread == record.workers ? " standby" : "";
       // A module's caller comes after all the standby threads that there could be.
       if (thread++ < record.workers || busy != Time()) {
-        workers += " " + spell_share(share_of(busy, run));
+        workers += fmt::format(" {}", spell_share(share_of(busy, run)));
       }
     }
     rows.push_back({std::to_string(rank), record.host,

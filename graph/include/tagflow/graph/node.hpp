@@ -134,8 +134,8 @@ struct Node {
   bool light = false;
   /// One input may expand without end, so a cancellation stops it like a source.
   bool lazy = false;
-  /// If it expands: it is fired with all the inputs that wait, and then once with none, to give one
-  /// item for them all. It gives its first item before any input.
+  /// If it expands: it is fired with several of the inputs that wait, and then once with none, to
+  /// give one item for them all. It gives its first item before any input.
   bool pools = false;
   /// For a source or a sink: the host program pushes its items, or pulls them.
   bool hosted = false;

@@ -3,6 +3,7 @@
 #include <tagflow/graph/graph.hpp>
 #include <tagflow/interpreter/runtime.hpp>
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -49,6 +50,9 @@ class HostedRun {
   Report finish();
 
  private:
+  Report wait_for_end();
+  /// Whether there is room for an item, or no point in waiting for that.
+  bool may_put() const;
   void check_caller() const;
   bool await(const std::function<bool()>& is_ready, Deadline deadline);
   void await_room(bool wants_results);
@@ -68,7 +72,8 @@ class HostedRun {
   bool keeps_ages_ = false;
   /// Held by whoever pushes or calls, so that a call's items have consecutive ages.
   std::mutex entrance_;
-  bool has_told_of_wait_ = false;
+  std::atomic<bool> has_told_of_wait_ = false;
+  std::atomic<bool> has_told_of_end_ = false;
 };
 
 }  // namespace tagflow::detail

@@ -87,6 +87,10 @@ Description describe_filter(std::string name, const Rates& rates, FilterCode cod
   }
   actor.inputs = {{0, taken}};
   actor.outputs = {{1, given}};
+  if (is_dynamic(taken) && !input.is_copyable) {
+    reader.refuse(
+        "cannot have a dynamic pop rate, since it could not put back items that only move");
+  }
   check_code(code, actor, reader);
   actor.code = std::make_shared<const FilterCode>(std::move(code));
   return std::make_shared<const Network>(Network{

@@ -124,17 +124,21 @@ double Geometry::estimate_restart_cost() const {
   const TapeCounts ends = ends_for(outputs);
   double first = 0;
   double later = 0;
+  // Any one filter may be where all the time goes.
+  double worst = 1;
   for (const ActorId id : actor_ids(network_)) {
     const Actor& actor = network_.actors[id];
     const Count firings = firings_needed(actor, ends) - first_firing(actor, starts);
     first += cost_of_firing(actor) * static_cast<double>(firings);
-    later += cost_of_firing(actor) * static_cast<double>(firings_in(iteration_, network_, id));
+    const auto usual = static_cast<double>(firings_in(iteration_, network_, id));
+    later += cost_of_firing(actor) * usual;
+    worst = std::max(worst, actor.code ? static_cast<double>(firings) / usual : 1);
   }
   for (const TapeId input : network_.inputs) {
     first += static_cast<double>(ends[input] - starts[input]);
     later += static_cast<double>(iteration_.items[input]);
   }
-  return std::max(0.0, (first / later) - 1);
+  return std::max(worst, first / later) - 1;
 }
 
 }  // namespace tagflow::detail::filters

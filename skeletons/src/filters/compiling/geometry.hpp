@@ -40,8 +40,8 @@ class Geometry {
   /// How many of their first iterations may need an initial firing, which no lane can share.
   Count initial_iterations_in(const Extents& outputs) const;
 
-  /// To begin anew somewhere costs about as much as so many iterations: the windows of the filters
-  /// that peek must be filled first.
+  /// To begin anew somewhere costs at most about as much as so many iterations: the windows of the
+  /// filters that peek must be filled first.
   double restart_cost() const noexcept { return restart_cost_; }
 
   /// Whether it can be run in lanes, in a bearable amount of memory.

@@ -58,18 +58,27 @@ class ItemGivingKernel final : public Kernel {
   std::size_t given_ = 0;
 };
 
+/// A firing cannot both give and throw. So a fault that follows some items waits for the next.
 class ChunkGivingKernel final : public Kernel {
  public:
-  explicit ChunkGivingKernel(const ChunkBoundary& boundary) : give_(boundary.give) {}
+  explicit ChunkGivingKernel(const ChunkBoundary& boundary) : boundary_(boundary) {}
 
   void fire(Inputs inputs, Outputs& outputs, Firing& /*firing*/) override {
+    throw_any(fault_);
     Bundle&& bundle = inputs.front().take<Bundle>();
-    throw_any(bundle.portions.front().fault);
-    give_(std::move(bundle.portions.front().items), outputs);
+    Portion& portion = bundle.portions.front();
+    fault_ = portion.fault;
+    if (portion.items.size == 0 || boundary_.fails_at_once) {
+      throw_any(fault_);
+    }
+    boundary_.give(std::move(portion.items), outputs);
   }
 
+  void finish(Firing& /*firing*/) override { throw_any(fault_); }
+
  private:
-  void (*give_)(RawItems items, Outputs& outputs);
+  ChunkBoundary boundary_;
+  Fault fault_;
 };
 
 }  // namespace

@@ -10,12 +10,6 @@
 namespace tagflow::detail::filters {
 namespace {
 
-RawItems copy_of(const RawItems& items) {
-  const std::shared_ptr<Tape> tape = make_tape(*items.type);
-  tape->append_copies(items.data, items.size);
-  return items_on(tape);
-}
-
 bool is_empty(Extent extent) {
   return extent.first == extent.end;
 }
@@ -46,7 +40,8 @@ class CutKernel final : public Kernel {
     } else {
       task.block = {stretches, extents};
       for (Stretch& stretch : task.block.inputs) {
-        stretch.older = copy_of(stretch.older);
+        // The history is about to change.
+        stretch.older = concatenate(stretch.older, {stretch.older.type});
       }
     }
     keep_histories(stretches);

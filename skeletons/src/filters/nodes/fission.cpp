@@ -11,7 +11,9 @@ constexpr double shortest_block_seconds = 20e-6;
 /// So much makes the cost of an instruction, or of a loan, a small part.
 constexpr double usual_block_seconds = 500e-6;
 /// A usual block is so many times as much work as its restart.
-constexpr double usual_restarts = 48;
+constexpr double usual_restarts = 32;
+/// With less than so many, two workers are hardly quicker than one that need not restart.
+constexpr double least_restarts = 2;
 /// For each worker, while nothing has been measured.
 constexpr double blocks_to_try = 4;
 
@@ -29,7 +31,8 @@ void Fission::learn(double seconds_an_iteration) {
 bool Fission::is_trifle(Count iterations) const {
   const auto count = static_cast<double>(std::max<Count>(iterations, 1));
   const double seconds = count * seconds_an_iteration_.load(std::memory_order_relaxed);
-  return count < geometry_.restart_cost() || (seconds > 0 && seconds < shortest_block_seconds);
+  return count < least_restarts * geometry_.restart_cost() ||
+         (seconds > 0 && seconds < shortest_block_seconds);
 }
 
 Count Fission::count_blocks(Count iterations) const {
@@ -41,8 +44,8 @@ Count Fission::count_blocks(Count iterations) const {
   const double usual =
       std::max({lanes, lanes * usual_restarts * geometry_.restart_cost(),
                 each > 0 ? usual_block_seconds / each : count / (blocks_to_try * hands)});
-  const double shortest = std::max(
-      {lanes, lanes * geometry_.restart_cost(), each > 0 ? shortest_block_seconds / each : 1});
+  const double shortest = std::max({lanes, lanes * least_restarts * geometry_.restart_cost(),
+                                    each > 0 ? shortest_block_seconds / each : 1});
   // Equal shares for all workers matter more than the usual size.
   const double even = hands * std::max(1.0, std::round(count / usual / hands));
   return static_cast<Count>(std::max(1.0, std::min(even, count / shortest)));

@@ -131,12 +131,10 @@ Outlet add_filter_nodes(Graph& graph, const Network& network, const ChunkBoundar
   const std::vector<Segment> segments = compile(network);
   Chain chain(graph, network, boundary.input, boundary.read);
   chain.add_segments(segments);
-  // Either way it fires where the bundle is already.
-  const bool is_serial = segments.back().kind == SegmentKind::serial;
   return chain.add({.name = "filter output",
-                    .kind = is_serial ? NodeKind::serial : NodeKind::apply,
+                    .kind = NodeKind::serial,
                     .kernel = make_giving_kernel(boundary),
-                    .light = is_serial},
+                    .light = true},
                    boundary.output);
 }
 

@@ -117,11 +117,13 @@ void feed_items(Runner& runner, std::span<const Stretch> inputs, std::span<const
       const Count step = items_in(segment, segment.network.inputs[input], iterations);
       has_more = feed_step(runner.input(input), inputs[input], step) || has_more;
     }
-    runner.fire_all(rank);
+    const Supply supply = has_more ? Supply::goes_on : Supply::pauses;
+    runner.fire_all(supply, rank);
     for (std::size_t output = 0; output < drains.size(); ++output) {
       drain_step(runner, output, drains[output]);
     }
-    runner.tidy(rank);
+    runner.tidy();
+    runner.check_dynamic_rates(supply, rank);
   }
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     runner.input(input).keep();
@@ -142,13 +144,13 @@ bool feed_lanes(Runner& runner, std::span<const Stretch> inputs, std::span<const
     for (std::size_t input = 0; input < inputs.size(); ++input) {
       has_more = feeder.feed(input, inputs[input], iterations) || has_more;
     }
-    runner.fire_all(0);
+    runner.fire_all(Supply::pauses, 0);
     is_complete = true;
     for (std::size_t output = 0; output < drains.size(); ++output) {
       const Tape& drain = *drains[output].tape;
       is_complete = feeder.drain(output, drain.at(drain.end()), extents[output]) && is_complete;
     }
-    runner.tidy(0);
+    runner.tidy();
   }
   for (std::size_t output = 0; is_complete && output < drains.size(); ++output) {
     drains[output].tape->extend(extents[output].end - extents[output].first);

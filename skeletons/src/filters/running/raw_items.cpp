@@ -24,6 +24,14 @@ RawItems slice_of(const RawItems& items, std::size_t first, std::size_t count) {
   return {items.type, items.data + (first * items.type->size), count, items.owner};
 }
 
+RawItems concatenate(const RawItems& first, const RawItems& second) {
+  const std::shared_ptr<Tape> tape = make_tape(*first.type);
+  tape->make_room(first.size + second.size);
+  tape->append_copies(first.data, first.size);
+  tape->append_copies(second.data, second.size);
+  return items_on(tape);
+}
+
 void save_items(ParcelWriter& writer, const RawItems& items) {
   const ElementType& type = *items.type;
   if (is_number(type)) {

@@ -8,12 +8,6 @@
 #include "filters/running/forwarding.hpp"
 
 namespace tagflow::detail::filters {
-namespace {
-
-/// Dynamic rates can let one branch get ahead of another without bound.
-constexpr std::size_t most_mebibytes_waiting = 256;
-
-}  // namespace
 
 Runner::Runner(const Segment& segment, Width width)
     : segment_(segment),
@@ -65,19 +59,19 @@ void Runner::seek(const TapeCounts& positions) {
   has_any_fault_ = false;
 }
 
-void Runner::fire_all(Rank rank) {
+void Runner::fire_all(Supply supply, Rank rank) {
   for (const ActorRange round : segment_.rounds) {
     bool has_fired = false;
     do {
       has_fired = false;
       for (const ActorId actor : ids_in(round)) {
-        has_fired = fire(actor, rank) || has_fired;
+        has_fired = fire(actor, supply, rank) || has_fired;
       }
     } while (has_fired && round.first != round.last);
   }
 }
 
-bool Runner::fire(ActorId actor, Rank rank) {
+bool Runner::fire(ActorId actor, Supply supply, Rank rank) {
   if (faults_[actor]) {
     return false;
   }
@@ -85,7 +79,7 @@ bool Runner::fire(ActorId actor, Rank rank) {
   const Count before = progress.firings;
   try {
     if (std::optional<RunningFilter>& filter = filters_[actor]) {
-      filter->fire(progress);
+      filter->fire(progress, supply);
     } else {
       progress.firings = forward(network_.actors[actor], before, tapes_);
     }
@@ -107,50 +101,61 @@ void Runner::fail(ActorId actor, std::string reason, Rank rank) {
   has_any_fault_ = true;
 }
 
-void Runner::tidy(Rank rank) {
+void Runner::tidy() {
   for (TapeId tape = 0; tape < tapes_.size(); ++tape) {
     const std::optional<std::size_t> output = output_numbers_[tape];
     Count first = output ? taken_[*output] : endless;
     for (const Reader& reader : readers_[tape]) {
-      first = std::min(first, faults_[reader.actor] ? endless : position_of(reader));
+      first = std::min(first, position_of(reader));
     }
     tapes_[tape].drop_before(first);
-  }
-  if (has_dynamic_rate_) {
-    check_dynamic_rates(rank);
   }
 }
 
 Count Runner::position_of(const Reader& reader) const {
+  if (faults_[reader.actor]) {
+    return endless;
+  }
   const Progress& progress = progress_[reader.actor];
   return filters_[reader.actor] ? progress.popped : items_after(*reader.flow, progress.firings);
 }
 
-void Runner::check_dynamic_rates(Rank rank) {
+void Runner::check_dynamic_rates(Supply supply, Rank rank) {
   for (const ActorRange loop : unchecked_loops_) {
-    const std::vector<Connection>& inputs = network_.actors[loop.first].inputs;
-    const bool has_input =
-        tapes_[inputs[0].tape].end() > position_of({loop.first, &inputs[0].flow});
-    const bool is_sound = std::ranges::none_of(
-        ids_in(loop), [this](ActorId actor) { return faults_[actor] != nullptr; });
-    if (has_input && is_sound && awaited_tape(loop.first) == inputs[1].tape) {
-      fail(loop.first,
-           fmt::format("its feedback loop is starved: {} has run dry",
-                       name_edge(network_, inputs[1].tape, loop.first)),
-           rank);
+    // Until the supply pauses, a filter in the loop may just be putting its next try off.
+    if (supply == Supply::pauses) {
+      check_loop(loop, rank);
     }
   }
-  for (TapeId tape = 0; tape < tapes_.size(); ++tape) {
-    if (tapes_[tape].size() * tapes_[tape].type().size > most_mebibytes_waiting << 20) {
-      const ActorId slowest = std::ranges::min(readers_[tape], {}, [this](const Reader& reader) {
-                                return faults_[reader.actor] ? endless : position_of(reader);
-                              }).actor;
-      fail(slowest,
-           fmt::format("over {} MiB have piled up on {}", most_mebibytes_waiting,
-                       name_edge(network_, tape, slowest)),
-           rank);
-    }
+  for (TapeId tape = 0; has_dynamic_rate_ && tape < tapes_.size(); ++tape) {
+    check_tape(tape, rank);
   }
+}
+
+void Runner::check_loop(ActorRange loop, Rank rank) {
+  const Connection& entering = network_.actors[loop.first].inputs.front();
+  const TapeId returning = network_.actors[loop.first].inputs.back().tape;
+  const bool has_input = tapes_[entering.tape].end() > position_of({loop.first, &entering.flow});
+  const auto has_failed = [this](ActorId actor) { return faults_[actor] != nullptr; };
+  if (has_input && awaited_tape(loop.first) == returning &&
+      std::ranges::none_of(ids_in(loop), has_failed)) {
+    fail(loop.first,
+         fmt::format("its feedback loop is starved: {} has run dry",
+                     name_edge(network_, returning, loop.first)),
+         rank);
+  }
+}
+
+void Runner::check_tape(TapeId tape, Rank rank) {
+  if (tapes_[tape].size() * tapes_[tape].type().size <= most_mebibytes_waiting << 20) {
+    return;
+  }
+  const auto position = [this](const Reader& reader) { return position_of(reader); };
+  const ActorId slowest = std::ranges::min(readers_[tape], {}, position).actor;
+  fail(slowest,
+       fmt::format("over {} MiB have piled up on {}", most_mebibytes_waiting,
+                   name_edge(network_, tape, slowest)),
+       rank);
 }
 
 void Runner::break_input(std::size_t number, Fault fault) {

@@ -45,9 +45,11 @@ class Runner {
   }
 
   /// Fires until nothing can. `rank` is for faults.
-  void fire_all(Rank rank);
+  void fire_all(Supply supply, Rank rank);
   /// Drops the items that all their readers have passed.
-  void tidy(Rank rank);
+  void tidy();
+  /// Once nothing can fire: fails a loop that has run dry, or the reader of a tape that overflows.
+  void check_dynamic_rates(Supply supply, Rank rank);
 
   /// An input has had its last item.
   void break_input(std::size_t number, Fault fault);
@@ -63,11 +65,12 @@ class Runner {
     const Flow* flow = nullptr;
   };
 
-  bool fire(ActorId actor, Rank rank);
+  bool fire(ActorId actor, Supply supply, Rank rank);
   void fail(ActorId actor, std::string reason, Rank rank);
   Count position_of(const Reader& reader) const;
   TapeId awaited_tape(ActorId actor) const;
-  void check_dynamic_rates(Rank rank);
+  void check_loop(ActorRange loop, Rank rank);
+  void check_tape(TapeId tape, Rank rank);
 
   const Segment& segment_;
   const Network& network_;

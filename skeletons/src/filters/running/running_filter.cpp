@@ -107,7 +107,13 @@ RunningFilter::RunningFilter(ActorId id, const Actor& actor, std::span<Tape> tap
       fire_(choose_fire(code_, width)),
       function_(code_.copy != nullptr ? code_.copy(code_.function.get()) : code_.function) {}
 
-void RunningFilter::fire(Progress& progress) {
+void RunningFilter::fire(Progress& progress, Supply supply) {
+  // A long firing is tried again only when its input has doubled, or it would take quadratic time.
+  if (supply == Supply::goes_on && awaited_ > progress.popped &&
+      input_.end() < (2 * awaited_) - progress.popped) {
+    return;
+  }
+  std::optional<Checkpoint> checkpoint;
   for (BurstShape shape = plan_burst(progress); shape.firings > 0; shape = plan_burst(progress)) {
     if (!code_.handlers.empty()) {
       const Count stop = mail_.deliver(id_, progress.firings, function_.get());
@@ -116,15 +122,39 @@ void RunningFilter::fire(Progress& progress) {
     if (shape.firings == 0) {
       return;
     }
-    const bool pushes_any = shape.push == any_rate;
-    const std::span<std::byte> room =
-        output_.make_room(pushes_any ? 0 : shape.firings * shape.push);
-    shape.output = room.data();
-    shape.room = pushes_any ? room.size() / output_.type().size : shape.push;
-    if (!fire_burst(shape, progress)) {
-      return;
+    if (needs_checkpoint(shape, checkpoint.has_value())) {
+      checkpoint = make_checkpoint(progress);
+    }
+    const std::optional<Count> wanted = fire_burst(shape, progress);
+    if (wanted && checkpoint) {
+      margin_ = std::max(2 * *wanted, margin_ / 2);
+      awaited_ = checkpoint->progress.firings == progress.firings ? progress.popped + *wanted : 0;
+      go_back(std::move(*checkpoint), progress);
+      checkpoint.reset();
     }
   }
+}
+
+bool RunningFilter::may_run_out(const BurstShape& shape) const {
+  return shape.pop == any_rate && (taken_.window == 0 || shape.window < taken_.window);
+}
+
+/// To copy a large state for every firing would take too long. So far from the input's end, an old
+/// checkpoint will do. If a firing runs out all the same, those since then are made again.
+bool RunningFilter::needs_checkpoint(const BurstShape& shape, bool has_one) const {
+  const bool is_cheap = code_.copy == nullptr;
+  return may_run_out(shape) &&
+         (!has_one || is_cheap || !code_.handlers.empty() || shape.window <= margin_);
+}
+
+RunningFilter::Checkpoint RunningFilter::make_checkpoint(const Progress& progress) const {
+  return {progress, output_.end(), code_.copy != nullptr ? code_.copy(function_.get()) : function_};
+}
+
+void RunningFilter::go_back(Checkpoint checkpoint, Progress& progress) {
+  progress = checkpoint.progress;
+  output_.drop_from(checkpoint.pushed);
+  function_ = std::move(checkpoint.function);
 }
 
 BurstShape RunningFilter::plan_burst(const Progress& progress) const {
@@ -150,13 +180,11 @@ BurstShape RunningFilter::plan_burst(const Progress& progress) const {
   return shape;
 }
 
-bool RunningFilter::fire_burst(const BurstShape& shape, Progress& progress) {
-  const bool may_run_out =
-      shape.pop == any_rate && (taken_.window == 0 || shape.window < taken_.window);
-  std::shared_ptr<void> state_before;
-  if (may_run_out && code_.copy != nullptr) {
-    state_before = code_.copy(function_.get());
-  }
+std::optional<Count> RunningFilter::fire_burst(BurstShape shape, Progress& progress) {
+  const bool pushes_any = shape.push == any_rate;
+  const std::span<std::byte> room = output_.make_room(pushes_any ? 0 : shape.firings * shape.push);
+  shape.output = room.data();
+  shape.room = pushes_any ? room.size() / output_.type().size : shape.push;
   CheckedBurst burst(shape, code_, output_, progress.firings);
   try {
     if (progress.firings == 0 && code_.fire_initial) {
@@ -167,19 +195,20 @@ bool RunningFilter::fire_burst(const BurstShape& shape, Progress& progress) {
   } catch (const InputRunsOut& shortage) {
     account_for(burst, progress);
     const Count declared = shape.pop == any_rate ? taken_.window : shape.window;
-    if (!may_run_out || (declared != 0 && shortage.wanted > declared)) {
+    if (!may_run_out(shape) || (declared != 0 && shortage.wanted > declared)) {
       throw std::logic_error(fmt::format("it has declared that it peeks at {}, but peeks at {}",
                                          declared, shortage.wanted));
     }
-    awaited_ = progress.popped + shortage.wanted;
-    function_ = state_before ? std::move(state_before) : std::move(function_);
-    return false;
+    return shortage.wanted;
   } catch (...) {
     account_for(burst, progress);
     throw;
   }
   account_for(burst, progress);
-  return true;
+  if (shape.pop == any_rate) {
+    check_that_it_pops(burst);
+  }
+  return std::nullopt;
 }
 
 void RunningFilter::account_for(const CheckedBurst& burst, Progress& progress) {
@@ -190,11 +219,21 @@ void RunningFilter::account_for(const CheckedBurst& burst, Progress& progress) {
     return;
   }
   for (const Mail::Message& message : burst.messages()) {
-    if (message.firing < progress.firings) {
+    if (posted_ <= message.firing && message.firing < progress.firings) {
       mail_.post(id_, message);
     }
   }
-  mail_.note_progress(id_, progress.firings);
+  posted_ = std::max(posted_, progress.firings);
+  mail_.note_progress(id_, posted_);
+}
+
+void RunningFilter::check_that_it_pops(const CheckedBurst& burst) {
+  pushed_since_pop_ = burst.popped() > 0 ? 0 : pushed_since_pop_ + burst.pushed();
+  // A stateless filter would do the same again.
+  const Count most_bytes = code_.copy != nullptr ? most_mebibytes_waiting << 20 : 0;
+  if (pushed_since_pop_ * output_.type().size > most_bytes) {
+    throw std::logic_error("it keeps pushing, and pops nothing");
+  }
 }
 
 }  // namespace tagflow::detail::filters

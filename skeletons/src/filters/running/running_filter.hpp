@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "filters/compiling/network.hpp"
@@ -17,6 +20,12 @@ struct Progress {
   Count popped = 0;
 };
 
+/// Dynamic rates can let a tape grow without bound.
+inline constexpr std::size_t most_mebibytes_waiting = 256;
+
+/// Whether more input will come before anyone looks at the outputs.
+enum class Supply : std::uint8_t { goes_on, pauses };
+
 /// Fires one filter, and holds it to its rates.
 class RunningFilter {
  public:
@@ -25,15 +34,27 @@ class RunningFilter {
 
   /// Makes all the firings that its input and the mail allow. If one throws, so does this, and
   /// `progress` tells of those before it.
-  void fire(Progress& progress);
+  void fire(Progress& progress, Supply supply);
 
  private:
   class CheckedBurst;
 
+  /// What a filter with a dynamic pop rate goes back to when a firing has run out of input.
+  struct Checkpoint {
+    Progress progress;
+    Count pushed = 0;
+    std::shared_ptr<void> function;
+  };
+
   BurstShape plan_burst(const Progress& progress) const;
-  /// Returns false if the firing has to wait for more input.
-  bool fire_burst(const BurstShape& shape, Progress& progress);
+  bool may_run_out(const BurstShape& shape) const;
+  bool needs_checkpoint(const BurstShape& shape, bool has_one) const;
+  Checkpoint make_checkpoint(const Progress& progress) const;
+  void go_back(Checkpoint checkpoint, Progress& progress);
+  /// If the firing has run out of input, returns how many items it has asked for.
+  std::optional<Count> fire_burst(BurstShape shape, Progress& progress);
   void account_for(const CheckedBurst& burst, Progress& progress);
+  void check_that_it_pops(const CheckedBurst& burst);
 
   ActorId id_;
   const FilterCode& code_;
@@ -44,8 +65,15 @@ class RunningFilter {
   Mail& mail_;
   FilterCode::Fire fire_;
   std::shared_ptr<void> function_;
-  /// With a dynamic pop rate: how far the input must reach before another try is of use.
+
+  // For a dynamic pop rate.
+  /// How far the input must reach before another try is of use.
   Count awaited_ = 0;
+  /// With no more input than this, a firing is likely to run out.
+  Count margin_ = 0;
+  /// The firings whose messages have been posted. Some may be made again.
+  Count posted_ = 0;
+  Count pushed_since_pop_ = 0;
 };
 
 }  // namespace tagflow::detail::filters

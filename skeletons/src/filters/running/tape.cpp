@@ -88,6 +88,13 @@ void Tape::drop_before(Count position) noexcept {
   }
 }
 
+void Tape::drop_from(Count position) noexcept {
+  type_->destroy(at(position), end_ - position);
+  size_ -= end_ - position;
+  end_ = position;
+  drop_before(begin());
+}
+
 void Tape::restart_at(Count position) noexcept {
   drop_before(end_);
   end_ = position;

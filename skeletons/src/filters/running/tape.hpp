@@ -49,6 +49,8 @@ class Tape {
 
   /// A position beyond the end means the end.
   void drop_before(Count position) noexcept;
+  /// Takes back the last items. They must not be borrowed.
+  void drop_from(Count position) noexcept;
   /// Drops all, and goes on at `position`.
   void restart_at(Count position) noexcept;
 

@@ -96,7 +96,8 @@ class FilterGraph : public detail::SkeletonBase {
         .input = detail::input_from(input),
         .output = &detail::value_type_of<Items<Out>>,
         .read = &detail::filters::read_chunk<In, detail::Bare<Given>>,
-        .give = &detail::filters::give_chunk<Out>};
+        .give = &detail::filters::give_chunk<Out>,
+        .fails_at_once = std::same_as<Given, detail::filters::Order<In>>};
     return detail::Wire<Items<Out>>{add_filter_nodes(graph, *description_, boundary)};
   }
 

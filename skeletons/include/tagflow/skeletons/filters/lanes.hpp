@@ -6,6 +6,7 @@
 #include <tagflow/skeletons/filters/detail/lane_parts.hpp>
 
 #include <array>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstring>
@@ -15,7 +16,7 @@
 
 namespace tagflow {
 
-/// A number of type T in each lane. Its arithmetic stays in T, with no promotion to `int`, and a
+/// A number of type T in each lane. Its arithmetic stays in T, in which integers wrap around, and a
 /// plain number beside it is converted to T.
 template <detail::filters::LaneNumber T, class Shape>
 class Lanes {
@@ -44,15 +45,21 @@ class Lanes {
   }
 
   friend Lanes operator+(const Lanes& left, const Lanes& right) noexcept {
-    return made([&](Part& part, std::size_t i) { part = Part(left.parts_[i] + right.parts_[i]); });
+    return made([&](Part& part, std::size_t i) {
+      part = Part(Ring(left.parts_[i]) + Ring(right.parts_[i]));
+    });
   }
 
   friend Lanes operator-(const Lanes& left, const Lanes& right) noexcept {
-    return made([&](Part& part, std::size_t i) { part = Part(left.parts_[i] - right.parts_[i]); });
+    return made([&](Part& part, std::size_t i) {
+      part = Part(Ring(left.parts_[i]) - Ring(right.parts_[i]));
+    });
   }
 
   friend Lanes operator*(const Lanes& left, const Lanes& right) noexcept {
-    return made([&](Part& part, std::size_t i) { part = Part(left.parts_[i] * right.parts_[i]); });
+    return made([&](Part& part, std::size_t i) {
+      part = Part(Ring(left.parts_[i]) * Ring(right.parts_[i]));
+    });
   }
 
   friend Lanes operator/(const Lanes& left, const Lanes& right) noexcept {
@@ -60,7 +67,19 @@ class Lanes {
   }
 
   friend Lanes operator-(const Lanes& lanes) noexcept {
-    return made([&](Part& part, std::size_t i) { part = Part(-lanes.parts_[i]); });
+    return made([&](Part& part, std::size_t i) { part = Part(-Ring(lanes.parts_[i])); });
+  }
+
+  friend Lanes operator%(const Lanes& left, const Lanes& right) noexcept
+    requires std::integral<T>
+  {
+    return left - (left / right * right);
+  }
+
+  friend Lanes operator~(const Lanes& lanes) noexcept
+    requires std::integral<T>
+  {
+    return lanes ^ -1;
   }
 
   friend Lanes operator&(const Lanes& left, const Lanes& right) noexcept
@@ -84,7 +103,7 @@ class Lanes {
   friend Lanes operator<<(const Lanes& lanes, int bits) noexcept
     requires std::integral<T>
   {
-    return made([&](Part& part, std::size_t i) { part = Part(lanes.parts_[i] << bits); });
+    return made([&](Part& part, std::size_t i) { part = Part(Ring(lanes.parts_[i]) << bits); });
   }
 
   friend Lanes operator>>(const Lanes& lanes, int bits) noexcept
@@ -97,9 +116,15 @@ class Lanes {
   Lanes& operator-=(const Lanes& other) noexcept { return *this = *this - other; }
   Lanes& operator*=(const Lanes& other) noexcept { return *this = *this * other; }
   Lanes& operator/=(const Lanes& other) noexcept { return *this = *this / other; }
+  Lanes& operator%=(const Lanes& other) noexcept { return *this = *this % other; }
+  Lanes& operator&=(const Lanes& other) noexcept { return *this = *this & other; }
+  Lanes& operator|=(const Lanes& other) noexcept { return *this = *this | other; }
+  Lanes& operator^=(const Lanes& other) noexcept { return *this = *this ^ other; }
+  Lanes& operator<<=(int bits) noexcept { return *this = *this << bits; }
+  Lanes& operator>>=(int bits) noexcept { return *this = *this >> bits; }
 
   // A comparison gives integers of T's size: -1 in the lanes where it holds, and 0 in the others.
-  // They combine by `&`, `|` and `^`, and are for `select`.
+  // They combine by `&`, `|`, `^` and `~`, and are for `select`.
 
   friend auto operator<(const Lanes& left, const Lanes& right) noexcept {
     return where([&](auto& part, std::size_t i) {
@@ -120,7 +145,7 @@ class Lanes {
   }
 
   friend auto operator!=(const Lanes& left, const Lanes& right) noexcept {
-    return (left == right) ^ -1;
+    return ~(left == right);
   }
 
   friend auto operator>(const Lanes& left, const Lanes& right) noexcept { return right < left; }
@@ -169,6 +194,7 @@ class Lanes {
 
  private:
   using Part = detail::filters::Part<T, Shape>;
+  using Ring = detail::filters::Ring<T, Shape>;
 
   template <detail::filters::LaneNumber, class>
   friend class Lanes;
@@ -215,10 +241,17 @@ class Lanes {
     return value;
   }
 
-  std::array<Part, Shape::parts> parts_;
+  // Without AVX among its flags, g++ would align a wide part as a narrow one.
+  alignas(sizeof(Part)) std::array<Part, Shape::parts> parts_;
 };
 
-/// A `static_cast` in each lane.
+/// For two plain numbers.
+template <std::signed_integral Condition, class Shape, detail::filters::LaneNumber T>
+Lanes<T, Shape> select(const Lanes<Condition, Shape>& condition, T then, T otherwise) noexcept {
+  return select(condition, Lanes<T, Shape>(then), Lanes<T, Shape>(otherwise));
+}
+
+/// A `static_cast` in each lane. As there, a fraction must fit the integer that it becomes.
 template <detail::filters::LaneNumber To, class From, class Shape>
 Lanes<To, Shape> convert(const Lanes<From, Shape>& lanes) noexcept {
   return Lanes<To, Shape>::made([&](auto& part, std::size_t i) {
@@ -239,6 +272,11 @@ auto each_lane(Function function, const Lanes<First, Shape>& first,
   return Lanes<Result, Shape>::made([&](auto& part, std::size_t i) {
     std::memcpy(&part, &results[i * Shape::width], sizeof part);
   });
+}
+
+template <std::floating_point T, class Shape>
+Lanes<T, Shape> sqrt(const Lanes<T, Shape>& lanes) {
+  return each_lane([](T number) { return std::sqrt(number); }, lanes);
 }
 
 }  // namespace tagflow

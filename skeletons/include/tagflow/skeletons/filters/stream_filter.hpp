@@ -98,9 +98,9 @@ FilterGraph<In, Out> make_filter(std::string name, const Rates& rates, FilterCod
 
 }  // namespace detail::filters
 
-/// A filter whose outputs depend only on the items that it sees. Its firings are made on all
-/// workers of all ranks, in any order, and some more than once, so `work` must be callable as
-/// const.
+/// A filter whose outputs depend only on the items that it sees. With static rates, its firings are
+/// made on all workers of all ranks, in any order, and some more than once, so `work` must be
+/// callable as const.
 template <FilterItem In, FilterItem Out, std::move_constructible Work, class... Clauses>
 FilterGraph<In, Out> stateless_filter(std::string name, const Rates& rates, Work work,
                                       Clauses... clauses) {

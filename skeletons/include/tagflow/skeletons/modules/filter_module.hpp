@@ -6,12 +6,9 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <deque>
-#include <iterator>
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace tagflow {
 
@@ -35,61 +32,48 @@ class FilterModule {
   std::size_t call(std::span<const In> input, std::span<Out> output)
     requires std::copyable<Out>
   {
-    const std::size_t written = take_surplus(output);
-    const std::span<Out> room = output.subspan(written);
-    Items<Out> results =
-        module_.call({Items<In>::adopt(input, nullptr), std::as_writable_bytes(room)});
-    if (results.data() == room.data()) {
-      return written + results.size();
+    if (surplus() == 0) {
+      surplus_ = process(input, std::as_writable_bytes(output));
+      if (surplus_.data() == output.data()) {
+        return std::exchange(surplus_, {}).size();
+      }
+    } else {
+      add_to_surplus(input);
     }
-    surplus_.push_back(std::move(results));
-    return written + take_surplus(room);
+    const std::size_t count = std::min(surplus(), output.size());
+    std::copy_n(surplus_.begin(), count, output.begin());
+    surplus_ = surplus_.slice(count, surplus() - count);
+    return count;
   }
 
   /// The same, with the outputs in memory of their own.
   Items<Out> call(std::span<const In> input) {
-    Items<Out> results = module_.call({Items<In>::adopt(input, nullptr)});
-    if (surplus_.empty()) {
-      return results;
+    if (surplus() == 0) {
+      return process(input, {});
     }
-    surplus_.push_back(std::move(results));
-    std::vector<Out> all;
-    for (const Items<Out>& items : std::exchange(surplus_, {})) {
-      std::ranges::copy(items, std::back_inserter(all));
-    }
-    return Items<Out>(std::move(all));
+    add_to_surplus(input);
+    return std::exchange(surplus_, {});
   }
 
-  /// How many outputs have been kept for the next call. One with no input fetches them.
-  std::size_t surplus() const noexcept {
-    std::size_t count = 0;
-    for (const Items<Out>& items : surplus_) {
-      count += items.size();
-    }
-    return count;
-  }
+  /// How many outputs have been kept. A call with no input fetches them, even after the end.
+  std::size_t surplus() const noexcept { return surplus_.size(); }
 
   Report finish() { return module_.finish(); }
   void cancel() { module_.cancel(); }
 
  private:
-  std::size_t take_surplus(std::span<Out> output) {
-    std::size_t written = 0;
-    for (; !surplus_.empty(); surplus_.pop_front()) {
-      Items<Out>& items = surplus_.front();
-      const std::size_t count = std::min(items.size(), output.size() - written);
-      std::copy_n(items.begin(), count, output.subspan(written).begin());
-      written += count;
-      if (count < items.size()) {
-        items = items.slice(count, items.size() - count);
-        break;
-      }
+  Items<Out> process(std::span<const In> input, std::span<std::byte> destination) {
+    return module_.call({Items<In>::adopt(input, nullptr), destination});
+  }
+
+  void add_to_surplus(std::span<const In> input) {
+    if (!input.empty()) {
+      surplus_ = Items<Out>(concatenate(surplus_.raw(), process(input, {}).raw()));
     }
-    return written;
   }
 
   Module<detail::filters::Order<In>, Items<Out>> module_;
-  std::deque<Items<Out>> surplus_;
+  Items<Out> surplus_;
 };
 
 }  // namespace tagflow

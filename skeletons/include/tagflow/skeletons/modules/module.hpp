@@ -23,8 +23,8 @@ namespace tagflow {
 ///
 /// Every rank makes it, as it would start a run. Only rank 0 uses it; the others serve until that
 /// has finished or dropped it. Any thread may use it, but no kernel. Whatever would go on past a
-/// failure throws the run's Error, and past a cancellation CancelledError. It must not outlive its
-/// runtime.
+/// failure throws the run's Error, and past a cancellation CancelledError, except that `pull` just
+/// ends. It must not outlive its runtime.
 template <class In, class Out>
 class Module {
   /// Lets the functions that are not there for `void` be declared.
@@ -122,7 +122,8 @@ class Module {
     return result_of(run_->pull(detail::HostedRun::Deadline::min()));
   }
 
-  /// Ends the input, and returns at once. On other ranks than 0 it does nothing.
+  /// Ends the input, or stops the skeleton's own source, and returns at once. On other ranks than 0
+  /// it does nothing.
   void close() { run_->close(); }
 
   /// Closes, and waits for the end, as `Run::wait` does. All results are kept for `pull`.

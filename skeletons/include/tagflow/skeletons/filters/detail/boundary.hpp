@@ -36,6 +36,8 @@ struct ChunkBoundary {
   const ValueType* output = nullptr;
   Chunk (*read)(const Value& token) = nullptr;
   void (*give)(RawItems items, Outputs& outputs) = nullptr;
+  /// Whether a chunk in which a filter fails gives nothing, in place of the items before that.
+  bool fails_at_once = false;
 };
 
 // The compile step. These add the nodes of a filter graph to `graph`, and return the last.

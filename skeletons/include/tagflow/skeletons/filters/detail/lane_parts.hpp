@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
@@ -39,6 +40,22 @@ struct PartOfLanes<T, 1> {
 
 template <class T, class Shape>
 using Part = typename PartOfLanes<T, Shape::width>::Type;
+
+template <class T, class Shape>
+struct RingOf : PartOfLanes<T, Shape::width> {};
+
+template <std::integral T, class Shape>
+struct RingOf<T, Shape> : PartOfLanes<std::make_unsigned_t<T>, Shape::width> {};
+
+/// A plain number that is any smaller would be promoted to `int`.
+template <std::integral T>
+struct RingOf<T, OneLane> {
+  using Type = std::common_type_t<std::make_unsigned_t<T>, unsigned>;
+};
+
+/// What a part is added or multiplied as, so that no overflow is left to the compiler's whim.
+template <class T, class Shape>
+using Ring = typename RingOf<T, Shape>::Type;
 
 template <std::size_t bytes>
 using SignedOfSize =

@@ -19,6 +19,9 @@ struct RawItems {
 /// Throws std::out_of_range if they are not all there.
 RawItems slice_of(const RawItems& items, std::size_t first, std::size_t count);
 
+/// Copies both.
+RawItems concatenate(const RawItems& first, const RawItems& second);
+
 /// Numbers are sent from where they lie, and stay where they are received.
 void save_items(ParcelWriter& writer, const RawItems& items);
 RawItems load_items(ParcelReader& reader, const ElementType& type);
