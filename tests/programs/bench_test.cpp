@@ -22,3 +22,15 @@ TEST_CASE("every contender of the overhead benchmarks gives the right result") {
   }
   CHECK(reported == names);
 }
+
+TEST_CASE("every filter graph of the dsp benchmark agrees with its loop, and is timed") {
+  const nlohmann::json sections = nlohmann::json::parse(
+      Shell().must("tagflow-bench --json --rounds 1 --seconds 0.01 dsp").output);
+  // Seven graphs, their means, and two small modules.
+  CHECK(sections.size() == 10);
+  for (const nlohmann::json& section : sections) {
+    for (const nlohmann::json& figure : section.at("figures")) {
+      CHECK(figure.at("value").get<double>() > 0);
+    }
+  }
+}

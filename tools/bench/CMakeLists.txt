@@ -16,6 +16,10 @@ tagflow_add_app(
   balance/balance_bench.cpp
   balance/scale_bench.cpp
   clips.cpp
+  dsp/call_bench.cpp
+  dsp/graph_bench.cpp
+  dsp/programs.cpp
+  dsp/subjects.cpp
   fields/blocks_peer.cpp
   fields/fields_bench.cpp
   main.cpp
@@ -46,8 +50,9 @@ tagflow_add_app(
   vision/vision_bench.cpp)
 target_include_directories(tagflow-bench PRIVATE ..)
 target_link_libraries(
-  tagflow-bench PRIVATE tagflow_internals tagflow_mjpeg_kernels tagflow_sift_kernels
-                        tagflow_vision_kernels CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  tagflow-bench PRIVATE tagflow_dsp_loops tagflow_internals tagflow_mjpeg_kernels
+                        tagflow_sift_kernels tagflow_vision_kernels
+                        CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(tagflow-bench mjpeg-blocks tagflow-command tagflow-mjpeg tagflow-sift)
 
 foreach(program ages blur)

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "bench/balance/benches.hpp"
+#include "bench/dsp/benches.hpp"
+#include "bench/dsp/subjects.hpp"
 #include "bench/fields/benches.hpp"
 #include "bench/mjpeg/benches.hpp"
 #include "bench/mjpeg/peers.hpp"
@@ -57,6 +59,11 @@ void bench_realtime(const Setting& setting, Sheet& sheet) {
   bench_shares(setting, sheet);
 }
 
+void bench_dsp(const Setting& setting, Sheet& sheet) {
+  bench_graphs(setting, sheet);
+  bench_module_calls(setting, sheet);
+}
+
 Benchmarks benchmarks_on_ranks() {
   return {{"balance", bench_balance},
           {"call", bench_call},
@@ -71,7 +78,7 @@ Benchmarks all_benchmarks() {
       {"match", bench_match},     {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
       {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
       {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields},
-      {"sift", bench_sift},       {"vision", bench_vision}};
+      {"sift", bench_sift},       {"vision", bench_vision},   {"dsp", bench_dsp}};
   for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
     benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
       if (own_part) {
@@ -92,6 +99,9 @@ std::map<std::string, Peer> all_peers() {
       {"blocks", encode_blocks_in_a_loop},
       {"chain", time_chain},
       {"chain-stream", time_chain_on_stream},
+      {"dsp-loop", time_plain_loop},
+      {"dsp-module", time_filter_module},
+      {"dsp-twin", time_twin_module},
       {"label", time_labelling},
       {"mpi", encode_on_ranks},
       {"sift", time_detection},
