@@ -2,7 +2,6 @@
 
 #include <doctest/doctest.h>
 
-#include <cstring>
 #include <fstream>
 #include <iterator>
 #include <string>
@@ -10,7 +9,6 @@
 
 #include "dsp/graphs/graphs.hpp"
 #include "dsp/streams.hpp"
-#include "support/files.hpp"
 #include "support/test_data.hpp"
 
 using namespace tagflow;
@@ -19,13 +17,6 @@ using dsp::Direction;
 namespace plain = bench::plain;
 
 namespace {
-
-std::vector<float> read_raw(const std::string& name) {
-  const std::string bytes = read_file(test_data() / "streamit" / name);
-  std::vector<float> numbers(bytes.size() / sizeof(float));
-  std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(float));
-  return numbers;
-}
 
 /// The last of each line's `columns`.
 std::vector<float> read_text(const std::string& name, std::size_t columns = 1) {
@@ -64,13 +55,14 @@ void check_both(const FilterGraph<float, float>& graph, const plain::Loop<float>
 PUBLIC_DATA_CASE("the FM radio gives StreamIt's outputs") {
   check_both(dsp::fm_radio(10, 64), plain::fm_radio(10, 64), ramps(50400, 50400),
              read_text("fm/FMRadio_10bands_64taps.txt"));
-  check_both(dsp::fm_radio(6, 128), plain::fm_radio(6, 128), read_raw("fm/input.f32"),
-             read_raw("fm/FMRadio5_6bands_128taps.f32"));
+  check_both(dsp::fm_radio(6, 128), plain::fm_radio(6, 128), read_streamit_floats("fm/input.f32"),
+             read_streamit_floats("fm/FMRadio5_6bands_128taps.f32"));
 }
 
 PUBLIC_DATA_CASE("both filter banks give StreamIt's outputs") {
-  check_both(dsp::filter_bank(8, 128), plain::filter_bank(8, 128), read_raw("filterbank/input.f32"),
-             read_raw("filterbank/FilterBank6_8ch_128taps.f32"));
+  check_both(dsp::filter_bank(8, 128), plain::filter_bank(8, 128),
+             read_streamit_floats("filterbank/input.f32"),
+             read_streamit_floats("filterbank/FilterBank6_8ch_128taps.f32"));
   check_both(dsp::causal_filter_bank(8, 32), plain::causal_filter_bank(8, 32), ramps(1002, 1002),
              read_text("filterbank/FilterBankNew.txt"));
 }
@@ -84,12 +76,12 @@ PUBLIC_DATA_CASE("the FFT gives StreamIt's outputs, with either sign") {
   check_both(dsp::fft(64, Direction::forward), plain::fft(64, Direction::forward), impulses,
              read_text("fft/FFT2_64.txt"));
   check_both(dsp::fft(256, Direction::inverse), plain::fft(256, Direction::inverse),
-             read_raw("fft/FFT5_input.f32"), read_raw("fft/FFT5_256.f32"));
+             read_streamit_floats("fft/FFT5_input.f32"), read_streamit_floats("fft/FFT5_256.f32"));
 }
 
 PUBLIC_DATA_CASE("the audio beam gives StreamIt's outputs, and no more") {
   for (const std::string name : {"audiobeam/data1", "audiobeam/data2"}) {
-    const std::vector<float> input = read_raw(name + ".f32");
+    const std::vector<float> input = read_streamit_floats(name + ".f32");
     const std::vector<float> expected = read_text(name + "_expected.txt", 2);
     check_both(dsp::audio_beam(), plain::audio_beam(), input, expected);
     CHECK(dsp::audio_beam().outputs_for(input.size()) == expected.size());

@@ -5,13 +5,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "bench/dsp/plain_loops.hpp"
+#include "support/files.hpp"
+#include "support/test_data.hpp"
 
 namespace tagflow::testing {
+
+inline std::vector<float> read_streamit_floats(const std::string& name) {
+  const std::string bytes = read_file(test_data() / "streamit" / name);
+  std::vector<float> numbers(bytes.size() / sizeof(float));
+  std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(float));
+  return numbers;
+}
 
 /// What `graph` gives for `input`, in one call.
 template <class Item>
