@@ -21,16 +21,20 @@ std::vector<double> travel_times() {
   return times;
 }
 
-/// Looks `lag` samples ahead, which is between two of them.
-SignalGraph aligner(double lag) {
+/// Of each instant it takes one microphone's sample, and looks `lag` instants ahead, which is
+/// between two of them.
+SignalGraph aligner(std::size_t microphone, double lag) {
   const auto whole = static_cast<std::size_t>(lag);
   const auto fraction = static_cast<float>(lag - std::floor(lag));
-  const auto work = [whole, fraction, rest = 1 - fraction](auto& in, auto& out) {
-    const auto samples = in.window(whole + 2).last(2);
-    out.push((samples[0] * rest) + (samples[1] * fraction));
-    in.skip(1);
+  const std::size_t earlier = (whole * beam_microphones) + microphone;
+  const std::size_t window = (whole + 2) * beam_microphones;
+  const auto work = [=, rest = 1 - fraction](auto& in, auto& out) {
+    const auto samples = in.window(window);
+    out.push((samples[earlier] * rest) + (samples[earlier + beam_microphones] * fraction));
+    in.skip(beam_microphones);
   };
-  return vector_filter<float, float>("align", {.pop = 1, .push = 1, .peek = whole + 2}, work);
+  return vector_filter<float, float>("align", {.pop = beam_microphones, .push = 1, .peek = window},
+                                     work);
 }
 
 }  // namespace
@@ -40,11 +44,11 @@ SignalGraph audio_beam() {
   const double earliest = std::floor(std::ranges::min(times));
   std::vector<SignalGraph> branches;
   branches.reserve(times.size());
-  for (const double time : times) {
-    branches.push_back(aligner(time - earliest));
+  for (std::size_t microphone = 0; microphone < times.size(); ++microphone) {
+    branches.push_back(aligner(microphone, times[microphone] - earliest));
   }
-  return pipeline(split_join("microphones", round_robin(), branches, round_robin()),
-                  adder("sum", beam_microphones), amplifier("mean", 1.0F / beam_microphones));
+  // The branches share one tape. To deal the samples out would copy each, for two multiplications.
+  return pipeline(sum_of("microphones", branches), amplifier("mean", 1.0F / beam_microphones));
 }
 
 }  // namespace tagflow::dsp
