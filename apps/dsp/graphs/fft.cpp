@@ -55,12 +55,10 @@ class Butterflies {
     const std::span cosines(cosines_);
     const std::span sines(sines_);
     for (std::size_t i = 0; i < cosines.size(); ++i) {
-      const auto real = odd[2 * i];
-      const auto imaginary = odd[(2 * i) + 1];
-      const float cosine = cosines[i];
-      const float sine = sines[i];
-      out.push(combine(even[2 * i], (real * cosine) - (imaginary * sine)));
-      out.push(combine(even[(2 * i) + 1], (real * sine) + (imaginary * cosine)));
+      const auto real = (odd[2 * i] * cosines[i]) - (odd[(2 * i) + 1] * sines[i]);
+      const auto imaginary = (odd[2 * i] * sines[i]) + (odd[(2 * i) + 1] * cosines[i]);
+      out.push(combine(even[2 * i], real));
+      out.push(combine(even[(2 * i) + 1], imaginary));
     }
   }
 
