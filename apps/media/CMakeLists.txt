@@ -13,6 +13,7 @@ tagflow_add_library(
   src/ffmpeg/format_mapping.cpp
   src/ffmpeg/log_capture.cpp
   src/ffmpeg/pixel_converter.cpp
+  src/ffmpeg/raster_mapping.cpp
   src/file_descriptor.cpp
   src/frame.cpp
   src/reading/decoding_source.cpp
@@ -23,6 +24,7 @@ tagflow_add_library(
   src/reading/orientation.cpp
   src/reading/picture_folder.cpp
   src/reading/picture_reading.cpp
+  src/reading/raster_reading.cpp
   src/reading/video_reader.cpp
   src/reading/y4m_source.cpp
   src/writing/container.cpp

@@ -4,6 +4,8 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "ffmpeg/format_mapping.hpp"
@@ -19,6 +21,27 @@ Owned<AVFrame> allocate_picture(const VideoFormat& format, AVPixelFormat pixel_f
   picture->format = pixel_format;
   picture->color_range = to_ffmpeg(format.range);
   log.check(av_frame_get_buffer(picture.get(), 0));
+  return picture;
+}
+
+Owned<AVFrame> copy_to_picture(const Frame& frame, ChromaLayout layout) {
+  constexpr std::uint8_t no_colour = 128;
+  VideoFormat format = frame.format();
+  format.layout = layout;
+  Owned<AVFrame> picture = allocate_picture(format, to_ffmpeg(layout));
+  for (int plane = 0; plane < format.plane_count(); ++plane) {
+    const PlaneView target(picture->data[plane], format.plane_width(plane),
+                           format.plane_height(plane),
+                           static_cast<std::size_t>(picture->linesize[plane]));
+    if (plane >= frame.format().plane_count()) {
+      target.fill(no_colour);
+      continue;
+    }
+    const PlaneView source = frame.plane(plane);
+    for (int y = 0; y < source.height(); ++y) {
+      std::ranges::copy(source.row(y), target.row(y).begin());
+    }
+  }
   return picture;
 }
 

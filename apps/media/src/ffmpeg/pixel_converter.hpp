@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tagflow/media/frame.hpp>
 #include <tagflow/media/video_format.hpp>
 
 #include "ffmpeg/objects.hpp"
@@ -8,6 +9,10 @@ namespace tagflow::media::detail {
 
 /// Makes a picture of the size and range of `format`, whose samples are unspecified.
 Owned<AVFrame> allocate_picture(const VideoFormat& format, AVPixelFormat pixel_format);
+
+/// Copies `frame`, because FFmpeg may read past a row's end. `layout` is the frame's, unless the
+/// frame is grey.
+Owned<AVFrame> copy_to_picture(const Frame& frame, ChromaLayout layout);
 
 /// Brings pictures of any pixel format and range to one pixel format and range, with libswscale.
 class PixelConverter {

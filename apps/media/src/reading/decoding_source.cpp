@@ -17,12 +17,17 @@ DecodingSource::DecodingSource(Demuxer& demuxer)
       format_(demuxer.format()),
       converter_(format_, to_ffmpeg(format_.layout)) {}
 
-std::optional<Frame> DecodingSource::next_frame() {
+Owned<AVFrame> DecodingSource::next_as_decoded() {
   Owned<AVFrame> picture = next_picture();
+  if (picture == nullptr && failure_ != nullptr) {
+    std::rethrow_exception(failure_);
+  }
+  return picture;
+}
+
+std::optional<Frame> DecodingSource::next_frame() {
+  Owned<AVFrame> picture = next_as_decoded();
   if (picture == nullptr) {
-    if (failure_ != nullptr) {
-      std::rethrow_exception(failure_);
-    }
     return std::nullopt;
   }
   if (demuxer_.is_picture()) {

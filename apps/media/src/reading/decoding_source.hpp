@@ -18,6 +18,9 @@ class DecodingSource final : public FrameSource {
 
   std::optional<Frame> next_frame() override;
 
+  /// The same in the decoder's own pixel format, or null at the end.
+  Owned<AVFrame> next_as_decoded();
+
  private:
   /// Null at the end.
   Owned<AVFrame> next_picture();

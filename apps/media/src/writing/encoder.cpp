@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <stdexcept>
+#include <utility>
 
 #include "ffmpeg/format_mapping.hpp"
 #include "ffmpeg/log_capture.hpp"
@@ -14,7 +14,6 @@ namespace {
 
 /// What `ffmpeg -q:v 2` asks for. Lossless codecs ignore it.
 constexpr int lossy_quality = 2 * FF_QP2LAMBDA;
-constexpr std::uint8_t no_colour = 128;
 
 /// Whether the codec is one of still pictures, which knows only grey and RGB.
 bool lacks_ycbcr(AVCodecID codec) {
@@ -47,33 +46,14 @@ AVPixelFormat coded_pixel_format(AVCodecID codec, ChromaLayout layout) {
   }
 }
 
-/// Copies `frame`, because FFmpeg may read past a row's end. `layout` is the frame's, unless the
-/// frame is grey.
-Owned<AVFrame> copy_to_picture(const Frame& frame, ChromaLayout layout) {
-  VideoFormat format = frame.format();
-  format.layout = layout;
-  Owned<AVFrame> picture = allocate_picture(format, to_ffmpeg(layout));
-  for (int plane = 0; plane < format.plane_count(); ++plane) {
-    const PlaneView target(picture->data[plane], format.plane_width(plane),
-                           format.plane_height(plane),
-                           static_cast<std::size_t>(picture->linesize[plane]));
-    if (plane >= frame.format().plane_count()) {
-      target.fill(no_colour);
-      continue;
-    }
-    const PlaneView source = frame.plane(plane);
-    for (int y = 0; y < source.height(); ++y) {
-      std::ranges::copy(source.row(y), target.row(y).begin());
-    }
-  }
-  return picture;
-}
-
 }  // namespace
 
 Encoder::Encoder(AVCodecID codec, const VideoFormat& format)
-    : coded_format_(nearest_coded_format(codec, format)),
-      converter_(coded_format_, coded_pixel_format(codec, coded_format_.layout)) {
+    : Encoder(codec, format,
+              coded_pixel_format(codec, nearest_coded_format(codec, format).layout)) {}
+
+Encoder::Encoder(AVCodecID codec, const VideoFormat& format, AVPixelFormat pixel_format)
+    : coded_format_(nearest_coded_format(codec, format)), converter_(coded_format_, pixel_format) {
   const AVCodec* implementation = avcodec_find_encoder(codec);
   if (implementation == nullptr) {
     throw std::runtime_error(
@@ -83,7 +63,7 @@ Encoder::Encoder(AVCodecID codec, const VideoFormat& format)
   encoder_ = own(avcodec_alloc_context3(implementation));
   log.check(
       avcodec_parameters_to_context(encoder_.get(), describe_stream(coded_format_, codec).get()));
-  encoder_->pix_fmt = coded_pixel_format(codec, coded_format_.layout);
+  encoder_->pix_fmt = pixel_format;
   encoder_->time_base = av_inv_q(to_ffmpeg(format.frame_rate));
   encoder_->gop_size = 1;
   encoder_->thread_count = 1;
@@ -100,8 +80,12 @@ Owned<AVCodecParameters> Encoder::parameters() const {
 }
 
 std::span<const std::uint8_t> Encoder::encode(const Frame& frame) {
+  return encode(copy_to_picture(frame, coded_format_.layout));
+}
+
+std::span<const std::uint8_t> Encoder::encode(Owned<AVFrame> picture) {
   const LogCapture log;
-  const Owned<AVFrame> picture = converter_.convert(copy_to_picture(frame, coded_format_.layout));
+  picture = converter_.convert(std::move(picture));
   picture->pts = frames_encoded_++;
   picture->quality = lossy_quality;
   log.check(avcodec_send_frame(encoder_.get(), picture.get()));

@@ -17,11 +17,15 @@ class Encoder {
   /// `codec` must be one that gives a packet for each frame at once.
   Encoder(AVCodecID codec, const VideoFormat& format);
 
+  /// The same, in a pixel format of the caller's choice, which the codec must take.
+  Encoder(AVCodecID codec, const VideoFormat& format, AVPixelFormat pixel_format);
+
   /// What a container must say about the packets.
   Owned<AVCodecParameters> parameters() const;
 
   /// Returns the frame's packet, which lasts until the next call.
   std::span<const std::uint8_t> encode(const Frame& frame);
+  std::span<const std::uint8_t> encode(Owned<AVFrame> picture);
 
  private:
   /// The nearest format that the codec takes.
