@@ -39,7 +39,7 @@ std::string bytes_of_raster(const Raster& raster) {
 /// What the ffmpeg program reads from the file, laid out as a raster of `format`.
 std::string ffmpeg_raster(const std::filesystem::path& path, const RasterFormat& format) {
   constexpr std::array names{"gray", "ya8", "rgb24", "rgba", "gray16", "ya16le", "rgb48", "rgba64"};
-  const auto index = static_cast<std::size_t>(format.channels - 1 + (format.bits == 8 ? 0 : 4));
+  const auto index = static_cast<std::size_t>(format.channels) - 1 + (format.bits == 8 ? 0 : 4);
   return decode_with_ffmpeg(path, std::string("-pix_fmt ") + names.at(index));
 }
 

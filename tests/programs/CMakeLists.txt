@@ -17,6 +17,11 @@ tagflow_add_suite(
   LIBRARIES tagflow::media fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(test-programs test-hoarder test-planted test-subject tagflow-bench tagflow-command
                  tagflow-mjpeg tagflow-sift tagflow-vision)
+if(TARGET tagflow-dsp)
+  target_sources(test-programs PRIVATE dsp_failure_test.cpp dsp_output_test.cpp dsp_picture_test.cpp
+                                       dsp_sound_test.cpp)
+  add_dependencies(test-programs tagflow-dsp)
+endif()
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
                                                  TAGFLOW_PROGRAMS="${programs}")

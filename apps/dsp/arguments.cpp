@@ -1,0 +1,160 @@
+#include "dsp/arguments.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <bit>
+#include <charconv>
+#include <map>
+#include <string>
+
+#include "dsp/commands.hpp"
+#include "flags/checks.hpp"
+
+namespace tagflow::dsp {
+namespace {
+
+// Each keeps the time to compile a graph within a few seconds.
+constexpr int most_bands = 64;
+constexpr int most_channels = 64;
+constexpr int most_taps = 4096;
+constexpr int largest_fft = 65536;
+constexpr int largest_dct = 64;
+
+constexpr int highest_rate = 250'000'000;
+constexpr int longest_side = 1 << 20;
+
+/// In decimal only, since CLI11 would take 010 for 8.
+CLI::Validator whole_number(int least, int most, bool is_power_of_two = false) {
+  const std::string range = fmt::format("from {} to {}", least, most);
+  const auto check = [=](std::string& text) -> std::string {
+    int value = 0;
+    const char* end = text.data() + text.size();
+    const bool fits = std::from_chars(text.data(), end, value).ptr == end && value >= least &&
+                      value <= most &&
+                      (!is_power_of_two || std::has_single_bit(static_cast<unsigned>(value)));
+    if (!fits) {
+      return fmt::format("must be a {} {}, not {}",
+                         is_power_of_two ? "power of two" : "whole number", range, text);
+    }
+    text = std::to_string(value);
+    return "";
+  };
+  return {check, range};
+}
+
+/// Declares one command's arguments, a call for each.
+class CommandFlags {
+ public:
+  CommandFlags(CLI::App& program, const char* name, const char* summary,
+               decltype(Arguments::command) run, Arguments& arguments)
+      : command_(*program.add_subcommand(name, summary)), arguments_(arguments) {
+    command_.fallthrough();
+    command_.footer("The runtime's flags apply too; see " + program.get_name() + " --help.");
+    command_.callback([&arguments, run] {
+      arguments.command = run;
+      for (NamedFile* file : {&arguments.input, &arguments.output}) {
+        file->kind = file->kind ? file->kind : kind_by_name(file->path);
+      }
+    });
+  }
+
+  CommandFlags& files(const char* input, const char* output) {
+    const auto has_a_name = [](const std::string& name) {
+      return std::string(name.empty() ? "the name is empty" : "");
+    };
+    command_.add_option("IN", arguments_.input.path, input)
+        ->type_name("FILE")
+        ->check(has_a_name)
+        ->required();
+    command_.add_option("OUT", arguments_.output.path, output)
+        ->type_name("FILE")
+        ->check(has_a_name)
+        ->required();
+    return *this;
+  }
+
+  CommandFlags& signals() {
+    files("Raw floats (.f32), text (.txt) or sound; - is standard input",
+          "The same kinds; - is standard output");
+    return kinds();
+  }
+
+  CommandFlags& signals_or_pictures() {
+    files("A picture, raw floats (.f32), text (.txt) or sound; - is standard input",
+          "The same kinds; - is standard output");
+    Dimensions& dimensions = arguments_.dimensions;
+    number("--width", dimensions.width, "Of a picture that is made of numbers", 1, longest_side);
+    number("--height", dimensions.height, "Of that picture [as the numbers fill]", 1, longest_side);
+    return kinds();
+  }
+
+  CommandFlags& number(const char* flag, int& value, const char* summary, int least, int most) {
+    command_.add_option(flag, value, summary)->transform(whole_number(least, most));
+    return *this;
+  }
+
+  CommandFlags& power_of_two(const char* flag, int& value, const char* summary, int most) {
+    command_.add_option(flag, value, summary)->transform(whole_number(2, most, true));
+    return *this;
+  }
+
+  CommandFlags& inverse(const char* summary) {
+    command_.add_flag("--inverse", arguments_.is_inverse, summary);
+    return *this;
+  }
+
+ private:
+  CommandFlags& kinds() {
+    kind("--from", arguments_.input, "What IN is, whatever its name");
+    kind("--to", arguments_.output, "What OUT is, whatever its name; sound is then WAV");
+    return number("--rate", arguments_.dimensions.rate,
+                  "IN's frames a second, for OUT's header [a sound's own]", 1, highest_rate);
+  }
+
+  void kind(const char* flag, NamedFile& file, const char* summary) {
+    const std::map<std::string, FileKind> kinds{{"raw", FileKind::raw},
+                                                {"text", FileKind::text},
+                                                {"sound", FileKind::sound},
+                                                {"picture", FileKind::picture}};
+    const auto set = [&file, kinds](const std::string& name) { file.kind = kinds.at(name); };
+    command_.add_option_function<std::string>(flag, set, summary)->check(CLI::IsMember(kinds));
+  }
+
+  CLI::App& command_;
+  Arguments& arguments_;
+};
+
+}  // namespace
+
+void declare_arguments(CLI::App& program, Arguments& arguments) {
+  const auto declare = [&](const char* name, auto run, const char* summary) {
+    return CommandFlags(program, name, summary, run, arguments);
+  };
+  program.require_subcommand(1);
+  declare("fmradio", run_fm_radio, "Demodulate FM and equalise it; five samples give one")
+      .number("--bands", arguments.bands, "Of the equaliser [10]", 1, most_bands)
+      .number("--taps", arguments.taps, "Of each filter [64]", 2, most_taps)
+      .signals();
+  declare("filterbank", run_filter_bank, "Split a signal into bands, and put it together again")
+      .number("--channels", arguments.channels, "The bands [8]", 1, most_channels)
+      .number("--taps", arguments.taps, "Of each filter [128, or 32 in form 2]", 1, most_taps)
+      .number("--form", arguments.form, "1 looks ahead, and 2 is causal [1]", 1, 2)
+      .signals();
+  declare("fft", run_fft, "Fourier transform of each block of complex values")
+      .power_of_two("--size", arguments.size, "Values in a block, a power of two [64]", largest_fft)
+      .inverse("Use the + sign, and do not scale")
+      .signals();
+  declare("dct", run_dct, "Cosine transform of each square block")
+      .number("--size", arguments.size, "The side of a block [8]", 1, largest_dct)
+      .inverse("From coefficients to levels")
+      .signals_or_pictures();
+  declare("audiobeam", run_audio_beam, "Aim 15 microphones at one speaker").signals();
+  declare("rgb2yuv", run_rgb_to_yuv, "Turn red, green and blue into Y, U and V")
+      .signals_or_pictures();
+  declare("predict", run_predict, "Replace each pixel by the error of its prediction")
+      .inverse("Restore the picture from those errors")
+      .files("A picture; - is standard input", "A .png, .pgm, .ppm or .bmp file");
+}
+
+}  // namespace tagflow::dsp

@@ -1,0 +1,88 @@
+#include "dsp/files/byte_input.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <tagflow/graph/error.hpp>
+#include <tagflow/interpreter/read.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+namespace tagflow::dsp {
+namespace {
+
+/// Four times the usual, so that a fast writer fills a whole block at a time.
+constexpr int pipe_size = 256 << 10;
+
+}  // namespace
+
+ByteInput::ByteInput(const std::filesystem::path& path, std::stop_token stop)
+    : file_(detail::open_input(path)), stop_(std::move(stop)) {
+  const struct stat status = file_.status();
+  if (S_ISDIR(status.st_mode)) {
+    throw std::system_error(std::make_error_code(std::errc::is_a_directory));
+  }
+  // Standard input may be a file of which a part has been read. That is treated as a pipe.
+  if (S_ISREG(status.st_mode) && ::lseek(file_.number(), 0, SEEK_CUR) == 0) {
+    is_pipe_ = false;
+    has_ended_ = true;
+    extent_ = status.st_size;
+  } else {
+    ::fcntl(file_.number(), F_SETPIPE_SZ, pipe_size);  // A refusal costs only speed.
+  }
+}
+
+std::size_t ByteInput::wait_for(std::int64_t offset) {
+  while (offset >= extent_ && !has_ended_) {
+    take_in_more();
+  }
+  return static_cast<std::size_t>(std::max<std::int64_t>(extent_ - offset, 0));
+}
+
+std::size_t ByteInput::read(std::int64_t offset, std::span<std::byte> bytes) {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const std::int64_t next = offset + static_cast<std::int64_t>(done);
+    const std::size_t ready = std::min(wait_for(next), bytes.size() - done);
+    const std::size_t count = ready == 0 ? 0 : read_ready(next, bytes.subspan(done, ready));
+    if (count == 0) {
+      break;
+    }
+    done += count;
+  }
+  return done;
+}
+
+void ByteInput::take_in_more() {
+  const std::int64_t needed = std::clamp<std::int64_t>(extent_ - released_, 0, std::ssize(kept_));
+  kept_.erase(kept_.begin(), kept_.end() - needed);
+
+  arrivals_.resize(pipe_size);
+  const std::optional<std::size_t> count = read_some(file_.number(), arrivals_, stop_);
+  if (!count) {
+    throw CancelledError();
+  }
+  const std::span arrived = std::span(arrivals_).first(*count);
+  kept_.insert(kept_.end(), arrived.begin(), arrived.end());
+  extent_ += std::ssize(arrived);
+  has_ended_ = arrived.empty();
+}
+
+std::size_t ByteInput::read_ready(std::int64_t offset, std::span<std::byte> bytes) const {
+  if (!is_pipe_) {
+    const ssize_t count = ::pread(file_.number(), bytes.data(), bytes.size(), offset);
+    if (count < 0) {
+      throw std::system_error(errno, std::generic_category());
+    }
+    return static_cast<std::size_t>(count);
+  }
+  if (extent_ - offset > std::ssize(kept_)) {
+    throw std::system_error(std::make_error_code(std::errc::invalid_seek));
+  }
+  std::copy_n(kept_.end() - (extent_ - offset), bytes.size(), bytes.begin());
+  return bytes.size();
+}
+
+}  // namespace tagflow::dsp

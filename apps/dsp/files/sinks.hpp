@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tagflow/graph/firing.hpp>
+#include <tagflow/skeletons/filters/items.hpp>
+
+#include <filesystem>
+
+#include "dsp/files/layout.hpp"
+#include "dsp/files/pictures.hpp"
+#include "dsp/files/remarks.hpp"
+#include "dsp/files/sound_writer.hpp"
+#include "flags/text_output.hpp"
+
+// Sinks for numbers, in all kinds of file but raw floats. Their `remarks` must outlive them.
+
+namespace tagflow::dsp {
+
+class TextSink {
+ public:
+  explicit TextSink(const std::filesystem::path& path) : output_(path) {}
+
+  void operator()(const Items<float>& numbers);
+
+  /// A run that fails before its first numbers leaves the old contents.
+  void finish(Firing& firing);
+
+ private:
+  flags::TextOutput output_;
+};
+
+class SoundSink {
+ public:
+  SoundSink(const std::filesystem::path& path, int rate, const Layout& layout, Remarks& remarks)
+      : writer_(path, rate, layout.channels), remarks_(remarks) {}
+
+  void operator()(const Items<float>& numbers) { writer_.write(numbers); }
+  void finish();
+
+ private:
+  SoundWriter writer_;
+  Remarks& remarks_;
+};
+
+class PictureSink {
+ public:
+  PictureSink(std::filesystem::path path, const Dimensions& dimensions, const Layout& layout,
+              Remarks& remarks);
+
+  void operator()(const Items<float>& numbers);
+
+  /// A run that is cut short writes nothing.
+  void finish(Firing& firing);
+
+ private:
+  std::filesystem::path path_;
+  PictureAssembly assembly_;
+  Remarks& remarks_;
+};
+
+}  // namespace tagflow::dsp

@@ -1,0 +1,111 @@
+#include "dsp/files/source.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/graph/error.hpp>
+#include <tagflow/media/raster.hpp>
+
+#include <concepts>
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+#include "dsp/files/pictures.hpp"
+#include "dsp/files/sound_reader.hpp"
+#include "dsp/files/text.hpp"
+
+namespace tagflow::dsp {
+namespace {
+
+/// Calls `action`, and says which file any failure is about.
+auto reading(const std::filesystem::path& path, const std::invocable auto& action) {
+  try {
+    return action();
+  } catch (const CancelledError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        fmt::format("cannot read {}: {}", detail::input_name(path), error.what()));
+  }
+}
+
+FileKind sniff(ByteInput& input) {
+  std::string start(signature_size, '\0');
+  start.resize(input.read(0, std::as_writable_bytes(std::span(start))));
+  return kind_by_signature(start);
+}
+
+}  // namespace
+
+NumberSource::NumberSource(NamedFile file, const Layout& layout, InputFacts& facts,
+                           const std::stop_token& stop)
+    : file_(std::move(file)), facts_(facts) {
+  if (file_.kind == FileKind::picture) {
+    open_picture(layout, stop);
+  } else {
+    reading(file_.path, [&] { open_stream(layout, stop); });
+  }
+}
+
+std::optional<Items<float>> NumberSource::operator()(Firing& firing) {
+  if (input_) {
+    input_->interrupt_on(firing.stop_token());
+  }
+  try {
+    Items<float> numbers(reading(file_.path, [this] { return reader_->read(); }));
+    facts_.numbers += numbers.size();
+    return numbers.empty() ? std::nullopt : std::optional(std::move(numbers));
+  } catch (const CancelledError&) {
+    return std::nullopt;
+  }
+}
+
+void NumberSource::open_picture(const Layout& layout, const std::stop_token& stop) {
+  media::Raster picture = media::read_raster(file_.path, stop);
+  facts_.dimensions.width = picture.format.width;
+  facts_.dimensions.height = picture.format.height;
+  if (picture.format.has_colour() && layout.channels == 1) {
+    facts_.remarks.emplace_back("the picture's colours were turned to grey");
+  }
+  if (picture.format.has_alpha()) {
+    facts_.remarks.emplace_back("the picture's alpha was left out");
+  }
+  if (picture.format.bits > 8) {
+    facts_.remarks.emplace_back("the picture's 16-bit levels were scaled to between 0 and 255");
+  }
+  reader_ = std::make_unique<PictureReader>(std::move(picture), layout);
+}
+
+void NumberSource::open_stream(const Layout& layout, const std::stop_token& stop) {
+  ByteInput& input = input_.emplace(file_.path, stop);
+  switch (file_.kind ? *file_.kind : sniff(input)) {
+    case FileKind::raw:
+      reader_ = std::make_unique<SoundReader>(input, open_raw_floats(input), 1);
+      break;
+    case FileKind::text:
+      reader_ = std::make_unique<TextReader>(input);
+      break;
+    case FileKind::sound:
+      open_as_sound(input, layout.channels);
+      break;
+    case FileKind::picture:
+      throw std::runtime_error("it starts like a picture; add --from picture, or --from raw");
+  }
+}
+
+void NumberSource::open_as_sound(ByteInput& input, int channels) {
+  OpenSound sound = open_sound(input);
+  const SF_INFO& info = sound.decoder->info();
+  facts_.dimensions.rate = info.samplerate;
+  // One signal, real or complex, can be made of any sound. Several cannot.
+  if (info.channels != channels && channels > 2) {
+    throw std::runtime_error(
+        fmt::format("this graph takes {} channels, and it has {}", channels, info.channels));
+  }
+  if (info.channels != channels && info.channels > 1) {
+    facts_.remarks.push_back(
+        fmt::format("the sound's {} channels were mixed down to their mean", info.channels));
+  }
+  reader_ = std::make_unique<SoundReader>(input, std::move(sound), channels);
+}
+
+}  // namespace tagflow::dsp

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dsp/files/byte_input.hpp"
+#include "dsp/files/number_reader.hpp"
+
+// Numbers in decimal.
+
+namespace tagflow::dsp {
+
+/// Reads numbers with any white space between them.
+class TextReader final : public NumberReader {
+ public:
+  /// `input` must outlive the reader.
+  explicit TextReader(ByteInput& input) : input_(input) {}
+
+  Buffer read() override;
+
+ private:
+  void take_in_text();
+  void parse_whole_words(std::vector<float>& numbers);
+
+  ByteInput& input_;
+  std::int64_t offset_ = 0;
+  bool has_ended_ = false;
+  std::string unparsed_;
+  std::uint64_t line_ = 1;
+};
+
+/// A line for each number, with just the digits that give the same float back.
+std::string lines_of(std::span<const float> numbers);
+
+}  // namespace tagflow::dsp

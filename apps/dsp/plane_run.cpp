@@ -1,0 +1,69 @@
+#include "dsp/plane_run.hpp"
+
+#include <tagflow/media/raster.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+#include <vector>
+
+#include "dsp/files/number_reader.hpp"
+#include "dsp/files/planes.hpp"
+
+namespace tagflow::dsp {
+namespace {
+
+using Bytes = Items<std::uint8_t>;
+
+void check_lossless(const std::filesystem::path& output, const media::RasterFormat& format) {
+  try {
+    media::check_writable_raster_name(output, format);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+/// Fills in `picture` on rank 0 alone, and gives every rank its format.
+media::RasterFormat load_picture(Runtime& runtime, const std::filesystem::path& path,
+                                 media::Raster& picture) {
+  const auto load = [&picture](const std::string& name, Firing& firing) {
+    picture = media::read_raster(name, firing.stop_token());
+    return picture.format;
+  };
+  return call(runtime, on_rank(0, stage("load", load)), path.string());
+}
+
+std::vector<Bytes> cut_up(const Bytes& plane) {
+  std::vector<Bytes> pieces;
+  for (std::size_t first = 0; first < plane.size(); first += numbers_per_read) {
+    pieces.push_back(plane.slice(first, std::min(numbers_per_read, plane.size() - first)));
+  }
+  return pieces;
+}
+
+}  // namespace
+
+void run_on_planes(Runtime& runtime, const Arguments& arguments, const PlaneFilters& make_filters) {
+  if (arguments.input.kind.value_or(FileKind::picture) != FileKind::picture) {
+    throw UsageError("this graph is for pictures; name one, such as a .png or .pgm file");
+  }
+  check_lossless(arguments.output.path, {});
+  media::Raster picture;
+  const media::RasterFormat format = load_picture(runtime, arguments.input.path, picture);
+  check_lossless(arguments.output.path, format);
+
+  const auto filters = make_filters(format.width);
+  std::vector<std::vector<std::uint8_t>> results(format.bytes_per_pixel());
+  GraphBuilder graph;
+  for (std::size_t plane = 0; plane < results.size(); ++plane) {
+    const auto append = [&result = results[plane]](const Bytes& bytes) {
+      result.insert(result.end(), bytes.begin(), bytes.end());
+    };
+    graph.add(from(cut_up(Bytes(plane_of(picture, plane))))) | filters | sink("gather", append);
+  }
+  if (!runtime.run(graph).cancelled && runtime.rank() == 0) {
+    media::write_raster(arguments.output.path, join_planes(format, results));
+  }
+}
+
+}  // namespace tagflow::dsp
