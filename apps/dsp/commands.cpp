@@ -45,9 +45,9 @@ void run_dct(Runtime& runtime, const Arguments& arguments) {
 }
 
 void run_audio_beam(Runtime& runtime, const Arguments& arguments) {
-  constexpr int microphones = 15;
-  run_on_signal(runtime, arguments, audio_beam(),
-                {.input = {.channels = microphones}, .block = microphones, .usual_rate = 16000});
+  run_on_signal(
+      runtime, arguments, audio_beam(),
+      {.input = {.channels = beam_microphones}, .block = beam_microphones, .usual_rate = 16000});
 }
 
 void run_rgb_to_yuv(Runtime& runtime, const Arguments& arguments) {
