@@ -14,7 +14,7 @@
 namespace tagflow::dsp {
 namespace {
 
-// Each keeps the time to compile a graph within a few seconds.
+// These bound a graph's memory, and its work on one age, which a signal has to wait for.
 constexpr int most_bands = 64;
 constexpr int most_channels = 64;
 constexpr int most_taps = 4096;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -27,10 +28,18 @@ void check_lossless(const std::filesystem::path& output, const media::RasterForm
 media::RasterFormat load_picture(Runtime& runtime, const std::filesystem::path& path,
                                  media::Raster& picture) {
   const auto load = [&picture](const std::string& name, Firing& firing) {
-    picture = media::read_raster(name, firing.stop_token());
-    return picture.format;
+    try {
+      picture = media::read_raster(name, firing.stop_token());
+      return std::optional(picture.format);
+    } catch (const CancelledError&) {
+      return std::optional<media::RasterFormat>();  // Thrown here, it would count as a failure.
+    }
   };
-  return call(runtime, on_rank(0, stage("load", load)), path.string());
+  const auto format = call(runtime, on_rank(0, stage("load", load)), path.string());
+  if (!format) {
+    throw CancelledError();
+  }
+  return *format;
 }
 
 std::vector<Bytes> cut_up(const Bytes& plane) {

@@ -93,6 +93,17 @@ TEST_CASE("palettes, single bits and TIFF are read as the smallest raster that h
   }
 }
 
+TEST_CASE("a palette gives alpha if a pixel is transparent") {
+  const TemporaryFolder folder;
+  write_raster(folder / "rgba.png", noise_raster({9, 7, 4, 8}));
+  ffmpeg("-i " + shell_word(folder / "rgba.png") +
+         " -vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse' " + shell_word(folder / "in.png"));
+  REQUIRE(ffprobe(folder / "in.png", "pix_fmt") == "pal8");
+  const Raster raster = read_raster(folder / "in.png");
+  CHECK(raster.format.channels == 4);
+  CHECK((bytes_of_raster(raster) == ffmpeg_raster(folder / "in.png", raster.format)));
+}
+
 TEST_CASE("a raster is not written where it would lose anything") {
   const TemporaryFolder folder;
   for (const auto& [name, format, complaint] :

@@ -87,3 +87,14 @@ TEST_CASE("an output that tagflow-dsp cannot write is named, in every kind of fi
   shell.check_fails("tagflow-dsp fft /dev/zero - | head -c 1", 1, "Broken pipe");
   shell.check_fails("tagflow-dsp fft /dev/zero - --to sound | head -c 1", 1, "Broken pipe");
 }
+
+TEST_CASE("a signal ends tagflow-dsp's wait for a picture or a sound's header") {
+  const Shell shell;
+  shell.must("mkfifo pipe");
+  for (const std::string command : {"predict pipe out.png", "fft pipe out.wav"}) {
+    // Opening the pipe returns once the program has opened it too.
+    shell.check_fails("tagflow-dsp " + command + " & exec 3>pipe; kill $!; wait $!", 128 + 15,
+                      "stopped by SIGTERM");
+  }
+  CHECK(shell.must("ls").output == "pipe\n");
+}
