@@ -14,7 +14,7 @@
 namespace tagflow::dsp {
 namespace {
 
-using Bytes = Items<std::uint8_t>;
+using Bytes = filters::Items<std::uint8_t>;
 
 void check_lossless(const std::filesystem::path& output, const media::RasterFormat& format) {
   try {

@@ -50,7 +50,7 @@ int output_rate(const Dimensions& given, const Dimensions& found, const SignalSh
 }
 
 /// `found` is read when the sink is made, which is after the source.
-void write_output(Stream<Items<float>> results, const Arguments& arguments,
+void write_output(Stream<filters::Items<float>> results, const Arguments& arguments,
                   const SignalShape& shape, const Dimensions& found, Remarks& remarks) {
   const std::filesystem::path& path = arguments.output.path;
   const Dimensions& given = arguments.dimensions;
@@ -59,7 +59,7 @@ void write_output(Stream<Items<float>> results, const Arguments& arguments,
   };
   switch (arguments.output.kind.value_or(FileKind::raw)) {
     case FileKind::raw:
-      std::move(results) | file_writer<float>(path);
+      std::move(results) | filters::file_writer<float>(path);
       break;
     case FileKind::text:
       write_with([&] { return TextSink(path); });
@@ -76,7 +76,7 @@ void write_output(Stream<Items<float>> results, const Arguments& arguments,
   }
 }
 
-Remarks remarks_on_length(std::uint64_t numbers, const FilterGraph<float, float>& filters,
+Remarks remarks_on_length(std::uint64_t numbers, const filters::FilterGraph<float, float>& filters,
                           const SignalShape& shape) {
   if (const std::uint64_t rest = numbers % static_cast<std::uint64_t>(shape.block); rest > 0) {
     return {
@@ -100,7 +100,7 @@ void tell(const Remarks& remarks) {
 }  // namespace
 
 void run_on_signal(Runtime& runtime, const Arguments& arguments,
-                   const FilterGraph<float, float>& filters, const SignalShape& shape) {
+                   const filters::FilterGraph<float, float>& filters, const SignalShape& shape) {
   check_kinds(arguments, shape);
   // Only the ranks that open the files fill these in, so each remark is made once.
   InputFacts input;

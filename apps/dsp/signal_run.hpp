@@ -23,6 +23,6 @@ struct SignalShape {
 /// Runs `filters` from the input's numbers to the output, and then tells what was changed or left
 /// out. Throws UsageError, and touches no file, if their kinds do not suit.
 void run_on_signal(Runtime& runtime, const Arguments& arguments,
-                   const FilterGraph<float, float>& filters, const SignalShape& shape);
+                   const filters::FilterGraph<float, float>& filters, const SignalShape& shape);
 
 }  // namespace tagflow::dsp

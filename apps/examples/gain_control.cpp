@@ -7,6 +7,7 @@
 #include <vector>
 
 using namespace tagflow;
+using namespace tagflow::filters;
 
 namespace {
 
@@ -18,11 +19,10 @@ struct Amplifier {
 };
 
 FilterGraph<float, float> echo(const std::vector<float>& silence) {
-  const auto mix =
-      vector_filter<float, float>("mix", {.pop = 2, .push = 1}, [](auto& in, auto& out) {
-        const auto direct = in.pop();
-        out.push(direct + (in.pop() * 0.5F));
-      });
+  const auto mix = simd_filter<float, float>("mix", {.pop = 2, .push = 1}, [](auto& in, auto& out) {
+    const auto direct = in.pop();
+    out.push(direct + (in.pop() * 0.5F));
+  });
   return feedback_loop("echo", round_robin(), mix, duplicate(), identity_filter<float>(), silence);
 }
 

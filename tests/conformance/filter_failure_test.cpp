@@ -16,7 +16,7 @@ std::string reason_for(const Rates& rates, Work work) {
 }
 
 IntGraph fails_in_lanes(int fatal) {
-  return vector_filter<int, int>("fragile", {.pop = 1, .push = 1}, [fatal](auto& in, auto& out) {
+  return simd_filter<int, int>("fragile", {.pop = 1, .push = 1}, [fatal](auto& in, auto& out) {
     out.push(each_lane(throw_on(fatal), in.pop()));
   });
 }

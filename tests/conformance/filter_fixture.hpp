@@ -13,21 +13,23 @@
 
 namespace tagflow::testing {
 
+using namespace filters;
+
 using IntGraph = FilterGraph<int, int>;
 
 /// Pushes the sum of its window, `push` times.
 inline IntGraph window_sum(std::string name, int pop, int push, int peek) {
-  return vector_filter<int, int>(std::move(name), {.pop = pop, .push = push, .peek = peek},
-                                 [=](auto& in, auto& out) {
-                                   auto sum = in.peek(0);
-                                   for (int item = 1; item < peek; ++item) {
-                                     sum += in.peek(item);
-                                   }
-                                   in.skip(pop);
-                                   for (int copy = 0; copy < push; ++copy) {
-                                     out.push(sum);
-                                   }
-                                 });
+  return simd_filter<int, int>(std::move(name), {.pop = pop, .push = push, .peek = peek},
+                               [=](auto& in, auto& out) {
+                                 auto sum = in.peek(0);
+                                 for (int item = 1; item < peek; ++item) {
+                                   sum += in.peek(item);
+                                 }
+                                 in.skip(pop);
+                                 for (int copy = 0; copy < push; ++copy) {
+                                   out.push(sum);
+                                 }
+                               });
 }
 
 template <class Function>

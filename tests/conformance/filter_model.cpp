@@ -6,6 +6,9 @@
 #include <utility>
 
 namespace tagflow::testing {
+
+using namespace filters;
+
 namespace {
 
 /// What every filter does: each output depends on each item of its window, and on their order.
@@ -38,8 +41,8 @@ FilterGraph<Word, Word> filter_of(const FilterModel& model, Clauses... clauses) 
     mix(step, in, out, mixed, drops);
   };
   switch (model.kind) {
-    case PartKind::vector:
-      return vector_filter<Word, Word>("vector", rates_of(step), forgetful, clauses...);
+    case PartKind::simd:
+      return simd_filter<Word, Word>("vector", rates_of(step), forgetful, clauses...);
     case PartKind::stateless:
       return stateless_filter<Word, Word>("stateless", rates_of(step), forgetful, clauses...);
     case PartKind::dynamic:

@@ -15,7 +15,7 @@ using Word = std::uint32_t;
 using Words = std::vector<Word>;
 
 enum class PartKind : std::uint8_t {
-  vector,
+  simd,
   stateless,
   stateful,
   /// It drops some of what it would push.
@@ -50,7 +50,7 @@ FilterModel random_model(std::uint64_t seed);
 /// A feedback loop whose rates balance. It may be starved.
 FilterModel random_loop_model(std::uint64_t seed);
 
-FilterGraph<Word, Word> graph_of(const FilterModel& model);
+filters::FilterGraph<Word, Word> graph_of(const FilterModel& model);
 
 /// All that the `items` allow.
 Words interpret(const FilterModel& model, const Words& items);

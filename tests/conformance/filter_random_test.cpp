@@ -62,7 +62,7 @@ TEST_CASE("a random feedback loop is refused if it would stop, and otherwise run
 TEST_CASE("every length up to twice the widest window gives its exact count through mixed rates") {
   constexpr std::size_t widest = 13;
   const FilterModel model{.kind = PartKind::split_join,
-                          .parts = {{.kind = PartKind::vector, .regular = {2, 1, widest}},
+                          .parts = {{.kind = PartKind::simd, .regular = {2, 1, widest}},
                                     {.kind = PartKind::stateless, .regular = {1, 3, 1}},
                                     {.kind = PartKind::stateful, .regular = {3, 2, 5}}},
                           .join = {3, 18, 4}};

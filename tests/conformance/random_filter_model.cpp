@@ -64,7 +64,7 @@ class Drawer {
     const Gain share =
         model.split.empty() ? Gain() : Gain{model.split[1], model.split[0] + model.split[1]};
     const Gain returning = Gain{model.join[0] + model.join[1], model.join[1]} * body.gain * share;
-    const FilterModel way_back{.kind = PartKind::vector,
+    const FilterModel way_back{.kind = PartKind::simd,
                                .regular = {returning.out, returning.in, returning.out + up_to(2)}};
     model.parts = {body.model, way_back};
     model.first = words(up_to(24));

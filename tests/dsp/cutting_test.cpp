@@ -19,10 +19,10 @@ namespace {
 
 /// Calls are from 0 to `longest` items long, but for the last, which takes whatever is left.
 template <class Item>
-std::vector<Item> outputs_in_pieces(const FilterGraph<Item, Item>& graph,
+std::vector<Item> outputs_in_pieces(const filters::FilterGraph<Item, Item>& graph,
                                     std::span<const Item> input, std::size_t longest, int workers) {
   Runtime runtime(Options{.workers = workers});
-  FilterModule module(runtime, graph);
+  filters::FilterModule module(runtime, graph);
   std::mt19937 random(static_cast<unsigned>(workers));
   std::vector<Item> outputs(input.size());
   std::size_t count = 0;
@@ -42,7 +42,7 @@ bool are_same_bytes(const std::vector<Item>& left, const std::vector<Item>& righ
 }
 
 template <class Item>
-void check_cuttings(const FilterGraph<Item, Item>& graph, const std::vector<Item>& input) {
+void check_cuttings(const filters::FilterGraph<Item, Item>& graph, const std::vector<Item>& input) {
   const std::vector<Item> whole = outputs_of(graph, input, 1);
   REQUIRE(whole.size() > input.size() / 20);
   CHECK(are_same_bytes(outputs_of(graph, input, 3), whole));

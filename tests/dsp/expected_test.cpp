@@ -39,7 +39,7 @@ std::vector<float> ramps(std::size_t count, std::size_t period) {
 }
 
 /// The originals were stopped after so many outputs, so there may be more than are expected.
-void check_both(const FilterGraph<float, float>& graph, const plain::Loop<float>& loop,
+void check_both(const filters::FilterGraph<float, float>& graph, const plain::Loop<float>& loop,
                 const std::vector<float>& input, const std::vector<float>& expected) {
   REQUIRE(peak_of(expected) > 0);
   const std::vector<float> ours = outputs_of(graph, input);

@@ -20,8 +20,9 @@ namespace {
 
 using SizePairs = std::vector<std::pair<int, int>>;
 
-void check_against_loop(const FilterGraph<float, float>& graph, const plain::Loop<float>& loop,
-                        const std::vector<float>& input, int count) {
+void check_against_loop(const filters::FilterGraph<float, float>& graph,
+                        const plain::Loop<float>& loop, const std::vector<float>& input,
+                        int count) {
   const std::vector<float> outputs = outputs_of(graph, input);
   CHECK(outputs.size() == count);
   check_close(outputs, outputs_of(loop, input));

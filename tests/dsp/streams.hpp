@@ -26,11 +26,11 @@ inline std::vector<float> read_streamit_floats(const std::string& name) {
 
 /// What `graph` gives for `input`, in one call.
 template <class Item>
-std::vector<Item> outputs_of(const FilterGraph<Item, Item>& graph, const std::vector<Item>& input,
-                             int workers = 2) {
+std::vector<Item> outputs_of(const filters::FilterGraph<Item, Item>& graph,
+                             const std::vector<Item>& input, int workers = 2) {
   Runtime runtime(Options{.workers = workers});
-  FilterModule module(runtime, graph);
-  const Items<Item> outputs = module.call(input);
+  filters::FilterModule module(runtime, graph);
+  const filters::Items<Item> outputs = module.call(input);
   return {outputs.begin(), outputs.end()};
 }
 

@@ -12,6 +12,9 @@
 #include "support/temporary_folder.hpp"
 
 namespace tagflow::testing {
+
+using namespace filters;
+
 namespace {
 
 using Pair = std::array<char, 2>;

@@ -7,6 +7,8 @@
 
 namespace tagflow {
 
+using namespace filters;
+
 static_assert(std::ranges::contiguous_range<Items<float>>);
 static_assert(sendable<Items<std::string>>);
 static_assert(!sendable<Items<int*>>);

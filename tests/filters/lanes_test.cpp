@@ -12,6 +12,9 @@
 #include "filters/running/width.hpp"
 
 namespace tagflow {
+
+using namespace filters;
+
 namespace {
 
 template <class T>
@@ -50,7 +53,7 @@ void check_function(InLanes in_lanes, Plainly plainly) {
     expected.push_back(plainly(numbers[first], numbers[first + 1]));
   }
   const auto graph =
-      vector_filter<In, Out>("lanes", {.pop = 1, .push = 1, .peek = 2}, [=](auto& in, auto& out) {
+      simd_filter<In, Out>("lanes", {.pop = 1, .push = 1, .peek = 2}, [=](auto& in, auto& out) {
         const auto first = in.pop();
         out.push(in_lanes(first, in.peek(0)));
       });

@@ -10,6 +10,8 @@
 
 namespace tagflow {
 
+using namespace filters;
+
 TEST_CASE("a branch that gets ahead of a dynamic one without bound ends the run") {
   using Page = std::array<char, 4096>;
   const auto swallow = stateless_filter<Page, Page>("swallow", {.pop = 1, .push = dynamic},
@@ -59,15 +61,15 @@ TEST_CASE("a firing that takes millions of items is not tried again for each few
 }
 
 TEST_CASE("a graph of thousands of filters, and a window of a million items, work") {
-  const auto add_one = vector_filter<int, int>("add", {.pop = 1, .push = 1},
-                                               [](auto& in, auto& out) { out.push(in.pop() + 1); });
+  const auto add_one = simd_filter<int, int>("add", {.pop = 1, .push = 1},
+                                             [](auto& in, auto& out) { out.push(in.pop() + 1); });
   const std::vector<FilterGraph<int, int>> branches(2000, pipeline(add_one, add_one));
   constexpr int window = 1'000'000;
-  const auto ends = vector_filter<int, int>("ends", {.pop = 1, .push = 1, .peek = window},
-                                            [](auto& in, auto& out) {
-                                              out.push(in.peek(window - 1) + in.peek(0));
-                                              in.skip(1);
-                                            });
+  const auto ends =
+      simd_filter<int, int>("ends", {.pop = 1, .push = 1, .peek = window}, [](auto& in, auto& out) {
+        out.push(in.peek(window - 1) + in.peek(0));
+        in.skip(1);
+      });
   Runtime runtime;
   FilterModule module(runtime,
                       pipeline(split_join("fan", round_robin(), branches, round_robin()), ends));

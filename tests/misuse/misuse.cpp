@@ -10,6 +10,7 @@
 
 void misuse(tagflow::Runtime& runtime) {
   using namespace tagflow;
+  using namespace tagflow::filters;
   const auto numbers = from(std::vector{1, 2, 3});
   const auto same = [](int n) { return n; };
   const auto running_sum = [sum = 0](int n) mutable { return sum += n; };
@@ -93,9 +94,9 @@ void misuse(tagflow::Runtime& runtime) {
   stateless_filter<int, int>(
       "sum", {},
       [sum = 0](InputTape<int>& in, OutputTape<int>& out) mutable { out.push(sum += in.pop()); });
-#elif defined(PLAIN_TAPES_IN_VECTOR_FILTER)
-  vector_filter<int, int>("same", {},
-                          [](InputTape<int>& in, OutputTape<int>& out) { out.push(in.pop()); });
+#elif defined(PLAIN_TAPES_IN_SIMD_FILTER)
+  simd_filter<int, int>("same", {},
+                        [](InputTape<int>& in, OutputTape<int>& out) { out.push(in.pop()); });
 #elif defined(WRONG_MODULE_RESULT)
   Module<int, float>(runtime, same);
 #endif

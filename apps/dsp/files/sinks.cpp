@@ -10,7 +10,7 @@
 
 namespace tagflow::dsp {
 
-void TextSink::operator()(const Items<float>& numbers) {
+void TextSink::operator()(const filters::Items<float>& numbers) {
   output_.write(lines_of(numbers));
 }
 
@@ -39,7 +39,7 @@ PictureSink::PictureSink(std::filesystem::path path, const Dimensions& dimension
   }
 }
 
-void PictureSink::operator()(const Items<float>& numbers) {
+void PictureSink::operator()(const filters::Items<float>& numbers) {
   assembly_.add(numbers);
 }
 

@@ -19,7 +19,7 @@ class TextSink {
  public:
   explicit TextSink(const std::filesystem::path& path) : output_(path) {}
 
-  void operator()(const Items<float>& numbers);
+  void operator()(const filters::Items<float>& numbers);
 
   /// A run that fails before its first numbers leaves the old contents.
   void finish(Firing& firing);
@@ -33,7 +33,7 @@ class SoundSink {
   SoundSink(const std::filesystem::path& path, int rate, const Layout& layout, Remarks& remarks)
       : writer_(path, rate, layout.channels), remarks_(remarks) {}
 
-  void operator()(const Items<float>& numbers) { writer_.write(numbers); }
+  void operator()(const filters::Items<float>& numbers) { writer_.write(numbers); }
   void finish();
 
  private:
@@ -46,7 +46,7 @@ class PictureSink {
   PictureSink(std::filesystem::path path, const Dimensions& dimensions, const Layout& layout,
               Remarks& remarks);
 
-  void operator()(const Items<float>& numbers);
+  void operator()(const filters::Items<float>& numbers);
 
   /// A run that is cut short writes nothing.
   void finish(Firing& firing);

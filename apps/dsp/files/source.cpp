@@ -46,12 +46,12 @@ NumberSource::NumberSource(NamedFile file, const Layout& layout, InputFacts& fac
   }
 }
 
-std::optional<Items<float>> NumberSource::operator()(Firing& firing) {
+std::optional<filters::Items<float>> NumberSource::operator()(Firing& firing) {
   if (input_) {
     input_->interrupt_on(firing.stop_token());
   }
   try {
-    Items<float> numbers(reading(file_.path, [this] { return reader_->read(); }));
+    filters::Items<float> numbers(reading(file_.path, [this] { return reader_->read(); }));
     facts_.numbers += numbers.size();
     return numbers.empty() ? std::nullopt : std::optional(std::move(numbers));
   } catch (const CancelledError&) {

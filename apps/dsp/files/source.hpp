@@ -32,7 +32,7 @@ class NumberSource {
   NumberSource(NamedFile file, const Layout& layout, InputFacts& facts,
                const std::stop_token& stop);
 
-  std::optional<Items<float>> operator()(Firing& firing);
+  std::optional<filters::Items<float>> operator()(Firing& firing);
   std::optional<std::uint64_t> length() const { return reader_->length(); }
 
  private:

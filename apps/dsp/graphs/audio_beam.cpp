@@ -8,6 +8,9 @@
 #include "dsp/graphs/graphs.hpp"
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 /// For each microphone, how many samples the sound takes to reach it from the speaker.
@@ -33,8 +36,8 @@ SignalGraph aligner(std::size_t microphone, double lag) {
     out.push((samples[earlier] * rest) + (samples[earlier + beam_microphones] * fraction));
     in.skip(beam_microphones);
   };
-  return vector_filter<float, float>("align", {.pop = beam_microphones, .push = 1, .peek = window},
-                                     work);
+  return simd_filter<float, float>("align", {.pop = beam_microphones, .push = 1, .peek = window},
+                                   work);
 }
 
 }  // namespace

@@ -9,6 +9,9 @@
 #include <utility>
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 /// It keeps four sums, since each addition to a single one would wait for the one before.
@@ -43,7 +46,7 @@ SignalGraph fir(const std::string& name, std::vector<float> weights, std::size_t
     out.push(weighted_sum(in.window(weights.size()), weights));
     in.skip(step);
   };
-  return vector_filter<float, float>(name, rates, work);
+  return simd_filter<float, float>(name, rates, work);
 }
 
 SignalGraph sum_of(const std::string& name, const std::vector<SignalGraph>& branches) {
@@ -52,7 +55,7 @@ SignalGraph sum_of(const std::string& name, const std::vector<SignalGraph>& bran
 }
 
 SignalGraph adder(const std::string& name, std::size_t count) {
-  return vector_filter<float, float>(name, {.pop = count, .push = 1}, [count](auto& in, auto& out) {
+  return simd_filter<float, float>(name, {.pop = count, .push = 1}, [count](auto& in, auto& out) {
     const auto samples = in.window(count);
     auto sum = samples[0];
     for (std::size_t i = 1; i < count; ++i) {
@@ -64,8 +67,8 @@ SignalGraph adder(const std::string& name, std::size_t count) {
 }
 
 SignalGraph amplifier(const std::string& name, float gain) {
-  return vector_filter<float, float>(name, {.pop = 1, .push = 1},
-                                     [gain](auto& in, auto& out) { out.push(in.pop() * gain); });
+  return simd_filter<float, float>(name, {.pop = 1, .push = 1},
+                                   [gain](auto& in, auto& out) { out.push(in.pop() * gain); });
 }
 
 }  // namespace tagflow::dsp

@@ -11,7 +11,7 @@
 
 namespace tagflow::dsp {
 
-using SignalGraph = FilterGraph<float, float>;
+using SignalGraph = filters::FilterGraph<float, float>;
 
 /// The values of `formula` from 0 up to `size`, each rounded once.
 template <std::invocable<double> Formula>

@@ -11,6 +11,9 @@
 #include "dsp/graphs/sizes.hpp"
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 /// Row by row, with a row for each output.
@@ -39,7 +42,7 @@ SignalGraph line_transform(const std::string& name, std::size_t size, Direction 
     }
     in.skip(line.size());
   };
-  return vector_filter<float, float>(name, {.pop = size, .push = size}, work);
+  return simd_filter<float, float>(name, {.pop = size, .push = size}, work);
 }
 
 /// A branch for each line of a block. To deal single numbers gives each branch a column.
@@ -50,8 +53,8 @@ SignalGraph pass_over(const std::string& line, const RoundRobin& deal, std::size
 }
 
 SignalGraph rounder() {
-  return vector_filter<float, float>("round", {.pop = 1, .push = 1},
-                                     [](auto& in, auto& out) { out.push(floor(in.pop() + 0.5F)); });
+  return simd_filter<float, float>("round", {.pop = 1, .push = 1},
+                                   [](auto& in, auto& out) { out.push(floor(in.pop() + 0.5F)); });
 }
 
 }  // namespace

@@ -14,6 +14,9 @@
 #include "dsp/graphs/graphs.hpp"
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 /// Puts the numbers at even places before those at odd ones.
@@ -29,8 +32,8 @@ SignalGraph reorder_stage(std::size_t length) {
     }
     in.skip(block.size());
   };
-  return vector_filter<float, float>("reorder " + std::to_string(length),
-                                     {.pop = items, .push = items}, work);
+  return simd_filter<float, float>("reorder " + std::to_string(length),
+                                   {.pop = items, .push = items}, work);
 }
 
 /// Makes one transform of two that are half as long.
@@ -68,9 +71,9 @@ class Butterflies {
 
 SignalGraph butterfly_stage(std::size_t length, Direction direction) {
   const double turn = (direction == Direction::forward ? -2 : 2) * std::numbers::pi;
-  return vector_filter<float, float>("butterflies " + std::to_string(length),
-                                     {.pop = 2 * length, .push = 2 * length},
-                                     Butterflies(length / 2, turn / static_cast<double>(length)));
+  return simd_filter<float, float>("butterflies " + std::to_string(length),
+                                   {.pop = 2 * length, .push = 2 * length},
+                                   Butterflies(length / 2, turn / static_cast<double>(length)));
 }
 
 }  // namespace

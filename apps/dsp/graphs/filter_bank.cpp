@@ -12,6 +12,9 @@
 #include "dsp/graphs/sizes.hpp"
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 SignalGraph decimator(std::size_t factor) {
@@ -19,7 +22,7 @@ SignalGraph decimator(std::size_t factor) {
     out.push(in.peek(0));
     in.skip(factor);
   };
-  return vector_filter<float, float>("decimate", {.pop = factor, .push = 1}, work);
+  return simd_filter<float, float>("decimate", {.pop = factor, .push = 1}, work);
 }
 
 SignalGraph expander(std::size_t factor) {
@@ -29,7 +32,7 @@ SignalGraph expander(std::size_t factor) {
       out.push(0);
     }
   };
-  return vector_filter<float, float>("expand", {.pop = 1, .push = factor}, work);
+  return simd_filter<float, float>("expand", {.pop = 1, .push = factor}, work);
 }
 
 double unwindowed_weight(double cut_off, double tap, std::size_t taps) {

@@ -9,6 +9,9 @@
 #include "dsp/graphs/sizes.hpp"
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 constexpr double sampling_hertz = 250e6;
@@ -37,11 +40,11 @@ SignalGraph demodulator() {
     out.push(each_lane([](float value) { return std::atan(value); }, product) * demodulator_gain);
     in.skip(1);
   };
-  return vector_filter<float, float>("demodulate", {.pop = 1, .push = 1, .peek = 2}, work);
+  return simd_filter<float, float>("demodulate", {.pop = 1, .push = 1, .peek = 2}, work);
 }
 
 SignalGraph subtractor() {
-  return vector_filter<float, float>("subtract", {.pop = 2, .push = 1}, [](auto& in, auto& out) {
+  return simd_filter<float, float>("subtract", {.pop = 2, .push = 1}, [](auto& in, auto& out) {
     const auto subtrahend = in.pop();
     out.push(in.pop() - subtrahend);
   });

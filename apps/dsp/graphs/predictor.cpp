@@ -16,6 +16,9 @@
 #include "dsp/graphs/sizes.hpp"
 
 namespace tagflow::dsp {
+
+using namespace filters;
+
 namespace {
 
 using PixelGraph = FilterGraph<std::uint8_t, std::uint8_t>;
@@ -41,7 +44,7 @@ FilterGraph<std::uint8_t, float> patches(std::size_t width) {
     in.skip(1);
   };
   return pipeline(delay_filter(std::vector(history, mid_grey)),
-                  vector_filter<std::uint8_t, float>(
+                  simd_filter<std::uint8_t, float>(
                       "patch", {.pop = 1, .push = patch::size, .peek = history}, work));
 }
 
@@ -84,8 +87,8 @@ SignalGraph nearest_contexts() {
       out.push(select(distance <= limit, Pixel(1), Pixel(0)));
     }
   };
-  return vector_filter<float, float>("nearest contexts",
-                                     {.pop = patch::size, .push = marked_patch_size}, work);
+  return simd_filter<float, float>("nearest contexts",
+                                   {.pop = patch::size, .push = marked_patch_size}, work);
 }
 
 /// Takes a pixel to be one neighbour, plus the slope from the neighbour `from` to the one `to`.
@@ -110,7 +113,7 @@ SignalGraph simple_predictor(const std::string& name) {
     out.push(squares);
     in.skip(marked_patch_size);
   };
-  return vector_filter<float, float>(name, {.pop = marked_patch_size, .push = verdict_size}, work);
+  return simd_filter<float, float>(name, {.pop = marked_patch_size, .push = verdict_size}, work);
 }
 
 /// From so many verdicts to the blend of their guesses, and the sum of that blend's errors.
@@ -130,7 +133,7 @@ SignalGraph blender(std::size_t verdicts) {
     out.push(guesses / weights);
     out.push(errors / weights);
   };
-  return vector_filter<float, float>("blend", {.pop = verdicts * verdict_size, .push = 2}, work);
+  return simd_filter<float, float>("blend", {.pop = verdicts * verdict_size, .push = 2}, work);
 }
 
 FilterGraph<float, std::uint8_t> bias_corrector() {
@@ -139,7 +142,7 @@ FilterGraph<float, std::uint8_t> bias_corrector() {
     const Pixel corrected = blend + (in.pop() / candidates_kept);
     out.push(convert<std::uint8_t>(min(max(corrected, Pixel(0)), Pixel(255)) + 0.5F));
   };
-  return vector_filter<float, std::uint8_t>("correct bias", {.pop = 2, .push = 1}, work);
+  return simd_filter<float, std::uint8_t>("correct bias", {.pop = 2, .push = 1}, work);
 }
 
 /// From pixels to their predictions, of which it is always one ahead.
@@ -164,7 +167,7 @@ PixelGraph residual_coder(Direction direction) {
     const auto shift = in.pop() - mid_grey;
     out.push(direction == Direction::forward ? given - shift : given + shift);
   };
-  return vector_filter<std::uint8_t, std::uint8_t>(
+  return simd_filter<std::uint8_t, std::uint8_t>(
       direction == Direction::forward ? "residual" : "restore", {.pop = 2, .push = 1}, work);
 }
 

@@ -6,9 +6,11 @@
 #include <exception>
 #include <memory>
 
+using namespace tagflow::filters;
+
 namespace {
 
-tagflow::FilterGraph<float, float> moving_average(int taps) {
+FilterGraph<float, float> moving_average(int taps) {
   const auto average = [taps](auto& in, auto& out) {
     auto sum = in.pop();
     for (int tap = 0; tap < taps - 1; ++tap) {
@@ -16,8 +18,7 @@ tagflow::FilterGraph<float, float> moving_average(int taps) {
     }
     out.push(sum / taps);
   };
-  return tagflow::vector_filter<float, float>("average", {.pop = 1, .push = 1, .peek = taps},
-                                              average);
+  return simd_filter<float, float>("average", {.pop = 1, .push = 1, .peek = taps}, average);
 }
 
 /// No exception may reach C.
@@ -36,7 +37,7 @@ Result or_else(Result on_failure, Action action) {
 struct Smoother {
   int taps;
   tagflow::Runtime runtime{};
-  tagflow::FilterModule<float, float> module{runtime, moving_average(taps)};
+  FilterModule<float, float> module{runtime, moving_average(taps)};
 };
 
 Smoother* smoother_start(int taps) {

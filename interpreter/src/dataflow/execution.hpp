@@ -67,9 +67,11 @@ class Execution {
 
   /// Whether a thread that is no worker may fire `instruction`, and will be done within `time`.
   bool suits_guest(const Instruction& instruction, Clock::duration time) const {
-    return !meter_ && layout_.plan(instruction.node).action != Action::sweep &&
-           instruction.step == Step::fire &&
-           timings_.is_within(time, instruction.node, instruction.items);
+    const NodePlan& plan = layout_.plan(instruction.node);
+    // On a worker, a hosted sink wakes the host, and so may seem slow for as long as it stays
+    // there.
+    return !meter_ && plan.action != Action::sweep && instruction.step == Step::fire &&
+           (plan.is_hosted || timings_.is_within(time, instruction.node, instruction.items));
   }
 
   // While there is a borrower, the driver passes on instructions that no worker is free for.

@@ -63,7 +63,7 @@ Section measure_call(const std::string& title, const SmallCall& call, const Sett
 Section measure_filter_call(Runtime& runtime, const Setting& setting) {
   const dsp::SignalGraph mixer =
       dsp::sum_of("mix", {dsp::amplifier("left", 3), dsp::amplifier("right", 4)});
-  FilterModule module(runtime, pipeline(dsp::amplifier("gain", 2), mixer));
+  filters::FilterModule module(runtime, pipeline(dsp::amplifier("gain", 2), mixer));
   const std::vector<float> input = make_levels(64);
   std::vector<float> output(input.size());
   const auto was_right = [&] {

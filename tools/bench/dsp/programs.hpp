@@ -15,7 +15,7 @@ namespace tagflow::bench {
 /// One computation in its two forms, and a maker of so many items of input for it.
 template <class Item>
 struct DspForms {
-  FilterGraph<Item, Item> graph;
+  filters::FilterGraph<Item, Item> graph;
   plain::Loop<Item> loop;
   std::function<std::vector<Item>(std::size_t)> make_input;
 };

@@ -45,7 +45,7 @@ template <class Item>
 std::size_t prepare_for(const DspForms<Item>& forms, std::size_t items,
                         const std::filesystem::path& folder) {
   // With whole iterations, a module that is called again ends as it did the first time.
-  const std::size_t iteration = forms.graph.steady_state().value_or(SteadyState{1, 1}).pop;
+  const std::size_t iteration = forms.graph.steady_state().value_or(filters::SteadyState{1, 1}).pop;
   const std::size_t iterations = (std::max(items, shortest_stream) / iteration) + 1;
   const std::vector<Item> input = forms.make_input(iterations * iteration);
   std::vector<Item> expected(input.size());
@@ -112,7 +112,7 @@ DspProgram program_named(const std::string& name) {
 void time_module(const std::string& name, const std::string& folder, bool has_twin) {
   const auto time = [&]<class Item>(const DspForms<Item>& forms) {
     Runtime runtime;
-    FilterModule module(runtime, forms.graph);
+    filters::FilterModule module(runtime, forms.graph);
     const auto call = [&module](auto input, auto output) { return module.call(input, output); };
     time_second_call<Item>(call, folder, has_twin);
   };

@@ -59,7 +59,7 @@ void read_initial_rates(const Rates& rates, const RateReader& reader, Flow& inpu
 
 void check_code(const FilterCode& code, const Actor& actor, const RateReader& reader) {
   if (code.fire_wide_lanes != nullptr && is_dynamic(actor)) {
-    reader.refuse("is a vector filter, so its rates cannot be dynamic");
+    reader.refuse("is a SIMD filter, so its rates cannot be dynamic");
   }
   for (const Sending& sending : code.sendings) {
     if (sending.latency < 0 || std::cmp_greater(sending.latency, most_items)) {

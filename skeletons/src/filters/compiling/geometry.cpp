@@ -32,7 +32,7 @@ Geometry::Geometry(const Segment& segment)
       iteration_(segment.iteration),
       first_regular_iteration_(find_first_regular_iteration()),
       restart_cost_(estimate_restart_cost()),
-      suits_lanes_(segment.kind == SegmentKind::vector && fits_in_lanes(segment)) {}
+      suits_lanes_(segment.kind == SegmentKind::simd && fits_in_lanes(segment)) {}
 
 TapeCounts Geometry::starts_for(const Extents& outputs) const {
   TapeCounts positions(network_.tapes.size(), endless);

@@ -25,7 +25,7 @@ std::optional<SegmentKind> kind_of(const Network& network, const Actor& actor) {
   if (!actor.code) {
     return std::nullopt;
   }
-  return actor.code->fire_wide_lanes != nullptr ? SegmentKind::vector : SegmentKind::stateless;
+  return actor.code->fire_wide_lanes != nullptr ? SegmentKind::simd : SegmentKind::stateless;
 }
 
 /// Whatever lies on a way between two actors is numbered between them, so ranges will do.
@@ -86,7 +86,7 @@ class Partitioner {
   bool fits(const Unit& unit, SegmentKind kind) const {
     const TapeId tape = network_.actors[unit.range.first].inputs.front().tape;
     return unit.kind ? unit.kind == kind
-                     : kind != SegmentKind::vector || network_.tapes[tape]->in_lanes != nullptr;
+                     : kind != SegmentKind::simd || network_.tapes[tape]->in_lanes != nullptr;
   }
 
   bool is_fed(ActorRange range) const {

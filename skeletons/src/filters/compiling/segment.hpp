@@ -12,8 +12,8 @@
 namespace tagflow::detail::filters {
 
 enum class SegmentKind : std::uint8_t {
-  /// All its filters are vector filters.
-  vector,
+  /// All its filters are SIMD filters.
+  simd,
   stateless,
   serial,
 };

@@ -1,5 +1,6 @@
 #include "filters/running/transposition.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -10,6 +11,7 @@ namespace {
 
 /// Every processor with vectors has registers of this size, and can interleave two.
 constexpr std::size_t register_bytes = 16;
+constexpr std::size_t cache_line_bytes = 64;
 
 /// As many registers as one holds numbers.
 template <class Number>
@@ -57,6 +59,13 @@ class Square {
   }
 };
 
+/// A processor does not foresee so many streams at once. It ignores an address that is not there.
+void prefetch_ahead(const std::byte* place) {
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(place) + (4 * cache_line_bytes);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go beyond its array.
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));
+}
+
 /// The side that is const is read.
 template <class Number, class RowByte, class LaneByte>
 [[gnu::flatten]] void transpose(const LaneRows<RowByte> rows, LaneByte* lanes, std::size_t count) {
@@ -65,14 +74,24 @@ template <class Number, class RowByte, class LaneByte>
     return lanes + (((place * lane_count) + lane) * sizeof(Number));
   };
   const std::size_t whole = count - (count % side);
-  for (std::size_t lane = 0; lane < lane_count; lane += side) {
-    for (std::size_t place = 0; place < whole; place += side) {
-      const auto row = [&](std::size_t i) { return rows[lane + i] + (place * sizeof(Number)); };
-      const auto column = [&](std::size_t i) { return in_lanes(lane, place + i); };
-      if constexpr (std::is_const_v<RowByte>) {
-        Square<Number>::transpose(row, column);
-      } else {
-        Square<Number>::transpose(column, row);
+  const auto transpose_square = [&](std::size_t lane, std::size_t place) {
+    const auto row = [&](std::size_t i) { return rows[lane + i] + (place * sizeof(Number)); };
+    const auto column = [&](std::size_t i) { return in_lanes(lane, place + i); };
+    if constexpr (std::is_const_v<RowByte>) {
+      Square<Number>::transpose(row, column);
+    } else {
+      Square<Number>::transpose(column, row);
+    }
+  };
+  // A tile is a cache line of each row, so no line on either side is visited twice.
+  constexpr std::size_t tile = cache_line_bytes / sizeof(Number);
+  for (std::size_t first = 0; first < whole; first += tile) {
+    for (std::size_t lane = 0; lane < lane_count; lane += side) {
+      for (std::size_t i = 0; i < side; ++i) {
+        prefetch_ahead(rows[lane + i] + (first * sizeof(Number)));
+      }
+      for (std::size_t place = first; place < std::min(first + tile, whole); place += side) {
+        transpose_square(lane, place);
       }
     }
   }

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace tagflow {
+namespace tagflow::filters {
 
 /// A cycle. `join` merges the loop's input, its first branch, with what comes back, its second.
 /// That goes through `body`. `split` deals the result to the loop's output, and second to
@@ -31,4 +31,4 @@ FilterGraph<In, Out> feedback_loop(const std::string& name, const RoundRobin& jo
                                                      raw_copy_of(initial_tokens)));
 }
 
-}  // namespace tagflow
+}  // namespace tagflow::filters

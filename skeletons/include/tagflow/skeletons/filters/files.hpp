@@ -14,6 +14,7 @@
 #include <utility>
 
 namespace tagflow {
+
 namespace detail::filters {
 
 template <class T>
@@ -38,6 +39,8 @@ class FileWriter : public RawFileWriter {
 
 }  // namespace detail::filters
 
+namespace filters {
+
 /// A source of the items of a raw file, as `Items<T>`. If the file ends within an item, the run
 /// fails, after all the whole ones have been dealt with.
 template <BufferElement T>
@@ -55,4 +58,5 @@ Skeleton auto file_writer(std::filesystem::path path) {
               deferred([path = std::move(path)] { return detail::filters::FileWriter<T>(path); }));
 }
 
+}  // namespace filters
 }  // namespace tagflow

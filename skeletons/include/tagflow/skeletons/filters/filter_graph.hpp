@@ -12,6 +12,7 @@
 #include <utility>
 
 namespace tagflow {
+namespace filters {
 
 /// What can pass between filters.
 template <class T>
@@ -27,12 +28,16 @@ struct SteadyState {
   bool operator==(const SteadyState&) const = default;
 };
 
+}  // namespace filters
+
 namespace detail::filters {
 
 std::optional<SteadyState> steady_state_of(const Network& network);
 std::optional<std::uint64_t> count_outputs(const Network& network, std::uint64_t inputs);
 
 }  // namespace detail::filters
+
+namespace filters {
 
 /// A filter, or a pipeline, split-join or feedback loop of filters. Its type tells nothing of its
 /// shape, so loops and functions can build one. It never changes, and is cheap to copy.
@@ -116,19 +121,21 @@ class FilterGraph : public detail::SkeletonBase {
 template <class T>
 concept AnyFilterGraph = detail::InstanceOf<T, FilterGraph>;
 
+}  // namespace filters
+
+namespace detail {
+
 /// Filter graphs that are neighbours in any pipeline are compiled as one.
 template <class In, class Between, class Taken, class Out>
-struct detail::Neighbours<FilterGraph<In, Between>, FilterGraph<Taken, Out>> {
-  static FilterGraph<In, Out> fuse(const FilterGraph<In, Between>& first,
-                                   const FilterGraph<Taken, Out>& second) {
+struct Neighbours<filters::FilterGraph<In, Between>, filters::FilterGraph<Taken, Out>> {
+  static filters::FilterGraph<In, Out> fuse(const filters::FilterGraph<In, Between>& first,
+                                            const filters::FilterGraph<Taken, Out>& second) {
     static_assert(std::same_as<Between, Taken>,
                   "tagflow: a filter must take the type that the filter before it gives");
-    return FilterGraph<In, Out>(
-        filters::describe_pipeline(first.description(), second.description()));
+    return filters::FilterGraph<In, Out>(
+        describe_pipeline(first.description(), second.description()));
   }
 };
-
-namespace detail::filters {
 
 template <class Whole>
 Whole fuse_all(const Whole& whole) {
@@ -140,13 +147,17 @@ auto fuse_all(const First& first, const Second& second, const Others&... others)
   return fuse_all(Neighbours<First, Second>::fuse(first, second), others...);
 }
 
-}  // namespace detail::filters
+}  // namespace detail
 
 /// A pipeline of nothing but filter graphs is a filter graph.
 template <class... Graphs>
-  requires detail::NotEmpty<Graphs...> && (AnyFilterGraph<Graphs> && ...)
+  requires detail::NotEmpty<Graphs...> && (filters::AnyFilterGraph<Graphs> && ...)
 Skeleton auto pipeline(Graphs... graphs) {
-  return detail::filters::fuse_all(graphs...);
+  return detail::fuse_all(graphs...);
+}
+
+namespace filters {
+using tagflow::pipeline;
 }
 
 }  // namespace tagflow

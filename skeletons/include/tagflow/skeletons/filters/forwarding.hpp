@@ -29,6 +29,8 @@ RawItems raw_copy_of(const std::vector<T>& items) {
 
 }  // namespace detail::filters
 
+namespace filters {
+
 /// Passes its items on. Among other filters it costs nothing.
 template <FilterItem T>
 FilterGraph<T, T> identity_filter() {
@@ -42,4 +44,5 @@ FilterGraph<T, T> delay_filter(const std::vector<T>& first) {
   return FilterGraph<T, T>(describe_delay(detail::filters::raw_copy_of(first)));
 }
 
+}  // namespace filters
 }  // namespace tagflow

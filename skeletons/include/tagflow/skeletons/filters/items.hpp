@@ -13,6 +13,7 @@
 #include <vector>
 
 namespace tagflow {
+namespace filters {
 
 /// Consecutive items of a stream, side by side in memory: what a filter graph takes and gives in
 /// bulk. They cannot be changed, and copies and slices share them.
@@ -81,7 +82,9 @@ class Items {
   detail::filters::RawItems raw_{.type = &detail::filters::element_type_of<T>};
 };
 
+}  // namespace filters
+
 template <class T>
-struct detail::SendableByDefault<Items<T>> : AllSendable<T> {};
+struct detail::SendableByDefault<filters::Items<T>> : AllSendable<T> {};
 
 }  // namespace tagflow

@@ -1,6 +1,6 @@
 #pragma once
 
-// The numbers that a vector filter computes with. Each lane belongs to another firing, and gets the
+// The numbers that a SIMD filter computes with. Each lane belongs to another firing, and gets the
 // same bits as it would alone.
 
 #include <tagflow/skeletons/filters/detail/lane_parts.hpp>
@@ -14,7 +14,7 @@
 #include <limits>
 #include <type_traits>
 
-namespace tagflow {
+namespace tagflow::filters {
 
 /// A number of type T in each lane. Its arithmetic stays in T, in which integers wrap around, and a
 /// plain number beside it is converted to T.
@@ -279,4 +279,4 @@ Lanes<T, Shape> sqrt(const Lanes<T, Shape>& lanes) {
   return each_lane([](T number) { return std::sqrt(number); }, lanes);
 }
 
-}  // namespace tagflow
+}  // namespace tagflow::filters

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/skeletons/filters/detail/namespaces.hpp>
+
 #include <concepts>
 #include <memory>
 #include <string>
@@ -13,6 +15,8 @@ namespace detail::filters {
 using PortalName = std::shared_ptr<const std::string>;
 
 }  // namespace detail::filters
+
+namespace filters {
 
 /// The address of teleport messages, which pass from filters that declare `sends` to those that
 /// declare `on_message`, upstream or downstream. Its copies are the same portal.
@@ -34,4 +38,5 @@ class Portal {
   detail::filters::PortalName name_;
 };
 
+}  // namespace filters
 }  // namespace tagflow

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace tagflow {
+namespace tagflow::filters {
 
 /// A number of items, of any integer type, or `dynamic`.
 class Rate {
@@ -36,4 +36,4 @@ struct Rates {
   Rate peek{};
 };
 
-}  // namespace tagflow
+}  // namespace tagflow::filters

@@ -11,6 +11,7 @@
 #include <vector>
 
 namespace tagflow {
+namespace filters {
 
 /// A splitter that gives every item to every branch.
 struct Duplicate {};
@@ -42,6 +43,8 @@ RoundRobin round_robin(const Numbers& weights) {
 template <class T>
 concept Splitter = std::same_as<T, Duplicate> || std::same_as<T, RoundRobin>;
 
+}  // namespace filters
+
 namespace detail::filters {
 
 template <class Item, Splitter Split>
@@ -56,6 +59,8 @@ std::optional<Weights> weights_of(const Split& split) {
 }
 
 }  // namespace detail::filters
+
+namespace filters {
 
 /// Deals its input to the `branches` by `split`, and merges their outputs by `join`. Throws Error
 /// unless there are branches, and their weights are positive.
@@ -80,4 +85,5 @@ FilterGraph<In, Out> split_join(const std::string& name, const Split& split,
   return split_join(name, split, std::vector(branches), join);
 }
 
+}  // namespace filters
 }  // namespace tagflow

@@ -19,6 +19,7 @@
 #include <utility>
 
 namespace tagflow {
+
 namespace detail::filters {
 
 template <class Function, class In, class Out, class... State>
@@ -98,6 +99,8 @@ FilterGraph<In, Out> make_filter(std::string name, const Rates& rates, FilterCod
 
 }  // namespace detail::filters
 
+namespace filters {
+
 /// A filter whose outputs depend only on the items that it sees. With static rates, its firings are
 /// made on all workers of all ranks, in any order, and some more than once, so `work` must be
 /// callable as const.
@@ -138,12 +141,12 @@ FilterGraph<In, Out> stateful_filter(std::string name, const Rates& rates, Work 
 /// takes `(auto& in, auto& out)`, and the items on those tapes are `Lanes` of In and Out.
 template <detail::filters::LaneNumber In, detail::filters::LaneNumber Out,
           std::move_constructible Work, class... Clauses>
-FilterGraph<In, Out> vector_filter(std::string name, const Rates& rates, Work work,
-                                   Clauses... clauses) {
+FilterGraph<In, Out> simd_filter(std::string name, const Rates& rates, Work work,
+                                 Clauses... clauses) {
   using namespace detail::filters;
   constexpr bool fits = TakesTapes<const Work, Lanes<In, OneLane>, Lanes<Out, OneLane>>;
   static_assert(fits,
-                "tagflow: a vector filter's function takes (auto& in, auto& out), and must be "
+                "tagflow: a SIMD filter's function takes (auto& in, auto& out), and must be "
                 "callable as const");
   FilterCode code{.function = std::make_shared<Work>(std::move(work))};
   if constexpr (fits) {
@@ -181,4 +184,5 @@ detail::filters::MessageClause<Message, Handle> on_message(const Portal<Message>
   return {portal, std::move(handle)};
 }
 
+}  // namespace filters
 }  // namespace tagflow

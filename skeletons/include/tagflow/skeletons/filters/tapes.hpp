@@ -30,6 +30,8 @@ struct TapeAccess;
 
 }  // namespace detail::filters
 
+namespace filters {
+
 /// What a firing reads. To go beyond the declared rates fails the run.
 ///
 /// If the pop rate is dynamic and an item has not arrived, these functions leave the firing by an
@@ -137,6 +139,8 @@ class OutputTape {
   detail::filters::Burst& burst_;
 };
 
+}  // namespace filters
+
 namespace detail::filters {
 
 /// The library's own way into the tapes.
@@ -161,4 +165,5 @@ struct TapeAccess {
 };
 
 }  // namespace detail::filters
+
 }  // namespace tagflow

@@ -10,7 +10,7 @@
 #include <span>
 #include <utility>
 
-namespace tagflow {
+namespace tagflow::filters {
 
 /// A filter graph inside a host program, which calls it on its own buffers. Each call goes on with
 /// the stream where the last one stopped, and gives all the outputs that have become possible.
@@ -76,4 +76,4 @@ class FilterModule {
   Items<Out> surplus_;
 };
 
-}  // namespace tagflow
+}  // namespace tagflow::filters

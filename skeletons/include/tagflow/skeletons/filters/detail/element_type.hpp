@@ -3,6 +3,7 @@
 #include <tagflow/graph/buffer.hpp>
 #include <tagflow/graph/byte_size.hpp>
 #include <tagflow/graph/sendable.hpp>
+#include <tagflow/skeletons/filters/detail/namespaces.hpp>
 
 #include <algorithm>
 #include <array>
@@ -17,7 +18,7 @@
 
 namespace tagflow::detail::filters {
 
-/// How many firings a vector filter makes at once.
+/// How many firings a SIMD filter makes at once.
 inline constexpr std::size_t lane_count = 16;
 
 template <class T>

@@ -32,7 +32,7 @@ struct FilterCode {
   std::shared_ptr<void> (*copy)(const void* function) = nullptr;
 
   Fire fire = nullptr;
-  /// Null unless it is a vector filter. The second is for processors with AVX2.
+  /// Null unless it is a SIMD filter. The second is for processors with AVX2.
   Fire fire_narrow_lanes = nullptr;
   Fire fire_wide_lanes = nullptr;
 
