@@ -7,7 +7,7 @@ namespace {
 
 /// Most divisors here are 1, and a small module's call has no time to divide by that.
 Count quotient(Count dividend, Count divisor) {
-  return divisor == 1 ? dividend : dividend / divisor;
+  return divisor > 1 ? dividend / divisor : dividend;
 }
 
 Count initial_firings(const Flow& flow) {
@@ -16,7 +16,10 @@ Count initial_firings(const Flow& flow) {
 
 Count touches_after(const Flow& flow, Count firings) {
   const Count regular = firings - initial_firings(flow);
-  const Count periods = quotient(regular, flow.period);
+  if (flow.period == flow.weight) {
+    return regular;
+  }
+  const Count periods = regular / flow.period;
   const Count rest = regular - (periods * flow.period);
   return (periods * flow.weight) + std::clamp(rest, flow.offset, flow.offset + flow.weight) -
          flow.offset;
