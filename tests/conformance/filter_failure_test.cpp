@@ -8,7 +8,7 @@ namespace tagflow::testing {
 namespace {
 
 template <class Work>
-std::string reason_for(const Rates& rates, Work work) {
+std::string reason_for(const Rates& rates, const Work& work) {
   const IntGraph graph = stateless_filter<int, int>("liar", rates, work);
   const Error error = failure_of(pipeline(from(count_to(10)), graph, ignore));
   CHECK(error.node() == "liar");

@@ -13,7 +13,7 @@ namespace {
 
 /// What every filter does: each output depends on each item of its window, and on their order.
 template <class In, class Out, class Number>
-void mix(const FilterModel::Step& step, In& in, Out& out, Number& mixed, bool drops) {
+void stir(const FilterModel::Step& step, In& in, Out& out, Number& mixed, bool drops) {
   for (std::size_t item = 0; item < step.peek; ++item) {
     mixed = (mixed * 31U) + in.peek(item);
   }
@@ -38,7 +38,7 @@ FilterGraph<Word, Word> filter_of(const FilterModel& model, Clauses... clauses) 
   const FilterModel::Step step = model.regular;
   const auto forgetful = [step, drops = model.kind == PartKind::dynamic](auto& in, auto& out) {
     decltype(in.pop()) mixed = 1U;
-    mix(step, in, out, mixed, drops);
+    stir(step, in, out, mixed, drops);
   };
   switch (model.kind) {
     case PartKind::simd:
@@ -52,7 +52,7 @@ FilterGraph<Word, Word> filter_of(const FilterModel& model, Clauses... clauses) 
       return stateful_filter<Word, Word>(
           "stateful", rates_of(step),
           [step, mixed = Word{1}](auto& in, auto& out) mutable {
-            mix(step, in, out, mixed, false);
+            stir(step, in, out, mixed, false);
           },
           clauses...);
   }
@@ -144,8 +144,8 @@ class Plain {
     }
     Word fresh = 1;
     const bool remembers = model_.kind == PartKind::stateful && !is_initial_;
-    mix(step, input_, output_, remembers ? mixed_ : fresh,
-        model_.kind == PartKind::dynamic && !is_initial_);
+    stir(step, input_, output_, remembers ? mixed_ : fresh,
+         model_.kind == PartKind::dynamic && !is_initial_);
     is_initial_ = false;
     return true;
   }
@@ -240,7 +240,7 @@ FilterGraph<Word, Word> graph_of(const FilterModel& model) {
   }
   const auto first = [step = *model.initial](InputTape<Word>& in, OutputTape<Word>& out) {
     Word mixed = 1;
-    mix(step, in, out, mixed, false);
+    stir(step, in, out, mixed, false);
   };
   return filter_of(model, initially(rates_of(*model.initial), first));
 }

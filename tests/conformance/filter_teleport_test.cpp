@@ -108,6 +108,40 @@ TEST_CASE(
                     {100, 2, 1, 2, 200, 0, 400, 1, 3}, {101, 102, 703});
 }
 
+TEST_CASE("messages that are due at once come in the order in which they were sent") {
+  const Portal<int> first;
+  const Portal<int> second;
+  const auto send = [first, second](InputTape<int>& in, OutputTape<int>& out) {
+    out.send(in.peek(0) == 0 ? second : first, 100 * (1 + in.peek(0)));
+    out.push(in.pop());
+  };
+  const Rates rates{.pop = 1, .push = 1};
+  check_any_cutting(
+      pipeline(
+          stateless_filter<int, int>("send", rates, send, sends(first), sends(second)),
+          window_sum("sum", 2, 1, 2),
+          stateful_filter<int, int>("shifter", rates, Shifter(), on_message(first, &Shifter::set),
+                                    on_message(second, &Shifter::set))),
+      count_to(2), {201});
+}
+
+TEST_CASE("receivers that hold each other back in a loop fail the run") {
+  const Portal<int> inner;
+  const Portal<int> outer;
+  const auto graph = [&](int latency) {
+    const IntGraph relay =
+        stateful_filter<int, int>("relay", {.pop = 1, .push = 1}, Shifter(),
+                                  on_message(outer, &Shifter::set), sends(inner, latency));
+    return pipeline(
+        feedback_loop("echo", round_robin(), pipeline(window_sum("add", 2, 1, 2), shifter(inner)),
+                      duplicate(), relay, {0, 0, 0, 0}),
+        watcher(outer, -1));
+  };
+  const Error error = failure_of(pipeline(from(count_to(100)), graph(0), ignore));
+  CHECK(error.reason().ends_with("but that waits for it in turn; give the messages more latency"));
+  CHECK(results_of<int>(count_to(100), graph(4)).size() == on_rank_0<std::size_t>(100));
+}
+
 TEST_CASE("a message whose item the rates cannot tell is refused") {
   const Portal<int> portal("gain");
   CHECK(
@@ -117,6 +151,12 @@ TEST_CASE("a message whose item the rates cannot tell is refused") {
   CHECK(
       complaint_about(pipeline(watcher(portal, 0), without_threes(), shifter(portal))) ==
       R"(messages to "gain" cannot go from "watcher" to "shifter": "no threes" has a dynamic rate on their way)");
+  const IntGraph sides =
+      split_join("fan", round_robin(), {watcher(portal, 0), shifter(portal)}, round_robin());
+  CHECK(complaint_about(feedback_loop("echo", round_robin(),
+                                      pipeline(sides, window_sum("add", 2, 1, 2)), duplicate(),
+                                      identity_filter<int>(), {0, 0}))
+            .ends_with("neither is upstream of the other"));
   CHECK(complaint_about(watcher(portal, 0)) ==
         R"(filter "watcher" sends to "gain", but no filter of its graph listens there)");
   CHECK_THROWS_WITH_AS(watcher(portal, 0, -1), doctest::Contains("latency of -1"), Error);

@@ -100,6 +100,7 @@ TEST_CASE(
     std::shared_ptr<std::atomic<int>> copies;
 
     explicit CountedExpander(std::shared_ptr<std::atomic<int>> count) : copies(std::move(count)) {}
+    CountedExpander(CountedExpander&&) = default;
     CountedExpander(const CountedExpander& other) : RunExpander(other), copies(other.copies) {
       ++*copies;
     }
@@ -107,7 +108,7 @@ TEST_CASE(
   std::vector<int> runs;
   std::vector<int> expected;
   for (int run = 1; run <= 3000; ++run) {
-    const auto nines = static_cast<std::size_t>(run % 500 == 0 ? 40 : 0);
+    const auto nines = static_cast<std::size_t>(run % 500 == 0 ? 400 : 0);
     runs.insert(runs.end(), nines, 9);
     runs.insert(runs.end(), {1, run});
     expected.push_back(-run);

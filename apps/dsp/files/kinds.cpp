@@ -46,7 +46,7 @@ std::optional<FileKind> kind_by_name(const std::filesystem::path& path) {
   if (extension == "f32") {
     return FileKind::raw;
   }
-  if (extension == "txt") {
+  if (extension == "txt" || extension == "csv" || extension == "tsv") {
     return FileKind::text;
   }
   if (std::ranges::find(sound_extensions, extension) != sound_extensions.end()) {

@@ -146,7 +146,7 @@ void check_loop(const Network& network, const Iteration& iteration, ActorRange l
   LoopTrial trial(network, loop);
   trial.reach([&](ActorId actor) { return firings_to_start(network.actors[actor]); });
 
-  Count rounds = 0;
+  Count rounds = iteration.periods[loop.first];
   for (const ActorId actor : ids_in(loop)) {
     rounds = std::gcd(rounds, iteration.periods[actor]);
   }

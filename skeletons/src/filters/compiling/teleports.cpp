@@ -46,6 +46,19 @@ std::vector<bool> upstream_of(const Network& network, ActorId actor) {
   return reached_from(network, actor, &Actor::outputs, &Actor::inputs);
 }
 
+/// Without going round a loop.
+bool leads_straight(const Network& network, ActorId first, ActorId last) {
+  std::vector<bool> tapes(network.tapes.size());
+  const auto is_reached = [&](const Connection& input) -> bool { return tapes[input.tape]; };
+  for (const ActorId id : ids_in({first, last - 1})) {
+    const Actor& actor = network.actors[id];
+    for (const Connection& output : actor.outputs) {
+      tapes[output.tape] = id == first || std::ranges::any_of(actor.inputs, is_reached);
+    }
+  }
+  return std::ranges::any_of(network.actors[last].inputs, is_reached);
+}
+
 [[noreturn]] void refuse(const Network& network, const Teleport& teleport,
                          std::string_view reason) {
   throw Error(fmt::format(R"(messages to "{}" cannot go from "{}" to "{}": {})", *teleport.portal,
@@ -58,10 +71,13 @@ void find_way(const Network& network, Teleport& teleport) {
   const ActorId receiver = teleport.receiver;
   const bool is_before = upstream_of(network, sender)[receiver];
   const bool is_after = downstream_of(network, sender)[receiver];
-  if (sender == receiver || (!is_before && !is_after)) {
+  // Within a feedback loop each is upstream of the other, and their order from its joiner counts.
+  const bool has_order = is_before != is_after ||
+                         (sender != receiver && leads_straight(network, std::min(sender, receiver),
+                                                               std::max(sender, receiver)));
+  if (!has_order) {
     refuse(network, teleport, "neither is upstream of the other");
   }
-  // Within a feedback loop each is upstream of the other, and their order from its joiner counts.
   teleport.goes_upstream = is_before && (!is_after || receiver < sender);
 
   const ActorId upper = teleport.goes_upstream ? receiver : sender;

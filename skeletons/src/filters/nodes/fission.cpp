@@ -44,8 +44,9 @@ Count Fission::count_blocks(Count iterations) const {
   const double usual =
       std::max({lanes, lanes * usual_restarts * geometry_.restart_cost(),
                 each > 0 ? usual_block_seconds / each : count / (blocks_to_try * hands)});
-  const double shortest = std::max({lanes, lanes * least_restarts * geometry_.restart_cost(),
-                                    each > 0 ? shortest_block_seconds / each : 1});
+  const double shortest =
+      std::max({lanes, std::max(lanes, least_restarts) * geometry_.restart_cost(),
+                each > 0 ? shortest_block_seconds / each : 1});
   // Equal shares for all workers matter more than the usual size.
   const double even = hands * std::max(1.0, std::round(count / usual / hands));
   return static_cast<Count>(std::max(1.0, std::min(even, count / shortest)));

@@ -123,7 +123,7 @@ void feed_items(Runner& runner, std::span<const Stretch> inputs, std::span<const
       drain_step(runner, output, drains[output]);
     }
     runner.tidy();
-    runner.check_dynamic_rates(supply, rank);
+    runner.check_flow(supply, rank);
   }
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     runner.input(input).keep();

@@ -1,11 +1,17 @@
 #include "filters/running/mail.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
+#include <stdexcept>
 #include <utility>
 
 namespace tagflow::detail::filters {
 namespace {
+
+/// A sender that pushes nothing, or a receiver that cannot fire, lets them pile up.
+constexpr std::size_t most_letters_waiting = 4'000'000;
 
 /// Going downstream, only what comes from the sender limits the receiver.
 TapeCounts counts_at_start(const Network& network, const Teleport& teleport) {
@@ -44,7 +50,12 @@ void Mail::post(ActorId sender, const Message& message) {
     if (route.teleport->sender == sender && route.teleport->portal == message.portal) {
       const Count due = route.teleport->goes_upstream ? due_upstream(route, message.firing)
                                                       : due_downstream(route, message);
-      route.letters.push_back({due, message.content});
+      route.letters.push_back({due, ++letters_posted_, message.content});
+    }
+    if (route.letters.size() > most_letters_waiting) {
+      throw std::length_error(fmt::format(
+          R"(over {} of its messages to "{}" wait for "{}" to fire)", most_letters_waiting,
+          *route.teleport->portal, network_.actors[route.teleport->receiver].name));
     }
   }
 }
@@ -61,19 +72,35 @@ Count Mail::deliver(ActorId receiver, Count firing, void* function) {
   if (awaited_by(receiver, firing)) {
     return firing;
   }
+  while (Route* route = first_due(receiver, firing)) {
+    const Handler& handler = network_.actors[receiver].code->handlers[route->teleport->handler];
+    handler.call(function, route->letters.front().content.get());
+    route->letters.pop_front();
+  }
   Count stop = endless;
-  for (Route& route : routes_) {
-    if (route.teleport->receiver != receiver) {
-      continue;
+  for (const Route& route : routes_) {
+    if (route.teleport->receiver == receiver) {
+      stop = std::min(
+          {stop, route.limit, route.letters.empty() ? endless : route.letters.front().due});
     }
-    const Handler& handler = network_.actors[receiver].code->handlers[route.teleport->handler];
-    std::deque<Letter>& letters = route.letters;
-    for (; !letters.empty() && letters.front().due <= firing; letters.pop_front()) {
-      handler.call(function, letters.front().content.get());
-    }
-    stop = std::min({stop, route.limit, letters.empty() ? endless : letters.front().due});
   }
   return stop;
+}
+
+/// When different senders have fired depends on how the input was cut, so that must not count.
+Mail::Route* Mail::first_due(ActorId receiver, Count firing) {
+  const auto order = [](const Route& route) {
+    return std::pair(route.teleport->sender, route.letters.front().number);
+  };
+  Route* first = nullptr;
+  for (Route& route : routes_) {
+    const bool is_due = route.teleport->receiver == receiver && !route.letters.empty() &&
+                        route.letters.front().due <= firing;
+    if (is_due && (first == nullptr || order(route) < order(*first))) {
+      first = &route;
+    }
+  }
+  return first;
 }
 
 std::optional<ActorId> Mail::awaited_by(ActorId receiver, Count firing) const {

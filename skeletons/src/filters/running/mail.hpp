@@ -39,6 +39,7 @@ class Mail {
  private:
   struct Letter {
     Count due = 0;
+    Count number = 0;
     std::shared_ptr<const void> content;
   };
 
@@ -50,11 +51,13 @@ class Mail {
     Count limit = endless;
   };
 
+  Route* first_due(ActorId receiver, Count firing);
   Count due_upstream(Route& route, Count firing) const;
   Count due_downstream(Route& route, const Message& message) const;
 
   const Network& network_;
   std::vector<Route> routes_;
+  Count letters_posted_ = 0;
 };
 
 }  // namespace tagflow::detail::filters

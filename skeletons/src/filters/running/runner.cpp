@@ -120,11 +120,14 @@ Count Runner::position_of(const Reader& reader) const {
   return filters_[reader.actor] ? progress.popped : items_after(*reader.flow, progress.firings);
 }
 
-void Runner::check_dynamic_rates(Supply supply, Rank rank) {
-  for (const ActorRange loop : unchecked_loops_) {
-    // Until the supply pauses, a filter in the loop may just be putting its next try off.
-    if (supply == Supply::pauses) {
+void Runner::check_flow(Supply supply, Rank rank) {
+  // Until the supply pauses, a filter may just be putting its next try off.
+  if (supply == Supply::pauses) {
+    for (const ActorRange loop : unchecked_loops_) {
       check_loop(loop, rank);
+    }
+    for (const Teleport& teleport : segment_.teleports) {
+      check_receiver(teleport.receiver, rank);
     }
   }
   for (TapeId tape = 0; has_dynamic_rate_ && tape < tapes_.size(); ++tape) {
@@ -143,6 +146,24 @@ void Runner::check_loop(ActorRange loop, Rank rank) {
          fmt::format("its feedback loop is starved: {} has run dry",
                      name_edge(network_, returning, loop.first)),
          rank);
+  }
+}
+
+void Runner::check_receiver(ActorId receiver, Rank rank) {
+  const std::optional<ActorId> sender = mail_.awaited_by(receiver, progress_[receiver].firings);
+  std::optional<ActorId> awaited = sender;
+  for (std::size_t step = 0; awaited && !faults_[*awaited] && step < network_.actors.size();
+       ++step) {
+    if (awaited == receiver) {
+      fail(receiver,
+           fmt::format(
+               "it cannot fire until \"{}\" has, which may send it a message, but that waits "
+               "for it in turn; give the messages more latency",
+               network_.actors[sender.value_or(0)].name),
+           rank);
+      return;
+    }
+    awaited = writers_[awaited_tape(*awaited)];
   }
 }
 
@@ -174,8 +195,7 @@ Fault Runner::fault_at_output(std::size_t number) const {
     if (faults_[*writer]) {
       return faults_[*writer];
     }
-    const std::optional<ActorId> sender = mail_.awaited_by(*writer, progress_[*writer].firings);
-    tape = sender ? network_.actors[*sender].outputs.front().tape : awaited_tape(*writer);
+    tape = awaited_tape(*writer);
   }
   return nullptr;
 }
@@ -186,8 +206,11 @@ Fault Runner::own_fault() const {
   return found == faults_.end() ? nullptr : *found;
 }
 
-/// The input that its next firing touches.
+/// The input that its next firing touches, or the output of a sender that holds it back.
 TapeId Runner::awaited_tape(ActorId actor) const {
+  if (const std::optional<ActorId> sender = mail_.awaited_by(actor, progress_[actor].firings)) {
+    return network_.actors[*sender].outputs.front().tape;
+  }
   const std::vector<Connection>& inputs = network_.actors[actor].inputs;
   const Count turn = progress_[actor].firings % inputs.front().flow.period;
   return std::ranges::find_if(inputs,

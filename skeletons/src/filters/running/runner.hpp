@@ -48,8 +48,9 @@ class Runner {
   void fire_all(Supply supply, Rank rank);
   /// Drops the items that all their readers have passed.
   void tidy();
-  /// Once nothing can fire: fails a loop that has run dry, or the reader of a tape that overflows.
-  void check_dynamic_rates(Supply supply, Rank rank);
+  /// Once nothing can fire: fails what could not be refused beforehand. That is a loop that has run
+  /// dry, a receiver that is held back for good, or the reader of a tape that overflows.
+  void check_flow(Supply supply, Rank rank);
 
   /// An input has had its last item.
   void break_input(std::size_t number, Fault fault);
@@ -70,6 +71,7 @@ class Runner {
   Count position_of(const Reader& reader) const;
   TapeId awaited_tape(ActorId actor) const;
   void check_loop(ActorRange loop, Rank rank);
+  void check_receiver(ActorId receiver, Rank rank);
   void check_tape(TapeId tape, Rank rank);
 
   const Segment& segment_;

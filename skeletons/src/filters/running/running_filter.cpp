@@ -122,12 +122,12 @@ void RunningFilter::fire(Progress& progress, Supply supply) {
     if (shape.firings == 0) {
       return;
     }
-    if (needs_checkpoint(shape, checkpoint.has_value())) {
+    if (may_run_out(shape) && (!checkpoint || needs_new_checkpoint(shape, progress))) {
       checkpoint = make_checkpoint(progress);
     }
     const std::optional<Count> wanted = fire_burst(shape, progress);
     if (wanted && checkpoint) {
-      margin_ = std::max(2 * *wanted, margin_ / 2);
+      short_firing_ = progress.firings;
       awaited_ = checkpoint->progress.firings == progress.firings ? progress.popped + *wanted : 0;
       go_back(std::move(*checkpoint), progress);
       checkpoint.reset();
@@ -141,10 +141,10 @@ bool RunningFilter::may_run_out(const BurstShape& shape) const {
 
 /// To copy a large state for every firing would take too long. So far from the input's end, an old
 /// checkpoint will do. If a firing runs out all the same, those since then are made again.
-bool RunningFilter::needs_checkpoint(const BurstShape& shape, bool has_one) const {
+bool RunningFilter::needs_new_checkpoint(const BurstShape& shape, const Progress& progress) const {
   const bool is_cheap = code_.copy == nullptr;
-  return may_run_out(shape) &&
-         (!has_one || is_cheap || !code_.handlers.empty() || shape.window <= margin_);
+  const bool is_near_end = shape.window <= 2 * last_pop_ || progress.firings == short_firing_;
+  return is_cheap || is_near_end || !code_.handlers.empty();
 }
 
 RunningFilter::Checkpoint RunningFilter::make_checkpoint(const Progress& progress) const {
@@ -206,6 +206,7 @@ std::optional<Count> RunningFilter::fire_burst(BurstShape shape, Progress& progr
   }
   account_for(burst, progress);
   if (shape.pop == any_rate) {
+    last_pop_ = burst.popped();
     check_that_it_pops(burst);
   }
   return std::nullopt;

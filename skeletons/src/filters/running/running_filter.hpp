@@ -48,7 +48,7 @@ class RunningFilter {
 
   BurstShape plan_burst(const Progress& progress) const;
   bool may_run_out(const BurstShape& shape) const;
-  bool needs_checkpoint(const BurstShape& shape, bool has_one) const;
+  bool needs_new_checkpoint(const BurstShape& shape, const Progress& progress) const;
   Checkpoint make_checkpoint(const Progress& progress) const;
   void go_back(Checkpoint checkpoint, Progress& progress);
   /// If the firing has run out of input, returns how many items it has asked for.
@@ -69,8 +69,9 @@ class RunningFilter {
   // For a dynamic pop rate.
   /// How far the input must reach before another try is of use.
   Count awaited_ = 0;
-  /// With no more input than this, a firing is likely to run out.
-  Count margin_ = 0;
+  Count last_pop_ = 0;
+  /// The last firing that has run out.
+  Count short_firing_ = 0;
   /// The firings whose messages have been posted. Some may be made again.
   Count posted_ = 0;
   Count pushed_since_pop_ = 0;

@@ -68,43 +68,72 @@ void prefetch_ahead(const std::byte* place) {
 
 /// The side that is const is read.
 template <class Number, class RowByte, class LaneByte>
-[[gnu::flatten]] void transpose(const LaneRows<RowByte> rows, LaneByte* lanes, std::size_t count) {
-  constexpr std::size_t side = Square<Number>::side;
-  const auto in_lanes = [lanes](std::size_t lane, std::size_t place) {
-    return lanes + (((place * lane_count) + lane) * sizeof(Number));
-  };
-  const std::size_t whole = count - (count % side);
-  const auto transpose_square = [&](std::size_t lane, std::size_t place) {
-    const auto row = [&](std::size_t i) { return rows[lane + i] + (place * sizeof(Number)); };
+class Transposer {
+ public:
+  Transposer(const LaneRows<RowByte>& rows, LaneByte* lanes) : rows_(rows), lanes_(lanes) {}
+
+  void move(std::size_t count) const {
+    const std::size_t whole = count - (count % side);
+    for (std::size_t first = 0; first < whole; first += tile) {
+      move_tile(first, std::min(first + tile, whole));
+    }
+    for (std::size_t place = whole; place < count; ++place) {
+      for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        move_number(lane, place);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t side = Square<Number>::side;
+  /// A cache line of each row, so that no line on either side is visited twice.
+  static constexpr std::size_t tile = cache_line_bytes / sizeof(Number);
+
+  RowByte* in_rows(std::size_t lane, std::size_t place) const {
+    return rows_[lane] + (place * sizeof(Number));
+  }
+
+  LaneByte* in_lanes(std::size_t lane, std::size_t place) const {
+    return lanes_ + (((place * lane_count) + lane) * sizeof(Number));
+  }
+
+  void move_tile(std::size_t first, std::size_t end) const {
+    for (std::size_t lane = 0; lane < lane_count; lane += side) {
+      for (std::size_t i = 0; i < side; ++i) {
+        prefetch_ahead(in_rows(lane + i, first));
+      }
+      for (std::size_t place = first; place < end; place += side) {
+        move_square(lane, place);
+      }
+    }
+  }
+
+  void move_square(std::size_t lane, std::size_t place) const {
+    const auto row = [&](std::size_t i) { return in_rows(lane + i, place); };
     const auto column = [&](std::size_t i) { return in_lanes(lane, place + i); };
     if constexpr (std::is_const_v<RowByte>) {
       Square<Number>::transpose(row, column);
     } else {
       Square<Number>::transpose(column, row);
     }
-  };
-  // A tile is a cache line of each row, so no line on either side is visited twice.
-  constexpr std::size_t tile = cache_line_bytes / sizeof(Number);
-  for (std::size_t first = 0; first < whole; first += tile) {
-    for (std::size_t lane = 0; lane < lane_count; lane += side) {
-      for (std::size_t i = 0; i < side; ++i) {
-        prefetch_ahead(rows[lane + i] + (first * sizeof(Number)));
-      }
-      for (std::size_t place = first; place < std::min(first + tile, whole); place += side) {
-        transpose_square(lane, place);
-      }
+  }
+
+  void move_number(std::size_t lane, std::size_t place) const {
+    if constexpr (std::is_const_v<RowByte>) {
+      std::memcpy(in_lanes(lane, place), in_rows(lane, place), sizeof(Number));
+    } else {
+      std::memcpy(in_rows(lane, place), in_lanes(lane, place), sizeof(Number));
     }
   }
-  for (std::size_t place = whole; place < count; ++place) {
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      RowByte* in_row = rows[lane] + (place * sizeof(Number));
-      if constexpr (std::is_const_v<RowByte>) {
-        std::memcpy(in_lanes(lane, place), in_row, sizeof(Number));
-      } else {
-        std::memcpy(in_row, in_lanes(lane, place), sizeof(Number));
-      }
-    }
-  }
+
+  /// A copy, so that the compiler knows that no number is written over it.
+  LaneRows<RowByte> rows_;
+  LaneByte* lanes_;
+};
+
+template <class Number, class RowByte, class LaneByte>
+[[gnu::flatten]] void transpose(const LaneRows<RowByte>& rows, LaneByte* lanes, std::size_t count) {
+  Transposer<Number, RowByte, LaneByte>(rows, lanes).move(count);
 }
 
 template <class RowByte, class LaneByte>

@@ -48,7 +48,7 @@ struct InitialClause {
 
 template <class Message, class Function>
 struct MessageClause {
-  Portal<Message> portal;
+  PortalName portal;
   Function function;
 };
 
@@ -85,7 +85,7 @@ void add_clause(FilterCode& code, MessageClause<Message, Function> clause) {
     const auto call = [function = std::move(clause.function)](void* work, const void* message) {
       std::invoke(function, *static_cast<Work*>(work), *static_cast<const Message*>(message));
     };
-    code.handlers.push_back({clause.portal.identity(), call});
+    code.handlers.push_back({clause.portal, call});
   }
 }
 
@@ -181,7 +181,7 @@ detail::filters::Sending sends(const Portal<Message>& portal, std::int64_t laten
 template <class Message, std::copy_constructible Handle>
 detail::filters::MessageClause<Message, Handle> on_message(const Portal<Message>& portal,
                                                            Handle handle) {
-  return {portal, std::move(handle)};
+  return {portal.identity(), std::move(handle)};
 }
 
 }  // namespace filters
