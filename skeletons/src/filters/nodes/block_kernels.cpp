@@ -89,7 +89,7 @@ class ComputeKernel final : public Kernel {
   }
 
   void fire(Inputs inputs, Outputs& outputs, Firing& firing) override {
-    const Block& block = inputs.front().read<Block>();
+    const auto& block = inputs.front().read<Block>();
     const Count iterations = fission_->geometry().iterations_in(block.outputs);
     if (firing.is_traced()) {
       firing.label(fmt::format("{} iterations, for the items from {} on", iterations,
@@ -137,8 +137,8 @@ class JoinKernel final : public Kernel {
   explicit JoinKernel(std::shared_ptr<Fission> fission) : fission_(std::move(fission)) {}
 
   void fire(Inputs inputs, Outputs& outputs, Firing& /*firing*/) override {
-    Bundle&& bundle = inputs[0].take<Bundle>();
-    const Yield& yield = inputs[1].read<Yield>();
+    auto&& bundle = inputs[0].take<Bundle>();
+    const auto& yield = inputs[1].read<Yield>();
     fission_->learn(yield.seconds_an_iteration);
     const std::size_t kept = fission_->segment().slots_kept.size();
     for (std::size_t output = 0; output < yield.outputs.portions.size(); ++output) {

@@ -65,7 +65,7 @@ class ChunkGivingKernel final : public Kernel {
 
   void fire(Inputs inputs, Outputs& outputs, Firing& /*firing*/) override {
     throw_any(fault_);
-    Bundle&& bundle = inputs.front().take<Bundle>();
+    auto&& bundle = inputs.front().take<Bundle>();
     Portion& portion = bundle.portions.front();
     fault_ = portion.fault;
     if (portion.items.size == 0 || boundary_.fails_at_once) {
