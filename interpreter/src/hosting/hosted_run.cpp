@@ -57,7 +57,7 @@ class OutletKernel final : public Kernel {
 HostedRun::HostedRun() : hatch_(std::make_shared<Hatch>()) {}
 
 HostedRun::~HostedRun() {
-  if (!run_ || KernelThread::is_current()) {
+  if (!ticket_ || KernelThread::is_current()) {
     return;
   }
   // Nobody will pull any more, but a sink of the graph's own should get all that was pushed.
@@ -102,7 +102,7 @@ void HostedRun::add_outlet(Graph& graph, Outlet producer) {
 void HostedRun::start(Runtime& runtime, Graph graph, const std::optional<Group>& group) {
   BuiltGraph built{std::move(graph)};
   run_ = group ? runtime.start(std::move(built), *group) : runtime.start(std::move(built));
-  ticket_ = run_->ticket_;
+  ticket_ = run_.ticket_;
   is_host_ = runtime.rank() == 0;
 }
 
@@ -210,7 +210,7 @@ Report HostedRun::wait_for_end() {
   hatch_->stop_holding();
   ticket_->hear_host(Guest::leaves);
   has_told_of_end_ = true;
-  return run_->wait();
+  return run_.wait();
 }
 
 bool HostedRun::may_put() const {

@@ -63,7 +63,8 @@ class HostedRun {
   Value take_result();
 
   std::shared_ptr<Hatch> hatch_;
-  std::optional<Run> run_;
+  /// Both are empty until it has started.
+  Run run_{nullptr};
   std::shared_ptr<RunTicket> ticket_;
   bool is_host_ = false;
   std::optional<NodeId> inlet_;

@@ -55,13 +55,13 @@ struct MessageClause {
 // Each overload adds a clause to the code of a filter. `Work` is const unless it is stateful.
 
 template <class In, class Out, class Work, class Function>
-void add_clause(FilterCode& code, InitialClause<Function> clause) {
+void add_clause(FilterCode& code, const InitialClause<Function>& clause) {
   constexpr bool is_alone = TakesTapes<const Function, In, Out>;
   static_assert(is_alone || TakesTapes<const Function, In, Out, Work>,
                 "tagflow: an initial firing takes the two tapes, or the filter's function object "
                 "and the two tapes");
   code.initial_rates = clause.rates;
-  code.fire_initial = [function = std::move(clause.function)](void* work, Burst& burst) {
+  code.fire_initial = [function = clause.function](void* work, Burst& burst) {
     if constexpr (is_alone) {
       TapeAccess::fire<In, Out>(function, burst);
     } else if constexpr (TakesTapes<const Function, In, Out, Work>) {
@@ -77,12 +77,12 @@ void add_clause(FilterCode& code, const Sending& clause) {
 }
 
 template <class In, class Out, class Work, class Message, class Function>
-void add_clause(FilterCode& code, MessageClause<Message, Function> clause) {
+void add_clause(FilterCode& code, const MessageClause<Message, Function>& clause) {
   constexpr bool fits = std::invocable<const Function&, std::remove_const_t<Work>&, const Message&>;
   static_assert(!std::is_const_v<Work>, "tagflow: only a stateful filter can receive messages");
   static_assert(fits, "tagflow: a handler takes the filter's function object and the message");
   if constexpr (fits && !std::is_const_v<Work>) {
-    const auto call = [function = std::move(clause.function)](void* work, const void* message) {
+    const auto call = [function = clause.function](void* work, const void* message) {
       std::invoke(function, *static_cast<Work*>(work), *static_cast<const Message*>(message));
     };
     code.handlers.push_back({clause.portal, call});
@@ -91,8 +91,8 @@ void add_clause(FilterCode& code, MessageClause<Message, Function> clause) {
 
 template <class In, class Out, class Work, class... Clauses>
 FilterGraph<In, Out> make_filter(std::string name, const Rates& rates, FilterCode code,
-                                 Clauses... clauses) {
-  (add_clause<In, Out, Work>(code, std::move(clauses)), ...);
+                                 const Clauses&... clauses) {
+  (add_clause<In, Out, Work>(code, clauses), ...);
   return FilterGraph<In, Out>(describe_filter(std::move(name), rates, std::move(code),
                                               element_type_of<In>, element_type_of<Out>));
 }
@@ -106,7 +106,7 @@ namespace filters {
 /// callable as const.
 template <FilterItem In, FilterItem Out, std::move_constructible Work, class... Clauses>
 FilterGraph<In, Out> stateless_filter(std::string name, const Rates& rates, Work work,
-                                      Clauses... clauses) {
+                                      const Clauses&... clauses) {
   using namespace detail::filters;
   static_assert(TakesTapes<const Work, In, Out>,
                 "tagflow: a stateless filter's function takes an InputTape and an OutputTape, and "
@@ -115,15 +115,14 @@ FilterGraph<In, Out> stateless_filter(std::string name, const Rates& rates, Work
   if constexpr (TakesTapes<const Work, In, Out>) {
     code.fire = &fire_filter<In, Out, const Work>;
   }
-  return make_filter<In, Out, const Work>(std::move(name), rates, std::move(code),
-                                          std::move(clauses)...);
+  return make_filter<In, Out, const Work>(std::move(name), rates, std::move(code), clauses...);
 }
 
 /// A filter that fires in order, on one rank. Each run, and each place in a graph, has its own copy
 /// of `work`.
 template <FilterItem In, FilterItem Out, std::copy_constructible Work, class... Clauses>
 FilterGraph<In, Out> stateful_filter(std::string name, const Rates& rates, Work work,
-                                     Clauses... clauses) {
+                                     const Clauses&... clauses) {
   using namespace detail::filters;
   static_assert(TakesTapes<Work, In, Out>,
                 "tagflow: a filter's function takes an InputTape and an OutputTape");
@@ -134,7 +133,7 @@ FilterGraph<In, Out> stateful_filter(std::string name, const Rates& rates, Work 
   if constexpr (TakesTapes<Work, In, Out>) {
     code.fire = &fire_filter<In, Out, Work>;
   }
-  return make_filter<In, Out, Work>(std::move(name), rates, std::move(code), std::move(clauses)...);
+  return make_filter<In, Out, Work>(std::move(name), rates, std::move(code), clauses...);
 }
 
 /// A stateless filter of numbers that makes many firings at once, by vector instructions. `work`
@@ -142,7 +141,7 @@ FilterGraph<In, Out> stateful_filter(std::string name, const Rates& rates, Work 
 template <detail::filters::LaneNumber In, detail::filters::LaneNumber Out,
           std::move_constructible Work, class... Clauses>
 FilterGraph<In, Out> simd_filter(std::string name, const Rates& rates, Work work,
-                                 Clauses... clauses) {
+                                 const Clauses&... clauses) {
   using namespace detail::filters;
   constexpr bool fits = TakesTapes<const Work, Lanes<In, OneLane>, Lanes<Out, OneLane>>;
   static_assert(fits,
@@ -156,8 +155,7 @@ FilterGraph<In, Out> simd_filter(std::string name, const Rates& rates, Work work
     code.fire_wide_lanes =
         &fire_filter_widely<Lanes<In, WideLanes>, Lanes<Out, WideLanes>, const Work>;
   }
-  return make_filter<In, Out, const Work>(std::move(name), rates, std::move(code),
-                                          std::move(clauses)...);
+  return make_filter<In, Out, const Work>(std::move(name), rates, std::move(code), clauses...);
 }
 
 /// Gives a filter a first firing with rates of its own, which cannot be dynamic. `function` takes
