@@ -127,9 +127,7 @@ void RunningFilter::fire(Progress& progress, Supply supply) {
     }
     const std::optional<Count> wanted = fire_burst(shape, progress);
     if (wanted && checkpoint) {
-      short_firing_ = progress.firings;
-      awaited_ = checkpoint->progress.firings == progress.firings ? progress.popped + *wanted : 0;
-      go_back(std::move(*checkpoint), progress);
+      go_back(std::move(*checkpoint), *wanted, progress);
       checkpoint.reset();
     }
   }
@@ -151,7 +149,10 @@ RunningFilter::Checkpoint RunningFilter::make_checkpoint(const Progress& progres
   return {progress, output_.end(), code_.copy != nullptr ? code_.copy(function_.get()) : function_};
 }
 
-void RunningFilter::go_back(Checkpoint checkpoint, Progress& progress) {
+/// If the checkpoint is older than the firing that has run out, there is nothing to wait for yet.
+void RunningFilter::go_back(Checkpoint checkpoint, Count wanted, Progress& progress) {
+  short_firing_ = progress.firings;
+  awaited_ = checkpoint.progress.firings == progress.firings ? progress.popped + wanted : 0;
   progress = checkpoint.progress;
   output_.drop_from(checkpoint.pushed);
   function_ = std::move(checkpoint.function);

@@ -50,7 +50,7 @@ class RunningFilter {
   bool may_run_out(const BurstShape& shape) const;
   bool needs_new_checkpoint(const BurstShape& shape, const Progress& progress) const;
   Checkpoint make_checkpoint(const Progress& progress) const;
-  void go_back(Checkpoint checkpoint, Progress& progress);
+  void go_back(Checkpoint checkpoint, Count wanted, Progress& progress);
   /// If the firing has run out of input, returns how many items it has asked for.
   std::optional<Count> fire_burst(BurstShape shape, Progress& progress);
   void account_for(const CheckedBurst& burst, Progress& progress);
