@@ -212,9 +212,13 @@ Heads::Yield Heads::pool(NodeId node, StreamHead::Turn& turn, Invocation& invoca
   bool has_failed = false;
   for (Value& input : turn.inputs) {
     const Stamp maker = input.maker();
-    has_failed = invocation.fire({&input, 1}, items) == Gap::discarded;
+    const std::optional<Gap> gap = invocation.fire({&input, 1}, items);
+    has_failed = gap == Gap::discarded;
     if (has_failed) {
       break;
+    }
+    if (!gap) {
+      invocation.note_fruitless_call();
     }
     invocation.follow(maker);
     last = invocation.position();
