@@ -14,9 +14,11 @@ tagflow_add_library(
   src/fingerprint.cpp
   src/graph.cpp
   src/loan_ends.cpp
+  src/open_file.cpp
   src/pins.cpp
   src/placement.cpp
   src/pooled.cpp
+  src/read.cpp
   src/tag.cpp
   src/timing.cpp
   src/validation/edges.cpp

@@ -77,8 +77,6 @@ tagflow_add_library(
   src/protocol/stall_detector.cpp
   src/protocol/verdict.cpp
   src/protocol/window.cpp
-  src/open_file.cpp
-  src/read.cpp
   src/runtime/active_run.cpp
   src/runtime/cores.cpp
   src/runtime/dispatcher.cpp

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <tagflow/graph/error.hpp>
-#include <tagflow/interpreter/read.hpp>
+#include <tagflow/graph/read.hpp>
 
 #include <algorithm>
 #include <cerrno>

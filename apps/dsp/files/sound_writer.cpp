@@ -1,7 +1,7 @@
 #include "dsp/files/sound_writer.hpp"
 
 #include <fmt/core.h>
-#include <tagflow/interpreter/open_file.hpp>
+#include <tagflow/graph/open_file.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tagflow/interpreter/open_file.hpp>
+#include <tagflow/graph/open_file.hpp>
 
 #include <cstdint>
 

@@ -6,10 +6,10 @@
 #include <tagflow/graph/byte_size.hpp>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/firing.hpp>
+#include <tagflow/graph/read.hpp>
 #include <tagflow/graph/sendable.hpp>
 #include <tagflow/graph/tag.hpp>
 #include <tagflow/graph/timing.hpp>
-#include <tagflow/interpreter/read.hpp>
 #include <tagflow/interpreter/run_main.hpp>
 #include <tagflow/interpreter/runtime.hpp>
 #include <tagflow/skeletons/modules/call.hpp>

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
-#include <tagflow/interpreter/read.hpp>
+#include <tagflow/graph/read.hpp>
 
 #include <algorithm>
 #include <cerrno>

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <tagflow/interpreter/read.hpp>
+#include <tagflow/graph/read.hpp>
 #include <tagflow/media/camera.hpp>
 
 #include <stdexcept>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tagflow/graph/buffer.hpp>
-#include <tagflow/interpreter/open_file.hpp>
+#include <tagflow/graph/open_file.hpp>
 
 #include <cstddef>
 #include <cstdint>

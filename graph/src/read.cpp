@@ -1,4 +1,4 @@
-#include <tagflow/interpreter/read.hpp>
+#include <tagflow/graph/read.hpp>
 
 #include <poll.h>
 #include <sys/eventfd.h>

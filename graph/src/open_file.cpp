@@ -1,4 +1,4 @@
-#include <tagflow/interpreter/open_file.hpp>
+#include <tagflow/graph/open_file.hpp>
 
 #include <fcntl.h>
 #include <poll.h>
