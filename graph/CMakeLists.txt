@@ -14,6 +14,7 @@ tagflow_add_library(
   src/fingerprint.cpp
   src/graph.cpp
   src/loan_ends.cpp
+  src/offloaded_work.cpp
   src/open_file.cpp
   src/pins.cpp
   src/placement.cpp

@@ -88,6 +88,7 @@ tagflow_add_library(
   src/runtime/places.cpp
   src/runtime/progress_display.cpp
   src/runtime/progress_text.cpp
+  src/runtime/roll_call.cpp
   src/runtime/run_main.cpp
   src/runtime/run_table.cpp
   src/runtime/runtime.cpp
@@ -95,6 +96,7 @@ tagflow_add_library(
   src/runtime/shared_values.cpp
   src/runtime/signal_watch.cpp
   src/runtime/standard_streams.cpp
+  src/runtime/survey.cpp
   src/runtime/tracing.cpp
   src/simulator/simulated_engine.cpp
   src/simulator/simulation.cpp
@@ -103,6 +105,7 @@ tagflow_add_library(
   src/simulator/virtual_rank.cpp
   src/trace/block.cpp
   src/trace/cpu_meter.cpp
+  src/trace/device_log.cpp
   src/trace/firing_log.cpp
   src/trace/journal.cpp
   src/trace/process_facts.cpp

@@ -1,6 +1,6 @@
 #include <tagflow/graph/dot.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tagflow/graph/piece.hpp>
 #include <tagflow/graph/value_type.hpp>
 
@@ -35,7 +35,11 @@ std::string describe_place(NodeId id, const Node& node, const Placement& placeme
     return placement.spreads[id] == Spread::by_age ? "by age" : "by index";
   }
   const std::optional<Rank> rank = placement.ranks[id];
-  return rank ? fmt::format("rank {}", *rank) : "any rank";
+  if (rank) {
+    return fmt::format("rank {}", *rank);
+  }
+  const RankSet& barred = placement.barred[id];
+  return barred.empty() ? "any rank" : fmt::format("any rank but {}", fmt::join(barred, ", "));
 }
 
 std::string describe_node(NodeId id, const Node& node, std::string_view where) {

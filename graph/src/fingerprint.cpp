@@ -48,7 +48,8 @@ std::uint64_t fingerprint(const Graph& graph) {
   for (const NodeId id : graph.ids()) {
     const Node& node = graph[id];
     description(node.name, node.kind, node.pin, node.exclusive, node.numbering, node.light,
-                node.lazy, node.pools, node.hosted, node.folds, node.inputs.size());
+                node.lazy, node.pools, node.hosted, node.folds, node.offloads, node.stationary,
+                node.inputs.size());
     for (const Input& input : node.inputs) {
       description(input.producer, input.accepts, input.lags,
                   std::string(input.type->identity->name()));

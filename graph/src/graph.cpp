@@ -35,6 +35,10 @@ void Graph::pin(NodeId node, Place place) {
   nodes_.at(node).pin = std::move(place);
 }
 
+void Graph::mark_unfit(NodeId node, Rank rank, std::string reason) {
+  nodes_.at(node).unfit[rank] = std::move(reason);
+}
+
 void Graph::make_live(NodeId first, const std::optional<Live>& live) {
   if (live && !is_source(nodes_.at(first))) {
     throw UsageError("fields cannot be a live source; give them a live stream through as_stage");

@@ -40,4 +40,12 @@ void refuse_pin(const std::string& node, const Place& place, std::span<const std
   throw Error(fmt::format("node \"{}\" {}", node, problem), {.node = node, .reason = problem});
 }
 
+void check_pin_is_fit(const Node& node, Rank rank) {
+  if (const auto found = node.unfit.find(rank); found != node.unfit.end()) {
+    throw Error(fmt::format("node \"{}\" is pinned to rank {}, but cannot run there: {}", node.name,
+                            rank, found->second),
+                {.node = node.name, .rank = rank, .reason = found->second});
+  }
+}
+
 }  // namespace tagflow::detail

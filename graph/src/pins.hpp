@@ -15,4 +15,7 @@ std::optional<Rank> find_rank(const Place& place, std::span<const std::string> h
 [[noreturn]] void refuse_pin(const std::string& node, const Place& place,
                              std::span<const std::string> hosts);
 
+/// Throws Error if `node` is pinned to a `rank` that is unfit for it.
+void check_pin_is_fit(const Node& node, Rank rank);
+
 }  // namespace tagflow::detail

@@ -1,6 +1,6 @@
 #include <tagflow/graph/placement.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/value_type.hpp>
 
@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "arrays/spreads.hpp"
+#include "barred_ranks.hpp"
 #include "pins.hpp"
 
 namespace tagflow::detail {
@@ -39,9 +40,12 @@ class Placer {
     for (const NodeId node : structure_.order) {
       follow_producer_if_light(node);
     }
+    bar_homes();
     for (const NodeId node : graph_.ids()) {
       const Group& group = group_of(node);
-      placement_.ranks.push_back(sequential_ ? group.rank.value_or(0) : group.rank);
+      placement_.ranks.push_back(sequential_ ? group.rank.value_or(fit_ranks(group).front())
+                                             : group.rank);
+      placement_.barred.push_back(group.barred);
       placement_.pinned.push_back(group.pinned);
       placement_.groups.push_back(leader_of(node));
     }
@@ -55,19 +59,26 @@ class Placer {
   struct Group {
     std::optional<Rank> rank;
     bool pinned = false;
+    RankSet barred{};
   };
+
+  std::vector<Rank> fit_ranks(const Group& group) const {
+    return ranks_but(group.barred, hosts_.size());
+  }
 
   Group group_of_one(const Node& node) const {
     if (node.pin) {
       if (const std::optional<Rank> rank = find_rank(*node.pin, hosts_)) {
-        return {.rank = rank, .pinned = true};
+        check_pin_is_fit(node, *rank);
+        return {.rank = rank, .pinned = true, .barred = ranks_unfit_for(node)};
       }
       if (!sequential_) {
         refuse_pin(node.name, *node.pin, hosts_);
       }
     }
     const bool starts_on_rank_0 = is_source(node) || is_sink(node) || is_in_system(node);
-    return {.rank = starts_on_rank_0 ? std::optional(0) : std::nullopt};
+    return {.rank = starts_on_rank_0 ? std::optional(0) : std::nullopt,
+            .barred = ranks_unfit_for(node)};
   }
 
   template <class Action>
@@ -89,24 +100,34 @@ class Placer {
 
   Group& group_of(NodeId node) { return groups_[leader_of(node)]; }
 
-  /// Returns false, and changes nothing, if the two have different ranks already.
+  /// Returns false, and changes nothing, if no rank suits both.
   bool try_to_tie(NodeId first, NodeId second) {
     Group& kept = group_of(first);
-    const Group joining = group_of(second);
-    if (kept.rank && joining.rank && kept.rank != joining.rank) {
+    const Group& joining = group_of(second);
+    Group both{.rank = kept.rank ? kept.rank : joining.rank,
+               .pinned = kept.pinned || joining.pinned,
+               .barred = united(kept.barred, joining.barred)};
+    const bool is_unfit =
+        both.rank ? both.barred.contains(*both.rank) : both.barred.size() == hosts_.size();
+    if (is_unfit || (joining.rank && both.rank != joining.rank)) {
       return false;
     }
-    kept = {.rank = kept.rank ? kept.rank : joining.rank, .pinned = kept.pinned || joining.pinned};
+    kept = std::move(both);
     leaders_[leader_of(second)] = leader_of(first);
     return true;
   }
 
   void tie(NodeId first, NodeId second, const std::string& why) {
     if (!try_to_tie(first, second)) {
-      throw Error(fmt::format(R"(node "{}" must be on rank {} and node "{}" on rank {}, but {})",
-                              graph_[first].name, group_of(first).rank.value_or(0),
-                              graph_[second].name, group_of(second).rank.value_or(0), why));
+      throw Error(fmt::format(R"(node "{}" must be on {} and node "{}" on {}, but {})",
+                              graph_[first].name, describe_ranks(group_of(first)),
+                              graph_[second].name, describe_ranks(group_of(second)), why));
     }
+  }
+
+  std::string describe_ranks(const Group& group) const {
+    const std::vector<Rank> ranks = group.rank ? std::vector{*group.rank} : fit_ranks(group);
+    return fmt::format("rank {}", fmt::join(ranks, " or "));
   }
 
   void tie_if_needed(const Input& input, NodeId consumer) {
@@ -146,14 +167,16 @@ class Placer {
   void spread_serial_groups() {
     std::vector<NodeId> unplaced;
     for (const NodeId node : graph_.ids()) {
-      if (graph_[node].kind == NodeKind::serial && !graph_[node].light && !group_of(node).rank) {
+      const bool stays = graph_[node].kind == NodeKind::serial || graph_[node].stationary;
+      if (stays && !graph_[node].light && !group_of(node).rank) {
         group_of(node).rank = 0;
         unplaced.push_back(node);
       }
     }
-    const std::size_t usable_ranks = sequential_ ? 1 : hosts_.size();
     for (std::size_t i = 0; i < unplaced.size(); ++i) {
-      group_of(unplaced[i]).rank = static_cast<Rank>(i * usable_ranks / unplaced.size());
+      Group& group = group_of(unplaced[i]);
+      const std::vector<Rank> ranks = fit_ranks(group);
+      group.rank = ranks[sequential_ ? 0 : i * ranks.size() / unplaced.size()];
     }
   }
 
@@ -161,6 +184,27 @@ class Placer {
     for (NodeId before = node; graph_[node].light && !group_of(node).rank;) {
       before = graph_[before].inputs.front().producer.node;
       group_of(node).rank = group_of(before).rank;
+    }
+    if (Group& group = group_of(node); group.rank && group.barred.contains(*group.rank)) {
+      group.rank = fit_ranks(group).front();
+    }
+  }
+
+  /// An age's home must be fit for all that follows it there. A group that would leave it no home
+  /// gets a rank of its own.
+  void bar_homes() {
+    placement_.barred_homes.resize(structure_.streams.size());
+    for (const NodeId node : graph_.ids()) {
+      Group& group = group_of(node);
+      if (group.rank || group.barred.empty()) {
+        continue;
+      }
+      RankSet& homes = placement_.barred_homes[structure_.nodes[node].input_stream];
+      if (RankSet both = united(homes, group.barred); both.size() < hosts_.size()) {
+        homes = std::move(both);
+      } else {
+        group.rank = fit_ranks(group).front();
+      }
     }
   }
 

@@ -134,6 +134,23 @@ bool Invocation::is_traced() const noexcept {
   return traced_ != nullptr && setting_.recorder->keeps_events();
 }
 
+std::shared_ptr<DeviceTrail> Invocation::device_trail() {
+  // A device keeps real time, which the simulator does not.
+  const bool is_kept = is_traced() && setting_.recorder->clock().is_real();
+  return is_kept ? setting_.recorder->devices().trail_of(node_, position_.age) : nullptr;
+}
+
+bool Invocation::is_bound_for_host(std::uint32_t output) const {
+  const Layout& layout = setting_.layout;
+  if (const Context* context = position_.context) {
+    return context->debt && context->debt->end == Outlet{node_, output};
+  }
+  return std::ranges::any_of(layout.consumers({node_, output}), [&](Port port) {
+    return is_sink(layout.graph()[port.node]) ||
+           layout.rank_of(port.node, position_.home) != layout.rank();
+  });
+}
+
 void Invocation::label(std::string_view text) {
   if (is_traced()) {
     traced_->label(text);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/graph/offloading.hpp>
+
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -41,7 +43,7 @@ class TracedCall;
 
 /// The calls that one instruction or walk makes, and the one place where kernels are called.
 /// It counts, times and traces them, and whatever they throw becomes a failure in the ledger.
-class Invocation final : public Firing {
+class Invocation final : public OffloadingFiring {
  public:
   /// `calls` is how many times it may `fire`.
   Invocation(const CallSetting& setting, NodeId node, const Position& position, std::size_t calls,
@@ -134,6 +136,8 @@ class Invocation final : public Firing {
   bool is_wanted() const noexcept override;
   bool is_traced() const noexcept override;
   void label(std::string_view text) override;
+  std::shared_ptr<DeviceTrail> device_trail() override;
+  bool is_bound_for_host(std::uint32_t output) const override;
 
  private:
   void pause(Clock::duration duration) override;

@@ -60,6 +60,7 @@ Layout::Layout(Graph graph, Cluster cluster)
     lends_ = lends_ || (loan_ends_[id] && !cluster_.timetable);
     has_live_streams_ = has_live_streams_ || node.live;
     has_races_ = has_races_ || node.budget;
+    barred_borrowers_.push_back(barred_borrowers(*graph_, placement_, id));
     plans_.push_back(plan_node(node, links(id)));
   }
   most_ages_ = std::min(cluster_.window, furthest_ahead(cluster_, join_row_));
@@ -91,6 +92,14 @@ std::size_t Layout::largest_batch_of_ages() const {
   return std::clamp<std::size_t>(most_ages_ / batches, 1, cluster_.largest_batch);
 }
 
+Rank Layout::nearest_home(StreamId stream) const {
+  Rank home = rank();
+  while (placement_.barred_homes[stream].contains(home)) {
+    home = (home + 1) % ranks();
+  }
+  return home;
+}
+
 bool Layout::is_exit(Outlet outlet) const {
   const auto stays_home = [this](Port port) { return is_at_home(port.node); };
   return is_at_home(outlet.node) && !std::ranges::all_of(consumers(outlet), stays_home);
@@ -109,6 +118,7 @@ WindowShape Layout::window_shape(StreamId stream) const {
   WindowShape shape{
       .rank = rank_of_head(stream),
       .workers = cluster_.workers,
+      .barred_homes = placement_.barred_homes[stream],
       .readers = structure_.streams[stream].readers,
       .most_ages = most_ages_,
       .most_batches = most_batches(cluster_),

@@ -66,6 +66,9 @@ class Layout {
   Rank rank_of(NodeId node, Rank home = 0) const { return placement_.ranks[node].value_or(home); }
   bool is_at_home(NodeId node) const { return !placement_.ranks[node]; }
 
+  /// This rank, or the next that can be home to the stream's ages.
+  Rank nearest_home(StreamId stream) const;
+
   /// The serial nodes that this rank owns.
   std::vector<NodeId> own_serials() const;
 
@@ -93,6 +96,9 @@ class Layout {
 
   /// Where a loan of the node's instructions ends; none if they stay here.
   const std::optional<Outlet>& loan_end(NodeId node) const { return loan_ends_[node]; }
+  bool may_borrow(Rank borrower, NodeId node) const {
+    return !barred_borrowers_[node].contains(borrower);
+  }
   /// Whether idle ranks ask for loans.
   bool lends() const noexcept { return lends_; }
 
@@ -114,6 +120,7 @@ class Layout {
   std::vector<Join> joins_;
   RowShape join_row_;
   std::vector<std::optional<Outlet>> loan_ends_;
+  std::vector<RankSet> barred_borrowers_;
   bool lends_ = false;
   bool has_live_streams_ = false;
   bool has_races_ = false;

@@ -62,7 +62,8 @@ bool Lending::is_worth_lending(const Instruction& instruction, Clock::time_point
   const Clock::duration work = record.usual_work
                                    ? *record.usual_work * static_cast<Clock::rep>(instruction.items)
                                    : first_guess;
-  return !record.cannot_be_saved && price < work + (now - record.last_loan) / patience;
+  return !record.cannot_be_saved && price < work + (now - record.last_loan) / patience &&
+         wants_.has(fit_for(instruction.node));
 }
 
 Clock::duration Lending::price_of(const Instruction& instruction) const {
@@ -109,7 +110,10 @@ void Lending::follow_plan(Effects& effects) {
 
 /// Returns whether any has been lent.
 bool Lending::offer(std::vector<Instruction> instructions, Effects& effects) {
-  const std::optional<Rank> borrower = take_borrower();
+  if (instructions.empty()) {
+    return false;
+  }
+  const std::optional<Rank> borrower = take_borrower(instructions.front().node);
   bool served = false;
   for (Instruction& instruction : instructions) {
     if (borrower && try_to_lend(instruction, *borrower, effects)) {
@@ -124,15 +128,22 @@ bool Lending::offer(std::vector<Instruction> instructions, Effects& effects) {
   return served;
 }
 
-std::optional<Rank> Lending::take_borrower() {
+Wants::Filter Lending::fit_for(NodeId node) const {
+  return [this, node](Rank borrower) { return layout_.may_borrow(borrower, node); };
+}
+
+std::optional<Rank> Lending::take_borrower(NodeId node) {
   const std::scoped_lock lock(mutex_);
-  const std::optional<Rank> borrower = wants_.take();
+  const std::optional<Rank> borrower = wants_.take(fit_for(node));
   has_borrower_ = !wants_.empty();
   return borrower;
 }
 
 bool Lending::try_to_lend(const Instruction& instruction, Rank borrower, Effects& effects) {
   const NodeId node = instruction.node;
+  if (!layout_.may_borrow(borrower, node)) {
+    return false;
+  }
   Context* context = instruction.position.context;
   // A loan that has not been begun is passed on whole, so that its result does not come this way.
   const bool passes_on = context != nullptr && context->debt && !context->debt->started &&

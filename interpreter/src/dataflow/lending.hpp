@@ -25,7 +25,7 @@ class Lending {
 
   bool is_worth_lending(const Instruction& instruction, Clock::time_point now);
 
-  /// Sends all of them to the rank that has waited longest.
+  /// Sends all of them to the rank that has waited longest, of those that are fit for the first.
   void lend(std::vector<Instruction> instructions, Effects& effects);
 
   /// The instructions that wait for their turn at an exclusive node are a surplus that no pool
@@ -56,7 +56,8 @@ class Lending {
 
   Clock::duration price_of(const Instruction& instruction) const;
   bool offer(std::vector<Instruction> instructions, Effects& effects);
-  std::optional<Rank> take_borrower();
+  Wants::Filter fit_for(NodeId node) const;
+  std::optional<Rank> take_borrower(NodeId node);
   bool try_to_lend(const Instruction& instruction, Rank borrower, Effects& effects);
 
   const Layout& layout_;

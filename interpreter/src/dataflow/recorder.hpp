@@ -6,6 +6,7 @@
 
 #include "dataflow/layout.hpp"
 #include "protocol/messages.hpp"
+#include "trace/device_log.hpp"
 #include "trace/firing_log.hpp"
 #include "trace/trace_clock.hpp"
 #include "trace/trace_file.hpp"
@@ -27,6 +28,9 @@ struct TraceSetting {
 class Recorder {
  public:
   Recorder(const Layout& layout, const TraceSetting& setting);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() { devices_->close(); }
 
   TraceClock& clock() const noexcept { return clock_; }
   bool keeps_events() const noexcept { return keeps_events_; }
@@ -36,6 +40,7 @@ class Recorder {
 
   FiringLog& log_of(int thread) { return *logs_[static_cast<std::size_t>(thread)]; }
   TrafficLog& traffic() noexcept { return traffic_; }
+  DeviceLog& devices() noexcept { return *devices_; }
 
   /// The events since the last call.
   std::vector<TraceBlock> collect();
@@ -53,6 +58,7 @@ class Recorder {
   /// By thread.
   std::vector<std::unique_ptr<FiringLog>> logs_;
   TrafficLog traffic_;
+  std::shared_ptr<DeviceLog> devices_ = std::make_shared<DeviceLog>(traffic_);
 };
 
 }  // namespace tagflow::detail

@@ -28,7 +28,8 @@ RunningKernels::Waiting::~Waiting() {
 }
 
 void RunningKernels::count_wait(NodeId node, int change) {
-  if (layout_.is_at_home(node)) {
+  // A device does one thing at a time, so more ages would only queue up for it.
+  if (layout_.is_at_home(node) && !layout_.graph()[node].offloads) {
     waits_[layout_.links(node).input_stream].count += change;
   }
 }

@@ -4,13 +4,14 @@
 
 namespace tagflow::detail {
 
-Homes::Homes(Rank own_rank, const std::vector<int>& workers) : own_rank_(own_rank) {
-  for (const int count : workers) {
-    accounts_.push_back({.workers = count});
-    capacity_ += static_cast<std::size_t>(home_credits(count));
+Homes::Homes(Rank own_rank, const std::vector<int>& workers, const RankSet& barred)
+    : own_rank_(own_rank) {
+  for (Rank rank = 0; const int count : workers) {
+    accounts_.push_back({.workers = count, .is_barred = barred.contains(rank++)});
+    capacity_ += accounts_.back().is_barred ? 0 : static_cast<std::size_t>(home_credits(count));
   }
   for (Rank rank = 0; rank < std::ssize(workers); ++rank) {
-    if (rank != own_rank) {
+    if (rank != own_rank && !barred.contains(rank)) {
       others_.insert(standing(rank));
     }
   }
@@ -30,6 +31,9 @@ std::optional<Rank> Homes::best(bool under_way) const {
 
 Rank Homes::least_loaded() const {
   const Account& own = accounts_[static_cast<std::size_t>(own_rank_)];
+  if (own.is_barred) {
+    return best_other();
+  }
   const bool takes_last_worker = own.owed - own.waiting + 1 >= own.workers;
   const double own_time = (load_of(own) + (takes_last_worker ? 1.5 : 1)) / own.speed;
   return others_.empty() || own_time <= std::get<double>(*others_.begin()) ? own_rank_
@@ -47,7 +51,7 @@ bool Homes::other_has_credit() const {
 template <class Change>
 void Homes::update(Rank rank, Change change) {
   Account& account = accounts_.at(static_cast<std::size_t>(rank));
-  if (rank == own_rank_) {
+  if (rank == own_rank_ || account.is_barred) {
     change(account);
     return;
   }
@@ -97,7 +101,7 @@ double Homes::load_of(const Account& account) {
 }
 
 bool Homes::is_full(const Account& account) {
-  return account.owed >= account.credits + account.waiting;
+  return account.is_barred || account.owed >= account.credits + account.waiting;
 }
 
 Homes::Standing Homes::standing(Rank rank) const {

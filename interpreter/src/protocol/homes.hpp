@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/graph/placement.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,7 +23,8 @@ constexpr int home_credits(int workers) {
 /// Each step takes logarithmic time in the ranks. Not thread-safe.
 class Homes {
  public:
-  Homes(Rank own_rank, const std::vector<int>& workers);
+  /// Some rank must not be `barred`.
+  Homes(Rank own_rank, const std::vector<int>& workers, const RankSet& barred);
 
   /// Of the ranks with credit, the one with the least work for each worker. The head's own rank
   /// wins a tie, since its ages cross no wire. But it can have a batch at any time, so one that
@@ -56,6 +59,7 @@ class Homes {
     double speed = 1;
     /// Whether the last batch that it got used up its credit.
     bool was_filled = false;
+    bool is_barred = false;
   };
 
   /// Whether a rank is full, the time in which it would do a batch, and how far it comes after the

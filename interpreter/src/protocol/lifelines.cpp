@@ -29,12 +29,17 @@ void Wants::add(Rank borrower) {
   }
 }
 
-std::optional<Rank> Wants::take() {
-  if (borrowers_.empty()) {
+bool Wants::has(const Filter& is_fit) const {
+  return std::ranges::any_of(borrowers_, is_fit);
+}
+
+std::optional<Rank> Wants::take(const Filter& is_fit) {
+  const auto oldest = std::ranges::find_if(borrowers_, is_fit);
+  if (oldest == borrowers_.end()) {
     return std::nullopt;
   }
-  const Rank borrower = borrowers_.front();
-  borrowers_.pop_front();
+  const Rank borrower = *oldest;
+  borrowers_.erase(oldest);
   return borrower;
 }
 

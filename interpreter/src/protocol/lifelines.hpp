@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -32,8 +33,11 @@ class Wants {
   void add(Rank borrower);
   bool empty() const noexcept { return borrowers_.empty(); }
 
-  /// Removes the oldest.
-  std::optional<Rank> take();
+  using Filter = std::function<bool(Rank)>;
+
+  bool has(const Filter& is_fit) const;
+  /// Removes the oldest that is fit.
+  std::optional<Rank> take(const Filter& is_fit);
 
  private:
   std::deque<Rank> borrowers_;

@@ -25,7 +25,7 @@ std::size_t spare_bytes_for(const std::vector<int>& workers) {
 
 Window::Window(WindowShape shape)
     : shape_(std::move(shape)),
-      homes_(shape_.rank, shape_.workers),
+      homes_(shape_.rank, shape_.workers, shape_.barred_homes),
       spare_bytes_(spare_bytes_for(shape_.workers)),
       readings_(shape_.readers.size()) {}
 
@@ -74,7 +74,9 @@ bool Window::others_want_work() const {
 }
 
 Rank Window::open(std::size_t ages, std::uint64_t bytes) {
-  return open_at(best_home().value_or(shape_.rank), ages, bytes);
+  const Rank last_resort =
+      shape_.barred_homes.contains(shape_.rank) ? homes_.least_loaded() : shape_.rank;
+  return open_at(best_home().value_or(last_resort), ages, bytes);
 }
 
 Rank Window::open_live(std::uint64_t bytes) {

@@ -20,6 +20,7 @@ struct WindowShape {
   Rank rank = 0;
   /// The workers of every rank.
   std::vector<int> workers{};
+  RankSet barred_homes{};
   std::vector<Port> readers{};
   /// The stream's serial nodes, its head and readers included.
   std::size_t serial_nodes = 0;

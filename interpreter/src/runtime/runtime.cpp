@@ -6,6 +6,7 @@
 
 #include "runtime/live_engine.hpp"
 #include "runtime/shared_values.hpp"
+#include "runtime/survey.hpp"
 #include "transport/launcher.hpp"
 #include "workers/kernel_thread.hpp"
 
@@ -47,7 +48,13 @@ int Runtime::workers() const noexcept {
 Run Runtime::start_graph(detail::Graph graph) {
   refuse_inside_kernel("start");
   detail::deliver_shared_values(*engine_);
+  detail::survey_ranks(*engine_, graph);
   return Run(engine_->start(std::move(graph), detail::Author::user));
+}
+
+detail::Engine& detail::RuntimeAccess::engine(Runtime& runtime) {
+  refuse_inside_kernel("start");
+  return *runtime.engine_;
 }
 
 Run::Run(std::shared_ptr<detail::RunTicket> ticket) noexcept : ticket_(std::move(ticket)) {}

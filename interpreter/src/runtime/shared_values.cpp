@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/library_run.hpp"
+
 namespace tagflow::detail {
 namespace {
 
@@ -74,15 +76,6 @@ Graph build_delivery(const Cells& cells, Rank ranks) {
   return graph;
 }
 
-void run_delivery(Engine& engine, const Cells& cells) {
-  const auto ranks = static_cast<Rank>(engine.cluster().workers.size());
-  const auto ticket = engine.start(build_delivery(cells, ranks), Author::library);
-  ticket->wait();
-  if (ticket->report().cancelled) {
-    throw CancelledError();
-  }
-}
-
 }  // namespace
 
 void await_delivery(const std::shared_ptr<SharedCell>& cell) {
@@ -95,7 +88,8 @@ void deliver_shared_values(Engine& engine) {
     return;
   }
   try {
-    run_delivery(engine, cells);
+    const auto ranks = static_cast<Rank>(engine.cluster().workers.size());
+    run_for_library(engine, build_delivery(cells, ranks));
   } catch (const Error& error) {
     // The value that is to blame is given up, so that it does not fail every later run too.
     for (std::size_t number = 0; number < cells.size(); ++number) {

@@ -53,6 +53,7 @@ enum class EventKind : std::uint8_t {
   transfer = 4,
   credit_wait = 5,
   incident = 6,
+  device_work = 7,
 };
 
 // The bits of a firing's first byte.

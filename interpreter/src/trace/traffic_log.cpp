@@ -44,6 +44,26 @@ void TrafficLog::add_incident(IncidentKind kind, NodeId node, Age age, TraceTime
   add_period(EventKind::incident, static_cast<std::uint8_t>(kind), node, age, start, end);
 }
 
+void TrafficLog::add_device_work(NodeId node, Age age, const DeviceWork& work) {
+  constexpr std::size_t longest_name = 256;
+  const std::scoped_lock lock(mutex_);
+  if (!journal_.make_room((8 * longest_varint) + (2 * longest_name))) {
+    return;
+  }
+  const std::chrono::nanoseconds since_start = Clock::now() - work.start;
+  const TraceTime start = now() - since_start.count();
+  VarintWriter writer = journal_.writer();
+  writer.byte(EventKind::device_work);
+  writer.byte(work.action);
+  writer.number(node);
+  writer.number(age);
+  write_period(writer, start, start + std::chrono::nanoseconds(work.end - work.start).count());
+  writer.number(work.amount);
+  writer.text(work.device.substr(0, longest_name));
+  writer.text(work.subject.substr(0, longest_name));
+  journal_.commit(writer);
+}
+
 void TrafficLog::add_period(EventKind event, std::uint8_t kind, NodeId node, Age age,
                             TraceTime start, TraceTime end) {
   const std::scoped_lock lock(mutex_);

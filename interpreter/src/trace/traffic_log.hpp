@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tagflow/graph/node.hpp>
+#include <tagflow/graph/offloading.hpp>
 #include <tagflow/graph/tag.hpp>
 
 #include <cstdint>
@@ -24,8 +25,8 @@ struct LoggedTransfer {
   std::span<const Stamp> makers{};
 };
 
-/// The events of a rank that belong to no one thread: what arrives, waits for credit, and
-/// incidents. Thread-safe.
+/// The events of a rank that belong to no one thread: what arrives, waits for credit,
+/// incidents, and the work of devices. Thread-safe.
 class TrafficLog {
  public:
   TrafficLog(LaneNumber lane, const TraceClock& clock, PageBudget budget)
@@ -38,6 +39,7 @@ class TrafficLog {
   void add_credit_wait(NodeId head, Shortage shortage, Age age, TraceTime start);
 
   void add_incident(IncidentKind kind, NodeId node, Age age, TraceTime start, TraceTime end);
+  void add_device_work(NodeId node, Age age, const DeviceWork& work);
 
   Journal& journal() noexcept { return journal_; }
 

@@ -24,6 +24,7 @@ class Graph {
   void connect(Outlet producer, Port port);
 
   void pin(NodeId node, Place place);
+  void mark_unfit(NodeId node, Rank rank, std::string reason);
   // These two mark the sources from the node `first` on. One that is marked already stays as it is.
   void make_live(NodeId first, const std::optional<Live>& live);
   void put_in_group(NodeId first, const Group& group);

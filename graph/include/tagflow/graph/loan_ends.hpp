@@ -13,4 +13,7 @@ namespace tagflow::detail {
 std::vector<std::optional<Outlet>> find_loan_ends(const Graph& graph, const Structure& structure,
                                                   const Placement& placement);
 
+/// The ranks that are unfit for some of the work in a loan of this node's instructions.
+RankSet barred_borrowers(const Graph& graph, const Placement& placement, NodeId node);
+
 }  // namespace tagflow::detail

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,7 @@
 
 namespace tagflow::detail {
 
+class Requirement;
 struct ArrayShape;
 struct SweepShape;
 struct ValueType;
@@ -128,9 +130,19 @@ struct Node {
   /// A rank fires only one of its instructions at a time, in any order.
   bool exclusive = false;
 
+  /// Null if any rank can fire it.
+  std::shared_ptr<Requirement> requirement{};
+  /// The ranks that have failed to meet that, with their reasons.
+  std::map<Rank, std::string> unfit{};
+  /// It waits for a device, on which its inputs and results may lie.
+  bool offloads = false;
+  /// For a concurrent node: it is given one rank, as a serial node is.
+  bool stationary = false;
+
   // For a serial node.
   Numbering numbering = Numbering::kept;
-  /// It does too little to be worth a rank of its own, and stays with its producer.
+  /// It does too little to be worth a rank of its own, and stays with its producer. A stationary
+  /// node may be light too.
   bool light = false;
   /// One input may expand without end, so a cancellation stops it like a source.
   bool lazy = false;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ enum class Spread : std::uint8_t {
   by_index,
 };
 
+using RankSet = std::set<Rank>;
+
 struct Placement {
   /// Where each node fires, by NodeId. None means on the home of each age.
   std::vector<std::optional<Rank>> ranks;
@@ -27,6 +30,10 @@ struct Placement {
   std::vector<bool> pinned;
   /// By NodeId: a node that stands for all that share this one's rank by need.
   std::vector<NodeId> groups;
+  /// By NodeId: the ranks that are unfit for some node of its group.
+  std::vector<RankSet> barred;
+  /// By StreamId: the ranks that cannot be home to its ages.
+  std::vector<RankSet> barred_homes;
   /// By NodeId.
   std::vector<Spread> spreads;
   /// One for each unsendable type that kept nodes together.
@@ -38,7 +45,8 @@ struct Placement {
 /// Sources and sinks go to rank 0, other serial nodes are spread in stream order, and the rest
 /// follow their age. The nodes of one context or choice stay together, as do the two ends of an
 /// unsendable edge, and where pins allow it, a cycle over ages. A sequential run moves nothing off
-/// rank 0 that is not pinned. Throws Error on a pin that cannot be kept.
+/// rank 0 that is not pinned and can fire there. No node goes to a rank that is unfit for it.
+/// Throws Error on a pin that cannot be kept.
 Placement place(const Graph& graph, const Structure& structure, std::span<const std::string> hosts,
                 bool sequential);
 

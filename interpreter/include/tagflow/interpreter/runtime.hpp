@@ -11,6 +11,8 @@
 
 namespace tagflow {
 
+class Runtime;
+
 namespace detail {
 
 class Engine;
@@ -22,6 +24,12 @@ struct Connector;
 
 template <class T>
 concept Communicator = requires(T communicator) { Connector<T>::connect(communicator); };
+
+/// The library's own way into a Runtime.
+struct RuntimeAccess {
+  /// For starting runs. Throws Error inside a kernel.
+  static Engine& engine(Runtime& runtime);
+};
 
 }  // namespace detail
 
@@ -88,6 +96,8 @@ class Runtime {
   }
 
  private:
+  friend detail::RuntimeAccess;
+
   Runtime(std::shared_ptr<detail::Transport> transport, const Options& options);
 
   Run start_graph(detail::Graph graph);

@@ -62,9 +62,9 @@ void Sweeper::begin(NodeId node, FiringHost& host, Effects& effects) {
 
 void Sweeper::give(Value item, Effects& effects) {
   const NodeId outlet = plan_.links().outlet;
+  const Rank home = setting_.layout.nearest_home(plan_.links().stream);
   router_.emit({outlet, static_cast<std::uint32_t>(plan_.sweep(outlet).stores.size())},
-               {{.age = items_given_++, .home = setting_.layout.rank()}, only(std::move(item))},
-               effects);
+               {{.age = items_given_++, .home = home}, only(std::move(item))}, effects);
 }
 
 }  // namespace tagflow::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <tagflow/graph/placement.hpp>
+
+#include <vector>
+
+namespace tagflow::detail {
+
+/// Where a device has work to do, seen from one node.
+struct OffloadedWork {
+  bool lies_before = false;
+  /// At the node, or for a scatter or a choice, in the contexts that it belongs with.
+  bool lies_within = false;
+  bool lies_after = false;
+};
+
+/// By NodeId.
+std::vector<OffloadedWork> find_offloaded_work(const Graph& graph, const Structure& structure,
+                                               const Placement& placement);
+
+}  // namespace tagflow::detail
