@@ -30,6 +30,7 @@ include(tools/cmake/targets.cmake)
 add_subdirectory(graph)
 add_subdirectory(interpreter)
 add_subdirectory(skeletons)
+add_subdirectory(skeletons/opencl)
 add_subdirectory(apps)
 # Another project builds these only if it has a program in the kernel language.
 add_subdirectory(tools/trace)

@@ -8,6 +8,7 @@
     libboost-context-dev libboost-fiber-dev libcereal-dev libfmt-dev libopenmpi-dev openmpi-bin
     libavcodec-dev libavformat-dev libswscale-dev libexif-dev libjpeg62-turbo-dev
     libcli11-dev libhwy-dev libsndfile1-dev graphviz nlohmann-json3-dev
+    libtomlplusplus-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
   )
   test_packages=(
     bsdutils ccache doctest-dev ffmpeg git iproute2 libopencv-calib3d-dev libtbb-dev time

@@ -1,0 +1,133 @@
+#pragma once
+
+// How the typed items of a stream become a flow-model's arrays, and the reverse.
+
+#include <tagflow/graph/value_type.hpp>
+#include <tagflow/skeletons/opencl/device_array.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace tagflow::opencl::detail {
+
+using tagflow::detail::Value;
+using tagflow::detail::ValueType;
+
+using Arrays = std::vector<AnyArray>;
+
+/// What the types tell of the arrays in an item: nothing, or their number and perhaps their types.
+using Signature = std::optional<std::vector<std::optional<ElementType>>>;
+
+/// For each type that stands for one array. `token` holds the `part`, and keeps it alive.
+template <class Part>
+struct ArrayPart;
+
+template <Element T>
+struct ArrayPart<DeviceArray<T>> {
+  static constexpr std::optional<ElementType> type = element_type_of<T>;
+  static AnyArray array(const DeviceArray<T>& part, const Value& /*token*/) {
+    return part.untyped();
+  }
+};
+
+template <>
+struct ArrayPart<AnyArray> {
+  static constexpr std::optional<ElementType> type{};
+  static AnyArray array(const AnyArray& part, const Value& /*token*/) { return part; }
+};
+
+template <Element T>
+struct ArrayPart<std::vector<T>> {
+  static constexpr std::optional<ElementType> type = element_type_of<T>;
+  static AnyArray array(const std::vector<T>& part, const Value& token) {
+    const auto owner = std::make_shared<Value>(token.share());
+    return {
+        element_type_of<T>, {part.size()}, Buffer::adopt(std::as_bytes(std::span(part)), owner)};
+  }
+};
+
+template <class Part>
+concept OneArray = requires { ArrayPart<Part>::type; };
+
+/// For each type of item that a flow-model can take.
+template <class Item>
+struct ArraysOf;
+
+template <OneArray Item>
+struct ArraysOf<Item> {
+  static Signature signature() { return std::vector{ArrayPart<Item>::type}; }
+  static Arrays arrays(const Value& token) {
+    return {ArrayPart<Item>::array(token.read<Item>(), token)};
+  }
+};
+
+template <template <class...> class Template, OneArray... Parts>
+  requires tagflow::detail::InstanceOf<Template<Parts...>, std::pair, std::tuple>
+struct ArraysOf<Template<Parts...>> {
+  static Signature signature() {
+    return std::vector<std::optional<ElementType>>{ArrayPart<Parts>::type...};
+  }
+  static Arrays arrays(const Value& token) {
+    const auto list = [&token](const Parts&... parts) {
+      return Arrays{ArrayPart<Parts>::array(parts, token)...};
+    };
+    return std::apply(list, token.read<Template<Parts...>>());
+  }
+};
+
+template <>
+struct ArraysOf<Arrays> {
+  static Signature signature() { return std::nullopt; }
+  static Arrays arrays(const Value& token) { return token.read<Arrays>(); }
+};
+
+template <class Item>
+concept HoldsArrays = requires { ArraysOf<Item>::signature(); };
+
+/// The item that arrays of these elements make.
+template <Element... Outs>
+auto item_of(Arrays arrays) {
+  if constexpr (sizeof...(Outs) == 0) {
+    return arrays;
+  } else if constexpr (sizeof...(Outs) == 1) {
+    return (DeviceArray<Outs>(std::move(arrays.front())), ...);
+  } else {
+    const auto typed = [&arrays]<std::size_t... numbers>(std::index_sequence<numbers...>) {
+      return std::tuple{DeviceArray<Outs>(std::move(arrays[numbers]))...};
+    };
+    return typed(std::index_sequence_for<Outs...>());
+  }
+}
+
+template <Element... Outs>
+using ItemOf = decltype(item_of<Outs...>({}));
+
+/// Both ends of a flow-model or a meta-pipeline, with their types erased.
+struct Boundary {
+  const ValueType* taken = nullptr;
+  Signature inputs;
+  Arrays (*unpack)(const Value& token) = nullptr;
+
+  const ValueType* given = nullptr;
+  Signature outputs;
+  Value (*pack)(Arrays arrays) = nullptr;
+};
+
+template <HoldsArrays In, Element... Outs>
+Boundary boundary_of() {
+  using Types = Signature::value_type;
+  return {.taken = &tagflow::detail::value_type_of<In>,
+          .inputs = ArraysOf<In>::signature(),
+          .unpack = &ArraysOf<In>::arrays,
+          .given = &tagflow::detail::value_type_of<ItemOf<Outs...>>,
+          .outputs = sizeof...(Outs) > 0 ? Signature(Types{element_type_of<Outs>...}) : Signature(),
+          .pack = [](Arrays arrays) { return Value::of(item_of<Outs...>(std::move(arrays))); }};
+}
+
+}  // namespace tagflow::opencl::detail
