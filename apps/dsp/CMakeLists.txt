@@ -8,10 +8,9 @@ if(NOT TARGET tagflow_file_flags OR NOT TARGET tagflow_dsp_graphs
   return()
 endif()
 
-tagflow_add_app(
-  tagflow-dsp
-  arguments.cpp
-  commands.cpp
+# The readers and writers, which tagflow-flow shares.
+add_library(
+  tagflow_dsp_files STATIC
   files/byte_input.cpp
   files/kinds.cpp
   files/pictures.cpp
@@ -22,9 +21,10 @@ tagflow_add_app(
   files/sound_reader.cpp
   files/sound_writer.cpp
   files/source.cpp
-  files/text.cpp
-  main.cpp
-  plane_run.cpp
-  signal_run.cpp)
-target_link_libraries(tagflow-dsp PRIVATE tagflow_dsp_graphs tagflow_file_flags fmt::fmt
-                                          PkgConfig::TAGFLOW_SNDFILE)
+  files/text.cpp)
+tagflow_set_compile_options(tagflow_dsp_files)
+target_link_libraries(tagflow_dsp_files PUBLIC tagflow_file_flags PkgConfig::TAGFLOW_SNDFILE
+                      PRIVATE fmt::fmt)
+
+tagflow_add_app(tagflow-dsp arguments.cpp commands.cpp main.cpp plane_run.cpp signal_run.cpp)
+target_link_libraries(tagflow-dsp PRIVATE tagflow_dsp_files tagflow_dsp_graphs fmt::fmt)

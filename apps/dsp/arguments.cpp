@@ -1,15 +1,12 @@
 #include "dsp/arguments.hpp"
 
-#include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
-#include <bit>
-#include <charconv>
 #include <map>
 #include <string>
 
 #include "dsp/commands.hpp"
-#include "flags/checks.hpp"
+#include "flags/commands.hpp"
 
 namespace tagflow::dsp {
 namespace {
@@ -24,23 +21,11 @@ constexpr int largest_dct = 64;
 constexpr int highest_rate = 250'000'000;
 constexpr int longest_side = 1 << 20;
 
-/// In decimal only, since CLI11 would take 010 for 8.
-CLI::Validator whole_number(int least, int most, bool is_power_of_two = false) {
-  const std::string range = fmt::format("from {} to {}", least, most);
-  const auto check = [=](std::string& text) -> std::string {
-    int value = 0;
-    const char* end = text.data() + text.size();
-    const bool fits = std::from_chars(text.data(), end, value).ptr == end && value >= least &&
-                      value <= most &&
-                      (!is_power_of_two || std::has_single_bit(static_cast<unsigned>(value)));
-    if (!fits) {
-      return fmt::format("must be a {} {}, not {}",
-                         is_power_of_two ? "power of two" : "whole number", range, text);
-    }
-    text = std::to_string(value);
-    return "";
-  };
-  return {check, range};
+void choose(decltype(Arguments::command) run, Arguments& arguments) {
+  arguments.command = run;
+  for (NamedFile* file : {&arguments.input, &arguments.output}) {
+    file->kind = file->kind ? file->kind : kind_by_name(file->path);
+  }
 }
 
 /// Declares one command's arguments, a call for each.
@@ -48,16 +33,9 @@ class CommandFlags {
  public:
   CommandFlags(CLI::App& program, const char* name, const char* summary,
                decltype(Arguments::command) run, Arguments& arguments)
-      : command_(*program.add_subcommand(name, summary)), arguments_(arguments) {
-    command_.fallthrough();
-    command_.footer("The runtime's flags apply too; see " + program.get_name() + " --help.");
-    command_.callback([&arguments, run] {
-      arguments.command = run;
-      for (NamedFile* file : {&arguments.input, &arguments.output}) {
-        file->kind = file->kind ? file->kind : kind_by_name(file->path);
-      }
-    });
-  }
+      : command_(flags::add_command(program, name, summary,
+                                    [&arguments, run] { choose(run, arguments); })),
+        arguments_(arguments) {}
 
   CommandFlags& files(const char* input, const char* output) {
     const auto has_a_name = [](const std::string& name) {
@@ -90,12 +68,12 @@ class CommandFlags {
   }
 
   CommandFlags& number(const char* flag, int& value, const char* summary, int least, int most) {
-    command_.add_option(flag, value, summary)->transform(whole_number(least, most));
+    flags::add_whole_number(command_, flag, value, summary, {least, most});
     return *this;
   }
 
   CommandFlags& power_of_two(const char* flag, int& value, const char* summary, int most) {
-    command_.add_option(flag, value, summary)->transform(whole_number(2, most, true));
+    flags::add_whole_number(command_, flag, value, summary, {2, most, true});
     return *this;
   }
 
@@ -131,7 +109,6 @@ void declare_arguments(CLI::App& program, Arguments& arguments) {
   const auto declare = [&](const char* name, auto run, const char* summary) {
     return CommandFlags(program, name, summary, run, arguments);
   };
-  program.require_subcommand(1);
   declare("fmradio", run_fm_radio, "Demodulate FM and equalise it; five samples give one")
       .number("--bands", arguments.bands, "Of the equaliser [10]", 1, most_bands)
       .number("--taps", arguments.taps, "Of each filter [64]", 2, most_taps)

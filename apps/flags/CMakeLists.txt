@@ -4,12 +4,12 @@ if(NOT CLI11_FOUND)
   return()
 endif()
 
-add_library(tagflow_flags STATIC run_app.cpp)
+add_library(tagflow_flags STATIC commands.cpp run_app.cpp)
 tagflow_set_compile_options(tagflow_flags)
 set_target_properties(tagflow_flags PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(tagflow_flags PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(tagflow_flags PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow)
+target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow PRIVATE fmt::fmt)
 
 # For the programs whose files are pictures and videos.
 if(TARGET tagflow::media)

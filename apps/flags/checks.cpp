@@ -24,14 +24,15 @@ bool is_same_file(const std::filesystem::path& left, const std::filesystem::path
   return std::filesystem::equivalent(left, right, either_is_missing);
 }
 
+}  // namespace
+
 bool has_video_name(const std::filesystem::path& name) {
-  constexpr std::array extensions{".avi", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm", ".y4m"};
+  constexpr std::array extensions{".264", ".avi", ".h264", ".m4v",  ".mjpeg", ".mkv",
+                                  ".mov", ".mp4", ".mpg",  ".webm", ".y4m"};
   return std::ranges::any_of(extensions, [&name](const char* extension) {
     return ::strcasecmp(name.extension().c_str(), extension) == 0;
   });
 }
-
-}  // namespace
 
 Check between(double least, double most) {
   return [least, most](const std::string& text) {

@@ -8,6 +8,9 @@
 
 namespace tagflow::flags {
 
+/// Whether it ends as videos commonly do, in any case.
+bool has_video_name(const std::filesystem::path& name);
+
 /// For CLI11: returns the complaint about a word, which is empty if there is none.
 using Check = std::function<std::string(const std::string&)>;
 

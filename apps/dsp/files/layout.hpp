@@ -4,7 +4,8 @@ namespace tagflow::dsp {
 
 /// What the numbers on one side of a graph stand for.
 struct Layout {
-  /// How many belong to one instant of a sound, or to one pixel.
+  /// How many belong to one instant of a sound, or to one pixel. With 0, a sound that is read
+  /// keeps its own.
   int channels = 1;
   /// A picture is cut into squares of this side, which come row by row, as do their pixels.
   int tile = 1;
@@ -18,6 +19,8 @@ struct Dimensions {
   int rate = 0;
   int width = 0;
   int height = 0;
+  /// Those of the sound in the file.
+  int channels = 0;
 };
 
 }  // namespace tagflow::dsp

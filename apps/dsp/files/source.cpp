@@ -4,29 +4,17 @@
 #include <tagflow/graph/error.hpp>
 #include <tagflow/media/raster.hpp>
 
-#include <concepts>
 #include <span>
 #include <stdexcept>
 #include <utility>
 
 #include "dsp/files/pictures.hpp"
+#include "dsp/files/reading.hpp"
 #include "dsp/files/sound_reader.hpp"
 #include "dsp/files/text.hpp"
 
 namespace tagflow::dsp {
 namespace {
-
-/// Calls `action`, and says which file any failure is about.
-auto reading(const std::filesystem::path& path, const std::invocable auto& action) {
-  try {
-    return action();
-  } catch (const CancelledError&) {
-    throw;
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(
-        fmt::format("cannot read {}: {}", detail::input_name(path), error.what()));
-  }
-}
 
 FileKind sniff(ByteInput& input) {
   std::string start(signature_size, '\0');
@@ -96,6 +84,8 @@ void NumberSource::open_as_sound(ByteInput& input, int channels) {
   OpenSound sound = open_sound(input);
   const SF_INFO& info = sound.decoder->info();
   facts_.dimensions.rate = info.samplerate;
+  facts_.dimensions.channels = info.channels;
+  channels = channels == 0 ? info.channels : channels;
   // One signal, real or complex, can be made of any sound. Several cannot.
   if (info.channels != channels && channels > 2) {
     throw std::runtime_error(

@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+#include <tagflow/graph/error.hpp>
+#include <tagflow/skeletons/modules/opencl.hpp>
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <stdexcept>
+
+#include "dsp/files/kinds.hpp"
+#include "flow/commands/commands.hpp"
+#include "flow/files/number_input.hpp"
+#include "flow/files/picture_input.hpp"
+#include "flow/job.hpp"
+
+namespace tagflow::flow_app {
+namespace {
+
+constexpr std::size_t usual_item = std::size_t{1} << 20;
+
+/// An entrance or an exit, with its file.
+struct PortFile {
+  std::string name;
+  ElementType type;
+  NamedFile file;
+};
+
+void check_type(const PortFile& port) {
+  const std::optional<ElementType> named = element_type_by_name(port.file.path);
+  const bool is_whole = port.type != ElementType::float32 && port.type != ElementType::float64;
+  const bool is_sound = port.file.kind == FileKind::sound;
+  if (named.value_or(port.type) != port.type || (is_sound && is_whole)) {
+    throw UsageError(fmt::format(R"(port "{}" holds {}, but "{}" is a file of {})", port.name,
+                                 to_string(port.type), port.file.path.string(),
+                                 to_string(named.value_or(ElementType::float32))));
+  }
+}
+
+std::vector<PortFile> with_files(const std::vector<std::string>& names,
+                                 const std::vector<ElementType>& types,
+                                 std::span<const std::filesystem::path> paths,
+                                 std::optional<FileKind> kind) {
+  std::vector<PortFile> ports;
+  for (std::size_t port = 0; port < names.size(); ++port) {
+    ports.push_back({names[port], types[port], named_file(paths[port], kind)});
+    check_type(ports.back());
+  }
+  return ports;
+}
+
+void check_file_count(const opencl::MetaPipeline& pipeline, std::size_t count) {
+  const std::size_t wanted = pipeline.entrances.size() + pipeline.exits.size();
+  if (count != wanted) {
+    throw UsageError(fmt::format(R"("{}" needs {} files, not {}: first for {}, and then for {})",
+                                 pipeline.name, wanted, count, fmt::join(pipeline.entrances, ", "),
+                                 fmt::join(pipeline.exits, ", ")));
+  }
+}
+
+void check_flags(const Arguments& arguments, const std::vector<PortFile>& entrances) {
+  const auto has_pixels = [](const PortFile& port) { return holds_pixels(port.file); };
+  if (!arguments.item_extents.empty() && std::ranges::all_of(entrances, has_pixels)) {
+    throw UsageError("--size is for numbers; each picture is an item of its own size");
+  }
+  if (arguments.is_grey && std::ranges::none_of(entrances, has_pixels)) {
+    throw UsageError("--grey is for pictures and videos; add --from video if IN is one");
+  }
+}
+
+ArrayInput open_numbers(const PortFile& port, std::vector<std::size_t> extents, InputFacts& facts,
+                        const std::stop_token& stop) {
+  const auto input = std::make_shared<NumberInput>(port.file, port.type, facts, stop);
+  if (const std::size_t columns = input->columns(); extents.empty()) {
+    extents = columns == 1 ? std::vector{usual_item}
+                           : std::vector{columns, std::max<std::size_t>(usual_item / columns, 1)};
+  }
+  return {[input, extents](Firing& firing) { return input->take(extents, firing); }};
+}
+
+/// A kernel that takes two arrays would read past the end of the shorter.
+ItemReader of_equal_lengths(ItemReader next) {
+  return [next = std::move(next)](Firing& firing) {
+    std::optional<Arrays> item = next(firing);
+    for (const AnyArray& array : item.value_or(Arrays())) {
+      if (item && array.shape() != item->front().shape()) {
+        throw std::runtime_error(
+            fmt::format("the inputs must have one size, but one gives {} and another {}",
+                        to_string(item->front().shape()), to_string(array.shape())));
+      }
+    }
+    return item;
+  };
+}
+
+ItemReader open_entrances(const Arguments& arguments, const std::vector<PortFile>& entrances,
+                          InputFacts& facts, const std::stop_token& stop) {
+  std::vector<NamedFile> pixel_files;
+  for (const PortFile& port : entrances) {
+    if (holds_pixels(port.file)) {
+      pixel_files.push_back(port.file);
+    }
+  }
+  const std::vector pictures =
+      open_pictures(pixel_files, arguments.is_grey ? Planes::grey : Planes::colour, facts, stop);
+  std::vector<ArrayInput> inputs;
+  inputs.reserve(entrances.size());
+  for (auto picture = pictures.begin(); const PortFile& port : entrances) {
+    inputs.push_back(holds_pixels(port.file)
+                         ? converting(*picture++, port.type)
+                         : open_numbers(port, arguments.item_extents, facts, stop));
+  }
+  return of_equal_lengths(in_step(std::move(inputs), facts));
+}
+
+std::vector<Output> outputs_for(const std::vector<PortFile>& exits) {
+  std::vector<Output> outputs;
+  for (const PortFile& port : exits) {
+    // The description may name other such files, which are inputs too.
+    if (const std::string type = dsp::extension_of(port.file.path);
+        type == "cl" || type == "toml") {
+      throw UsageError(fmt::format(R"("{}" is a name for kernels; choose another for the output)",
+                                   port.file.path.string()));
+    }
+    const auto content = [exit = outputs.size(), port](const Arrays& results) {
+      return holds_pixels(port.file) ? converted(results[exit], ElementType::uint8) : results[exit];
+    };
+    outputs.push_back({port.file, content});
+  }
+  return outputs;
+}
+
+}  // namespace
+
+void run_described(Runtime& runtime, const Arguments& arguments) {
+  opencl::MetaPipeline pipeline = opencl::load_meta_pipeline(runtime, arguments.description);
+  for (opencl::PipelineStage& stage : pipeline.stages) {
+    stage.model.processor = arguments.processor;
+  }
+  const std::vector entrance_types = opencl::entrance_types(pipeline);
+  const std::span files(arguments.port_files);
+  check_file_count(pipeline, files.size());
+  const std::vector entrances =
+      with_files(pipeline.entrances, entrance_types, files, arguments.input_kind);
+  const std::vector exits = with_files(pipeline.exits, opencl::exit_types(pipeline),
+                                       files.subspan(entrances.size()), arguments.output_kind);
+  check_flags(arguments, entrances);
+
+  std::vector inputs{arguments.description};
+  std::ranges::copy(files.first(entrances.size()), std::back_inserter(inputs));
+  const auto open = [&](InputFacts& facts, const std::stop_token& stop) {
+    return open_entrances(arguments, entrances, facts, stop);
+  };
+  const auto describe = [&pipeline](const InputFacts& facts, std::uint64_t items) {
+    return fmt::format("{}: {} of up to {}", pipeline.name, counted(items, "item"),
+                       to_string(facts.first_shape));
+  };
+  run_job(runtime, arguments,
+          {.work = pipeline,
+           .inputs = inputs,
+           .open = open,
+           .outputs = outputs_for(exits),
+           .describe = describe});
+}
+
+}  // namespace tagflow::flow_app

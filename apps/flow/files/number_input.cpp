@@ -1,0 +1,153 @@
+#include "flow/files/number_input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
+#include "dsp/files/reading.hpp"
+
+namespace tagflow::flow_app {
+namespace {
+
+constexpr std::size_t bytes_per_read = std::size_t{1} << 18;
+
+/// Text is read as doubles, which skip whole numbers from here on.
+constexpr double first_inexact = 0x1p53;
+
+bool is_kept(double number, double kept, ElementType type) {
+  if (type == ElementType::float32 || type == ElementType::float64) {
+    return std::isfinite(kept);
+  }
+  return kept == number && std::abs(number) < first_inexact;
+}
+
+Shape shape_with(std::vector<std::size_t> extents) {
+  extents.resize(3, 1);
+  return {extents[0], extents[1], extents[2]};
+}
+
+}  // namespace
+
+NumberInput::NumberInput(NamedFile file, ElementType type, InputFacts& facts,
+                         const std::stop_token& stop)
+    : file_(std::move(file)), type_(type), facts_(facts) {
+  if (file_.kind == FileKind::sound || (!file_.kind && type == ElementType::float32)) {
+    const auto kind = file_.kind ? std::optional(dsp::FileKind::sound) : std::nullopt;
+    floats_.emplace(dsp::NamedFile{file_.path, kind}, dsp::Layout{.channels = 0}, float_facts_,
+                    stop);
+    columns_ = static_cast<std::size_t>(std::max(float_facts_.dimensions.channels, 1));
+    facts.rate = facts.rate != 0 ? facts.rate : float_facts_.dimensions.rate;
+  } else {
+    dsp::reading(file_.path, [&] {
+      dsp::ByteInput& bytes = bytes_.emplace(file_.path, stop);
+      if (file_.kind == FileKind::text) {
+        open_text(rows_.emplace(bytes));
+      }
+    });
+  }
+  facts.channels = std::max(facts.channels, columns_);
+}
+
+std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firing& firing) {
+  const std::size_t wanted = element_count(shape_with(extents)) * element_bytes(type_);
+  const auto taken = std::make_shared<std::vector<std::byte>>();
+  while (taken->size() < wanted && !(has_ended_ && spare_.empty())) {
+    if (spare_.empty()) {
+      spare_ = next_bytes(firing);
+      has_ended_ = spare_.empty();
+    }
+    const std::span part = spare_.view().first(std::min(spare_.size(), wanted - taken->size()));
+    taken->insert(taken->end(), part.begin(), part.end());
+    spare_ = spare_.slice(part.size(), spare_.size() - part.size());
+  }
+  const std::size_t slice = wanted / extents.back();
+  if (!firing.stop_token().stop_requested()) {
+    dsp::reading(file_.path, [&] { check_rest(taken->size(), slice); });
+  }
+  extents.back() = taken->size() / slice;
+  if (extents.back() == 0) {
+    return std::nullopt;
+  }
+  taken->resize(extents.back() * slice);
+  facts_.numbers += taken->size() / element_bytes(type_);
+  return AnyArray(type_, shape_with(extents), Buffer::adopt(*taken, taken));
+}
+
+void NumberInput::open_text(TextRows& rows) {
+  std::vector<double> numbers = rows.next();
+  const std::vector<double> second = rows.next();
+  rows.require_even(second);
+  columns_ = std::max<std::size_t>(second.size(), 1);
+  numbers.insert(numbers.end(), second.begin(), second.end());
+  spare_ = elements_of(std::move(numbers));
+}
+
+/// None at the end, and when the run is stopped.
+Buffer NumberInput::next_bytes(Firing& firing) {
+  if (floats_) {
+    const filters::Items<float> floats = (*floats_)(firing).value_or(filters::Items<float>());
+    const Buffer bytes = Buffer::copy_of(std::as_bytes(std::span(floats)));
+    return converted({ElementType::float32, {floats.size()}, bytes}, type_).buffer();
+  }
+  if (!bytes_) {
+    return {};
+  }
+  bytes_->interrupt_on(firing.stop_token());
+  try {
+    return dsp::reading(file_.path,
+                        [this] { return rows_ ? next_row(*rows_) : next_raw_bytes(*bytes_); });
+  } catch (const CancelledError&) {
+    return {};
+  }
+}
+
+Buffer NumberInput::next_raw_bytes(dsp::ByteInput& input) {
+  input.release_before(offset_);
+  Buffer bytes(std::min(input.wait_for(offset_), bytes_per_read));
+  const std::size_t count = input.read(offset_, bytes.edit());
+  offset_ += static_cast<std::int64_t>(count);
+  return bytes.slice(0, count);
+}
+
+Buffer NumberInput::next_row(TextRows& rows) {
+  std::vector<double> row = rows.next();
+  rows.require_even(row);
+  if (row.empty() && rows.may_have_split_decimals()) {
+    facts_.remarks.push_back(fmt::format(
+        R"("{}" was read as two columns; if its commas are decimal marks, make them points)",
+        file_.path.string()));
+  }
+  return elements_of(std::move(row));
+}
+
+Buffer NumberInput::elements_of(std::vector<double> numbers) const {
+  const DeviceArray<double> given(std::move(numbers));
+  const AnyArray elements = converted(given.untyped(), type_);
+  const DeviceArray<double> kept(converted(elements, ElementType::float64));
+  for (std::size_t index = 0; const double number : given.view()) {
+    if (!is_kept(number, kept.view()[index++], type_)) {
+      throw std::runtime_error(
+          fmt::format("it has {}, which cannot be read as {}", number, to_string(type_)));
+    }
+  }
+  return elements.buffer();
+}
+
+void NumberInput::check_rest(std::size_t bytes, std::size_t slice) const {
+  const std::size_t element = element_bytes(type_);
+  if (bytes % element != 0) {
+    throw std::runtime_error(fmt::format("it ends after {} of the {} bytes of a {}",
+                                         bytes % element, element, to_string(type_)));
+  }
+  if (bytes % slice != 0) {
+    throw std::runtime_error(
+        fmt::format("it ends after {} of the {} elements of a row or a plane; see --size",
+                    bytes % slice / element, slice / element));
+  }
+}
+
+}  // namespace tagflow::flow_app

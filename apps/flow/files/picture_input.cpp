@@ -1,0 +1,113 @@
+#include "flow/files/picture_input.hpp"
+
+#include <fmt/core.h>
+#include <tagflow/media/raster.hpp>
+#include <tagflow/media/video_reader.hpp>
+
+#include <algorithm>
+#include <memory>
+
+#include "flow/files/frame_planes.hpp"
+
+namespace tagflow::flow_app {
+namespace {
+
+AnyArray exact_planes(const media::Raster& raster) {
+  const media::RasterFormat& format = raster.format;
+  const auto channels = static_cast<std::size_t>(format.channels);
+  const AnyArray pixels(format.bits == 8 ? ElementType::uint8 : ElementType::uint16,
+                        {channels, format.pixel_count()}, raster.samples);
+  return reshaped(transposed(pixels), {static_cast<std::size_t>(format.width),
+                                       static_cast<std::size_t>(format.height), channels});
+}
+
+/// `depth` is 1 or 3.
+AnyArray plain_planes(const media::Raster& raster, std::size_t depth) {
+  const AnyArray exact = exact_planes(raster);
+  const Shape own{exact.shape().width, exact.shape().height, raster.format.has_colour() ? 3U : 1U};
+  const DeviceArray<std::uint8_t> levels(in_bytes(reshaped(exact, own)));
+  const Shape wanted{own.width, own.height, depth};
+  if (depth <= own.depth) {
+    return reshaped(depth < own.depth ? to_ycbcr(levels) : levels.untyped(), wanted);
+  }
+  std::vector<std::uint8_t> repeated;
+  for (std::size_t plane = 0; plane < depth; ++plane) {
+    repeated.insert(repeated.end(), levels.view().begin(), levels.view().end());
+  }
+  return make_array(wanted, std::move(repeated));
+}
+
+void note_losses(const NamedFile& file, const media::RasterFormat& format, InputFacts& facts) {
+  if (format.has_alpha()) {
+    facts.remarks.push_back(fmt::format(R"(the alpha of "{}" was left out)", file.path.string()));
+  }
+  if (format.bits > 8) {
+    facts.remarks.push_back(fmt::format(R"("{}" was scaled to 8 bits)", file.path.string()));
+  }
+}
+
+std::vector<ArrayInput> open_rasters(const std::vector<NamedFile>& files, Planes planes,
+                                     InputFacts& facts, const std::stop_token& stop) {
+  std::vector<media::Raster> rasters;
+  std::size_t depth = 1;
+  for (const NamedFile& file : files) {
+    rasters.push_back(media::read_raster(file.path, stop));
+    depth = rasters.back().format.has_colour() && planes != Planes::grey ? 3 : depth;
+  }
+  std::vector<ArrayInput> inputs;
+  for (auto file = files.begin(); const media::Raster& raster : rasters) {
+    if (planes == Planes::exact) {
+      facts.picture_bits = raster.format.bits;
+      inputs.push_back(still_input(exact_planes(raster)));
+    } else {
+      note_losses(*file++, raster.format, facts);
+      inputs.push_back(still_input(plain_planes(raster, depth)));
+    }
+  }
+  return inputs;
+}
+
+using SharedReader = std::shared_ptr<media::VideoReader>;
+
+media::VideoFormat format_for_all(const std::vector<SharedReader>& readers, Planes planes) {
+  const auto video = std::ranges::find_if_not(readers, &media::VideoReader::is_picture);
+  media::VideoFormat format = (video != readers.end() ? *video : readers.front())->format();
+  for (const SharedReader& reader : readers) {
+    if (format.layout == media::ChromaLayout::grey) {
+      format.layout = reader->format().layout;
+    }
+  }
+  if (planes == Planes::grey) {
+    format.layout = media::ChromaLayout::grey;
+    format.range = media::ColourRange::full;
+  }
+  return format;
+}
+
+std::vector<ArrayInput> open_videos(const std::vector<NamedFile>& files, Planes planes,
+                                    InputFacts& facts, const std::stop_token& stop) {
+  std::vector<SharedReader> readers(files.size());
+  std::ranges::transform(files, readers.begin(), [&stop](const NamedFile& file) {
+    return std::make_shared<media::VideoReader>(file.path, stop);
+  });
+  const media::VideoFormat format = facts.video.emplace(format_for_all(readers, planes));
+  std::vector<ArrayInput> inputs;
+  for (const SharedReader& reader : readers) {
+    const auto next = [reader, format](Firing& firing) {
+      const std::optional<media::Frame> frame = (*reader)(firing);
+      return frame ? std::optional(planes_of(*frame, format)) : std::nullopt;
+    };
+    inputs.push_back({next, reader->is_picture()});
+  }
+  return inputs;
+}
+
+}  // namespace
+
+std::vector<ArrayInput> open_pictures(const std::vector<NamedFile>& files, Planes planes,
+                                      InputFacts& facts, const std::stop_token& stop) {
+  const bool has_video = std::ranges::count(files, FileKind::video, &NamedFile::kind) > 0;
+  return (has_video ? open_videos : open_rasters)(files, planes, facts, stop);
+}
+
+}  // namespace tagflow::flow_app

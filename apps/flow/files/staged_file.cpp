@@ -1,0 +1,58 @@
+#include "flow/files/staged_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "flow/files/file_names.hpp"
+
+namespace tagflow::flow_app {
+namespace {
+
+[[noreturn]] void fail_to_write(const std::filesystem::path& name, int cause) {
+  throw std::system_error(cause, std::generic_category(),
+                          fmt::format(R"(cannot write "{}")", name.string()));
+}
+
+}  // namespace
+
+StagedFile::StagedFile(const std::filesystem::path& name) : path_(name) {
+  std::error_code ignored;
+  const std::filesystem::file_status old = status(name, ignored);
+  if (is_standard_output(name) || (exists(old) && !is_regular_file(old))) {
+    return;
+  }
+  if (exists(old) && ::access(name.c_str(), W_OK) != 0) {
+    fail_to_write(name, errno);
+  }
+  // A link stays, and the file that it leads to is replaced.
+  const std::filesystem::path target = exists(old) ? canonical(name) : name;
+  path_ = target.parent_path() / fmt::format("{}.partial-{}{}", target.stem().string(), ::getpid(),
+                                             name.extension().string());
+  const auto mode = exists(old) ? static_cast<mode_t>(old.permissions()) : 0666;
+  const int file = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (file < 0) {
+    fail_to_write(name, errno);
+  }
+  ::close(file);
+  target_ = target;
+}
+
+StagedFile::~StagedFile() {
+  if (!target_.empty()) {
+    ::unlink(path_.c_str());
+  }
+}
+
+void StagedFile::commit() {
+  if (!target_.empty() && std::rename(path_.c_str(), target_.c_str()) != 0) {
+    fail_to_write(target_, errno);
+  }
+  target_.clear();
+}
+
+}  // namespace tagflow::flow_app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+namespace tagflow::flow_app {
+
+/// An output that is written under another name, and gets its own only when all has gone well. So
+/// a failure leaves no half result, and spares the old one. Pipes and devices are written directly.
+///
+/// A failure is a std::system_error that names the output.
+class StagedFile {
+ public:
+  explicit StagedFile(const std::filesystem::path& name);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  /// Where to write. It has the extension of `name`.
+  const std::filesystem::path& path() const noexcept { return path_; }
+
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  /// Empty if there is nothing to rename.
+  std::filesystem::path target_;
+};
+
+}  // namespace tagflow::flow_app

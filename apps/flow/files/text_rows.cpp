@@ -1,0 +1,137 @@
+#include "flow/files/text_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+namespace tagflow::flow_app {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view cell_padding = " \t\"";
+constexpr std::size_t text_per_read = std::size_t{1} << 18;
+constexpr std::size_t longest_quotation = 30;
+
+std::string_view trimmed(std::string_view text, std::string_view padding) {
+  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+  return text.substr(0, text.find_last_not_of(padding) + 1);
+}
+
+std::vector<std::string_view> cells_of(std::string_view line, std::string_view separators) {
+  std::vector<std::string_view> cells;
+  bool is_quoted = false;
+  std::size_t start = 0;
+  for (std::size_t end = 0; end <= line.size(); ++end) {
+    if (end == line.size() || (!is_quoted && separators.find(line[end]) != std::string::npos)) {
+      cells.push_back(trimmed(line.substr(start, end - start), cell_padding));
+      start = end + 1;
+    } else if (line[end] == '"') {
+      is_quoted = !is_quoted;
+    }
+  }
+  return cells;
+}
+
+}  // namespace
+
+std::vector<double> TextRows::next() {
+  while (const std::optional<std::string> whole = next_line()) {
+    std::string_view line = *whole;
+    if (line.starts_with(byte_order_mark)) {
+      line.remove_prefix(byte_order_mark.size());
+    }
+    line = trimmed(line.substr(0, line.find('#')), " \t");
+    if (std::vector row = numbers_in(line); !row.empty()) {
+      columns_ = columns_ == 0 ? row.size() : columns_;
+      all_like_decimals_ &= line.find_first_of(" \t;.\"") == std::string::npos &&
+                            line.find(",-") == std::string::npos;
+      return row;
+    }
+  }
+  return {};
+}
+
+void TextRows::require_even(const std::vector<double>& row) const {
+  if (!row.empty() && row.size() != columns_) {
+    throw std::runtime_error(fmt::format(
+        "the row on line {} has a length of {}, and the first of {}", line_, row.size(), columns_));
+  }
+}
+
+std::optional<std::string> TextRows::next_line() {
+  std::string line;
+  while (start_ < text_.size() || !has_ended_) {
+    if (start_ == text_.size()) {
+      take_in_text();
+      continue;
+    }
+    const char letter = text_[start_++];
+    const bool is_second_half = std::exchange(follows_return_, letter == '\r') && letter == '\n';
+    if (letter != '\r' && letter != '\n') {
+      line += letter;
+    } else if (!is_second_half) {
+      ++line_;
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
+void TextRows::take_in_text() {
+  input_.release_before(offset_);
+  text_.resize(std::min(input_.wait_for(offset_), text_per_read));
+  text_.resize(input_.read(offset_, std::as_writable_bytes(std::span(text_))));
+  if (text_.find('\0') != std::string::npos) {
+    throw std::runtime_error("it is not plain text; save it as CSV, in UTF-8");
+  }
+  offset_ += std::ssize(text_);
+  start_ = 0;
+  has_ended_ = text_.empty();
+  // The last line may lack its end.
+  text_ += has_ended_ ? "\n" : "";
+}
+
+std::vector<double> TextRows::numbers_in(std::string_view line) const {
+  const bool has_semicolons = line.find(';') != std::string::npos;
+  const bool has_commas = line.find(',') != std::string::npos;
+  std::vector<std::string_view> cells;
+  if (has_semicolons || has_commas) {
+    cells = cells_of(line, has_semicolons ? ";" : ",");
+  } else {
+    cells = cells_of(line, " \t");
+    std::erase(cells, "");
+  }
+  // Spreadsheets pad rows with empty cells.
+  while (!cells.empty() && cells.back().empty()) {
+    cells.pop_back();
+  }
+  std::vector<double> numbers(cells.size());
+  std::ranges::transform(cells, numbers.begin(),
+                         [&](std::string_view cell) { return number_in(cell, has_semicolons); });
+  return numbers;
+}
+
+double TextRows::number_in(std::string_view cell, bool has_decimal_comma) const {
+  if (cell.empty()) {
+    throw std::runtime_error(fmt::format("line {} has an empty cell; write 0 for zero", line_));
+  }
+  std::string word(cell.substr(cell.starts_with('+') ? 1 : 0));
+  if (has_decimal_comma) {
+    std::ranges::replace(word, ',', '.');
+  }
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  if (error != std::errc() || *end != '\0' || !std::isfinite(number)) {
+    throw std::runtime_error(fmt::format(
+        R"(line {} has "{}", which is no finite number such as -1.5e3; put # before a heading)",
+        line_, cell.substr(0, longest_quotation)));
+  }
+  return number;
+}
+
+}  // namespace tagflow::flow_app

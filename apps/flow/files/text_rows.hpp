@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dsp/files/byte_input.hpp"
+
+namespace tagflow::flow_app {
+
+/// Reads a table of finite numbers, as people type it and spreadsheets save it.
+///
+/// Cells are parted by semicolons, or else by commas, or else by white space, and may be in quotes.
+/// With semicolons, a comma is a decimal mark. Empty lines and what follows a # do not count. A
+/// failure is a std::runtime_error that names the line, but not the file.
+class TextRows {
+ public:
+  /// `input` must outlive the reader.
+  explicit TextRows(dsp::ByteInput& input) : input_(input) {}
+
+  /// Empty at the end.
+  std::vector<double> next();
+
+  /// Throws unless `row`, the last that was read, is as long as the first.
+  void require_even(const std::vector<double>& row) const;
+
+  /// Whether all rows were like "1,5", which may have been meant as one number.
+  bool may_have_split_decimals() const noexcept { return columns_ == 2 && all_like_decimals_; }
+
+ private:
+  std::optional<std::string> next_line();
+  void take_in_text();
+  std::vector<double> numbers_in(std::string_view line) const;
+  double number_in(std::string_view cell, bool has_decimal_comma) const;
+
+  dsp::ByteInput& input_;
+  std::int64_t offset_ = 0;
+  bool has_ended_ = false;
+  std::string text_;
+  /// Where in `text_` the next line starts.
+  std::size_t start_ = 0;
+  bool follows_return_ = false;
+  std::uint64_t line_ = 0;
+  std::size_t columns_ = 0;
+  bool all_like_decimals_ = true;
+};
+
+}  // namespace tagflow::flow_app

@@ -1,0 +1,105 @@
+#include "flow/job.hpp"
+
+#include <tagflow/opencl.hpp>
+
+#include <algorithm>
+#include <list>
+#include <memory>
+#include <tuple>
+
+#include "flow/files/number_writers.hpp"
+#include "flow/files/picture_writer.hpp"
+#include "flow/files/staged_file.hpp"
+#include "flow/summary.hpp"
+
+namespace tagflow::flow_app {
+namespace {
+
+std::vector<NamedFile> named_outputs(const Job& job) {
+  std::vector<NamedFile> files;
+  for (const Output& output : job.outputs) {
+    if (!output.file.path.empty()) {
+      files.push_back(output.file);
+    }
+  }
+  return files;
+}
+
+/// The sink that gives each output its part of the results.
+class OutputWriters {
+ public:
+  OutputWriters(const Job& job, InputFacts& facts, std::list<StagedFile>& staged) : job_(job) {
+    for (const Output& output : job.outputs) {
+      if (!output.file.path.empty()) {
+        const NamedFile file{staged.emplace_back(output.file.path).path(), output.file.kind};
+        writers_.emplace_back(&output, holds_pixels(file)
+                                           ? picture_writer(file, facts)
+                                           : number_writer(file, facts, output.titles));
+      }
+    }
+  }
+
+  void operator()(const Arrays& results) {
+    if (job_.vet) {
+      job_.vet(results);
+    }
+    for (const auto& [output, writer] : writers_) {
+      writer->write(output->content(results));
+    }
+  }
+
+  void finish(Firing& firing) {
+    for (const auto& [output, writer] : writers_) {
+      writer->finish(firing);
+    }
+  }
+
+ private:
+  const Job& job_;
+  std::vector<std::pair<const Output*, std::unique_ptr<ArrayWriter>>> writers_;
+};
+
+}  // namespace
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+void run_job(Runtime& runtime, const Arguments& arguments, const Job& job) {
+  if (runtime.rank() == 0) {
+    check_names(job.inputs, named_outputs(job));
+  }
+  InputFacts facts{.rate = arguments.rate};
+  std::list<StagedFile> staged;
+  std::optional<Deviation> worst;
+  const auto open_input = [&](Firing& firing) { return job.open(facts, firing.stop_token()); };
+  const auto open_outputs = [&] { return OutputWriters(job, facts, staged); };
+  const auto check = [&](const std::tuple<Arrays, Arrays>& item) {
+    const Deviation deviation = std::apply(job.compare, item);
+    require_tolerable(deviation);
+    worst = worst && worst->error > deviation.error ? worst : deviation;
+  };
+
+  GraphBuilder graph;
+  const auto items = graph.add(source("read", deferred(open_input)));
+  const auto results = std::visit([&](auto& work) { return items | opencl::flow(work); }, job.work);
+  results | sink("write", deferred(open_outputs));
+  if (arguments.checks) {
+    zip(items, results) | sink("check", check);
+  }
+  const Report report = runtime.run(graph);
+
+  if (!report.cancelled || report.ages > 0) {
+    std::ranges::for_each(staged, &StagedFile::commit);
+  }
+  const Summary summary{report, facts, worst, named_outputs(job)};
+  print_summary(runtime, arguments, job, summary);
+}
+
+std::vector<double> read_for_all(Runtime& runtime,
+                                 const std::function<std::vector<double>()>& read) {
+  return call(runtime, stage("coefficients", [](std::vector<double> numbers) { return numbers; }),
+              runtime.rank() == 0 ? read() : std::vector<double>());
+}
+
+}  // namespace tagflow::flow_app
