@@ -140,6 +140,7 @@ void declare_run(CLI::App& command, Arguments& arguments) {
   command.add_option_function<std::string>("--size", set_size, "Of an item of numbers [1048576]")
       ->type_name("W[xH[xD]]");
   command.add_flag("--grey", arguments.is_grey, "Read pictures and videos as one plane");
+  command.add_flag("--uneven", arguments.is_uneven, "Let the arrays of an item differ in shape");
   std::map kinds = number_kinds();
   kinds.emplace("video", FileKind::video);
   add_kinds(command, arguments, kinds);

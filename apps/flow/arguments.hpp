@@ -52,6 +52,7 @@ struct Arguments {
   /// None, or up to three.
   std::vector<std::size_t> item_extents;
   bool is_grey = false;
+  bool is_uneven = false;
 };
 
 /// `arguments` must outlive `program`.

@@ -28,7 +28,7 @@ std::vector<NamedFile> named_outputs(const Job& job) {
 /// The sink that gives each output its part of the results.
 class OutputWriters {
  public:
-  OutputWriters(const Job& job, InputFacts& facts, std::list<StagedFile>& staged) : job_(job) {
+  OutputWriters(const Job& job, InputFacts& facts, std::list<StagedFile>& staged) {
     for (const Output& output : job.outputs) {
       if (!output.file.path.empty()) {
         const NamedFile file{staged.emplace_back(output.file.path).path(), output.file.kind};
@@ -40,9 +40,6 @@ class OutputWriters {
   }
 
   void operator()(const Arrays& results) {
-    if (job_.vet) {
-      job_.vet(results);
-    }
     for (const auto& [output, writer] : writers_) {
       writer->write(output->content(results));
     }
@@ -55,7 +52,6 @@ class OutputWriters {
   }
 
  private:
-  const Job& job_;
   std::vector<std::pair<const Output*, std::unique_ptr<ArrayWriter>>> writers_;
 };
 
@@ -74,6 +70,10 @@ void run_job(Runtime& runtime, const Arguments& arguments, const Job& job) {
   std::optional<Deviation> worst;
   const auto open_input = [&](Firing& firing) { return job.open(facts, firing.stop_token()); };
   const auto open_outputs = [&] { return OutputWriters(job, facts, staged); };
+  const auto judge = [&job](const Arrays& results) {
+    job.judge(results);
+    return results;
+  };
   const auto check = [&](const std::tuple<Arrays, Arrays>& item) {
     const Deviation deviation = std::apply(job.compare, item);
     require_tolerable(deviation);
@@ -83,7 +83,7 @@ void run_job(Runtime& runtime, const Arguments& arguments, const Job& job) {
   GraphBuilder graph;
   const auto items = graph.add(source("read", deferred(open_input)));
   const auto results = std::visit([&](auto& work) { return items | opencl::flow(work); }, job.work);
-  results | sink("write", deferred(open_outputs));
+  results | on_rank(0, stage("judge", judge)) | sink("write", deferred(open_outputs));
   if (arguments.checks) {
     zip(items, results) | sink("check", check);
   }

@@ -31,8 +31,8 @@ struct Job {
   std::vector<std::filesystem::path> inputs;
   std::function<ItemReader(InputFacts&, const std::stop_token&)> open;
   std::vector<Output> outputs;
-  /// Optional. Throws if an item's results are not fit to be written.
-  std::function<void(const Arrays&)> vet{};
+  /// Throws if an item's results are not fit to be written.
+  std::function<void(const Arrays&)> judge = [](const Arrays& /*results*/) {};
   /// For `--check`: takes each item with its results, in order.
   std::function<Deviation(const Arrays&, const Arrays&)> compare{};
   /// Says what was done, given the number of items.

@@ -7,5 +7,5 @@ find_package(hwy REQUIRED)
 
 tagflow_add_suite(
   flow
-  SOURCES bodies.cpp filter_test.cpp lu_test.cpp picture_test.cpp
-  LIBRARIES tagflow_flow_models hwy::hwy)
+  SOURCES bodies.cpp check_test.cpp filter_test.cpp lu_test.cpp picture_test.cpp
+  LIBRARIES tagflow_flow_checks hwy::hwy)

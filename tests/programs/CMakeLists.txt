@@ -22,6 +22,13 @@ if(TARGET tagflow-dsp)
                                        dsp_sound_test.cpp)
   add_dependencies(test-programs tagflow-dsp)
 endif()
+if(TARGET tagflow-flow)
+  target_sources(test-programs PRIVATE flow_failure_test.cpp flow_output_test.cpp flow_run_test.cpp)
+  set_source_files_properties(
+    flow_run_test.cpp
+    PROPERTIES COMPILE_DEFINITIONS TAGFLOW_FLOW_EXAMPLES="${PROJECT_SOURCE_DIR}/apps/examples/flow")
+  add_dependencies(test-programs tagflow-flow)
+endif()
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
                                                  TAGFLOW_PROGRAMS="${programs}")

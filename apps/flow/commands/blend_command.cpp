@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <stdexcept>
-
 #include "flow/built_in.hpp"
 #include "flow/checks/picture_checks.hpp"
 #include "flow/commands/commands.hpp"
@@ -10,25 +8,6 @@
 #include "flow/models/blend.hpp"
 
 namespace tagflow::flow_app {
-namespace {
-
-std::string sides_of(const AnyArray& picture) {
-  return fmt::format("{}x{}", picture.shape().width, picture.shape().height);
-}
-
-ItemReader of_equal_sizes(ItemReader next) {
-  return [next = std::move(next)](Firing& firing) {
-    std::optional<Arrays> pair = next(firing);
-    if (pair && pair->front().shape() != pair->back().shape()) {
-      throw std::runtime_error(
-          fmt::format("the first picture is {} and the second {}; scale or crop one of them",
-                      sides_of(pair->front()), sides_of(pair->back())));
-    }
-    return pair;
-  };
-}
-
-}  // namespace
 
 void run_blend(Runtime& runtime, const Arguments& arguments) {
   const auto open = [&](InputFacts& facts, const std::stop_token& stop) {
@@ -36,7 +15,8 @@ void run_blend(Runtime& runtime, const Arguments& arguments) {
       return in_step({still_input(built_in_rings(0.3)), still_input(built_in_rings(0.7))}, facts);
     }
     const std::vector files{pixel_file(arguments.input), pixel_file(arguments.second_input)};
-    return of_equal_sizes(in_step(open_pictures(files, Planes::colour, facts, stop), facts));
+    return of_one_shape(in_step(open_pictures(files, Planes::colour, facts, stop), facts),
+                        "scale or crop one of them");
   };
   const auto compare = [&](const Arrays& given, const Arrays& results) {
     return blend_deviation(Levels(given[0]), Levels(given[1]), arguments.alpha, Levels(results[0]));

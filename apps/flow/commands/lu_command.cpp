@@ -65,7 +65,7 @@ void run_lu(Runtime& runtime, const Arguments& arguments) {
                                      : read_matrix(arguments.input, stop);
     return in_step({still_input(converted(matrix.untyped(), ElementType::float32))}, facts);
   };
-  const auto vet = [&](const Arrays& results) {
+  const auto judge = [&](const Arrays& results) {
     factors_in(results).require_regular(matrix.view());
   };
   const auto compare = [&](const Arrays& /*given*/, const Arrays& results) {
@@ -80,7 +80,7 @@ void run_lu(Runtime& runtime, const Arguments& arguments) {
            .inputs = {arguments.input},
            .open = open,
            .outputs = factor_outputs(arguments),
-           .vet = vet,
+           .judge = judge,
            .compare = compare,
            .describe = describe});
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
-#include <stdexcept>
 
 #include "dsp/files/kinds.hpp"
 #include "flow/commands/commands.hpp"
@@ -77,21 +76,6 @@ ArrayInput open_numbers(const PortFile& port, std::vector<std::size_t> extents, 
   return {[input, extents](Firing& firing) { return input->take(extents, firing); }};
 }
 
-/// A kernel that takes two arrays would read past the end of the shorter.
-ItemReader of_equal_lengths(ItemReader next) {
-  return [next = std::move(next)](Firing& firing) {
-    std::optional<Arrays> item = next(firing);
-    for (const AnyArray& array : item.value_or(Arrays())) {
-      if (item && array.shape() != item->front().shape()) {
-        throw std::runtime_error(
-            fmt::format("the inputs must have one size, but one gives {} and another {}",
-                        to_string(item->front().shape()), to_string(array.shape())));
-      }
-    }
-    return item;
-  };
-}
-
 ItemReader open_entrances(const Arguments& arguments, const std::vector<PortFile>& entrances,
                           InputFacts& facts, const std::stop_token& stop) {
   std::vector<NamedFile> pixel_files;
@@ -109,7 +93,10 @@ ItemReader open_entrances(const Arguments& arguments, const std::vector<PortFile
                          ? converting(*picture++, port.type)
                          : open_numbers(port, arguments.item_extents, facts, stop));
   }
-  return of_equal_lengths(in_step(std::move(inputs), facts));
+  const ItemReader items = in_step(std::move(inputs), facts);
+  // A kernel that expects one shape would read past the end of the smaller array.
+  return arguments.is_uneven ? items
+                             : of_one_shape(items, "add --uneven if the kernels allow for that");
 }
 
 std::vector<Output> outputs_for(const std::vector<PortFile>& exits) {

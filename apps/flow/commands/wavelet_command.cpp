@@ -98,7 +98,7 @@ Job inverse_job(const Arguments& arguments) {
           .inputs = {arguments.input},
           .open = open,
           .outputs = {{pixel_file(arguments.output)}},
-          .vet = require_byte_levels,
+          .judge = require_byte_levels,
           .compare = compare};
 }
 

@@ -1,5 +1,8 @@
 #include "flow/files/in_step.hpp"
 
+#include <fmt/core.h>
+
+#include <stdexcept>
 #include <utility>
 
 namespace tagflow::flow_app {
@@ -55,6 +58,21 @@ ArrayInput converting(ArrayInput input, ElementType type) {
 
 ItemReader in_step(std::vector<ArrayInput> inputs, InputFacts& facts) {
   return InStep(std::move(inputs), facts);
+}
+
+ItemReader of_one_shape(ItemReader next, const char* advice) {
+  return [next = std::move(next), advice](Firing& firing) {
+    std::optional<Arrays> item = next(firing);
+    const Arrays arrays = item.value_or(Arrays());
+    for (const AnyArray& array : arrays) {
+      if (array.shape() != arrays.front().shape()) {
+        throw std::runtime_error(fmt::format("one input gives {} and another {}; {}",
+                                             to_string(arrays.front().shape()),
+                                             to_string(array.shape()), advice));
+      }
+    }
+    return item;
+  };
 }
 
 }  // namespace tagflow::flow_app

@@ -24,4 +24,7 @@ ArrayInput converting(ArrayInput input, ElementType type);
 /// reader.
 ItemReader in_step(std::vector<ArrayInput> inputs, InputFacts& facts);
 
+/// Fails on an item whose arrays differ in shape, with a message that ends in `advice`.
+ItemReader of_one_shape(ItemReader next, const char* advice);
+
 }  // namespace tagflow::flow_app
