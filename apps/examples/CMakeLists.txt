@@ -22,6 +22,11 @@ if(TARGET tagflow::kernel_language)
   endforeach()
 endif()
 
+if(TARGET tagflow::opencl)
+  tagflow_add_program(example-device_chain device_chain.cpp)
+  target_link_libraries(example-device_chain PRIVATE tagflow::opencl)
+endif()
+
 tagflow_find_opencv(OpenCV::matrices core)
 if(NOT TARGET OpenCV::matrices)
   tagflow_skip(example-opencv_mat "OpenCV's core module")

@@ -54,7 +54,7 @@ std::vector<std::optional<Outlet>> find_loan_ends(const Graph& graph, const Stru
   std::vector<OffloadedWork> offloaded = find_offloaded_work(graph, structure, placement);
   for (const NodeId id : structure.order | std::views::reverse) {
     const std::optional<Outlet> end = end_of_unit(graph[id], id, structure.nodes[id]);
-    if (!end || placement.pinned[id]) {
+    if (!end || placement.pinned[id] || graph[id].stationary || graph[id].light) {
       continue;
     }
     const std::optional<NodeId> next = sole_successor(graph, structure, placement, id, *end);

@@ -1,5 +1,6 @@
 #include "offloaded_work.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace tagflow::detail {
@@ -7,16 +8,20 @@ namespace {
 
 void mark_around(NodeId offloader, const Graph& graph, const Structure& structure,
                  const Placement& placement, std::vector<OffloadedWork>& work) {
-  const std::vector<bool> is_reached = nodes_reached(structure, offloader);
+  // The edges do not show that a loop or a recursion comes round again.
+  const NodeId restart = structure.nodes[offloader].first_reached;
+  std::vector<bool> is_reached = nodes_reached(structure, restart);
+  is_reached[restart] = is_reached[restart] || restart != offloader;
   for (const NodeId node : graph.ids()) {
     const bool is_together = placement.groups[node] == placement.groups[offloader];
     const bool opens_unit =
         graph[node].kind == NodeKind::scatter || graph[node].kind == NodeKind::choice;
-    // The edges do not show that a loop or a recursion comes round again.
-    const bool repeats = is_together && structure.nodes[node].first_reached != node;
-    work[node].lies_before = work[node].lies_before || is_reached[node] || repeats;
-    work[node].lies_within =
-        work[node].lies_within || node == offloader || (is_together && opens_unit);
+    const NodeId first_reached = structure.nodes[node].first_reached;
+    const bool comes_round = is_together && first_reached < std::min(node, offloader);
+    OffloadedWork& found = work[node];
+    found.lies_before = found.lies_before || is_reached[node];
+    found.lies_within = found.lies_within || node == offloader || (is_together && opens_unit);
+    found.lies_after = found.lies_after || comes_round;
   }
 }
 

@@ -20,6 +20,10 @@ if(TARGET tagflow::kernel_language)
   tagflow_add_package_test(kernel_language)
 endif()
 
+if(TARGET tagflow::opencl)
+  tagflow_add_package_test(opencl)
+endif()
+
 # This one compiles the core again.
 tagflow_add_package_test(fetch_content)
 set_tests_properties(package-fetch-content PROPERTIES LABELS slow)

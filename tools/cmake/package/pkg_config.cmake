@@ -11,6 +11,13 @@ function(tagflow_dependency_compile_flags result)
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
+# Sets <result> to the -L and -l flags for the library files that follow.
+function(tagflow_library_flags result)
+  list(TRANSFORM ARGN REPLACE "^(.*)/lib([^/.]+)\\.[^/]+$" "-L\\1 -l\\2")
+  string(JOIN " " flags ${ARGN})
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
 # Sets <result> to the linker flags for the core's dependencies.
 function(tagflow_dependency_link_flags result)
   set(libraries ${MPI_CXX_LIBRARIES})
@@ -18,8 +25,7 @@ function(tagflow_dependency_link_flags result)
     get_target_property(library ${target} LOCATION)
     list(APPEND libraries ${library})
   endforeach()
-  list(TRANSFORM libraries REPLACE "^(.*)/lib([^/.]+)\\.[^/]+$" "-L\\1 -l\\2")
-  string(JOIN " " flags ${MPI_CXX_LINK_FLAGS} ${libraries})
+  tagflow_library_flags(flags ${MPI_CXX_LINK_FLAGS} ${libraries})
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
@@ -41,4 +47,9 @@ if(TARGET tagflow::media)
   list(JOIN TAGFLOW_CODECS_MODULES ", " codec_modules)
   string(REPLACE ">=" " >= " codec_modules "${codec_modules}")
   tagflow_install_pkg_config(tagflow-media)
+endif()
+
+if(TARGET tagflow::opencl)
+  tagflow_library_flags(opencl_link_flags ${OpenCL_LIBRARY})
+  tagflow_install_pkg_config(tagflow-opencl)
 endif()

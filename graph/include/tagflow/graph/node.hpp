@@ -141,7 +141,7 @@ struct Node {
 
   // For a serial node.
   Numbering numbering = Numbering::kept;
-  /// It does too little to be worth a rank of its own, and stays with its producer. A stationary
+  /// It does too little to be worth a rank of its own, and stays with its producer. A concurrent
   /// node may be light too.
   bool light = false;
   /// One input may expand without end, so a cancellation stops it like a source.
