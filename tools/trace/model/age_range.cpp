@@ -81,6 +81,16 @@ void select_incidents(TracedRun& run, AgeRange ages) {
   }
 }
 
+void select_device_commands(TracedRun& run, AgeRange ages) {
+  std::erase_if(run.device_commands,
+                [ages](const DeviceCommand& command) { return !holds(ages, command.age); });
+  // A download may come after the last firing of the age that it is filed under.
+  for (const DeviceCommand& command : run.device_commands) {
+    run.start = std::min(run.start, command.start);
+    run.end = std::max(run.end, command.end);
+  }
+}
+
 }  // namespace
 
 AgeRange parse_age_range(std::string_view text) {
@@ -104,6 +114,7 @@ TracedRun select_ages(TracedRun run, AgeRange ages) {
   run.start = std::ranges::min(run.firings, {}, &Call::start).start;
   run.end = std::ranges::max(run.firings, {}, &Call::end).end;
   select_incidents(run, ages);
+  select_device_commands(run, ages);
   std::erase_if(run.credit_waits, [&](const CreditWait& wait) {
     return !holds(ages, wait.age) || wait.start < run.start || wait.end > run.end;
   });

@@ -91,6 +91,11 @@ std::string_view name_of(IncidentKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view name_of(DeviceAction action) {
+  constexpr std::array names{"upload", "launch", "download", "fill"};
+  return names.at(static_cast<std::size_t>(action));
+}
+
 std::string_view name_of(Strictness strictness) {
   constexpr std::array names{"soft", "firm", "hard"};
   return names.at(static_cast<std::size_t>(strictness));

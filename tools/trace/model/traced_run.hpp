@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/graph/offloading.hpp>
+
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -12,6 +14,7 @@
 namespace tagflow::trace {
 
 using detail::CallOutcome;
+using detail::DeviceAction;
 using detail::IncidentKind;
 using detail::NodeId;
 using detail::NodeKind;
@@ -116,6 +119,29 @@ struct Incident {
   Time end = 0;
 };
 
+/// A device as one rank sees it. Ranks that share a device have one of these each.
+struct Device {
+  Rank rank = 0;
+  /// It may hold any bytes.
+  std::string name{};
+};
+
+/// One upload, launch, download or fill. It may lie outside the firings of its node and age, since
+/// an array is downloaded whenever it is read.
+struct DeviceCommand {
+  Time start = 0;
+  Time end = 0;
+  Age age = 0;
+  /// The work-items of a launch, and otherwise bytes.
+  std::uint64_t amount = 0;
+  NodeId node = 0;
+  /// A place in `TracedRun::devices`.
+  std::uint32_t device = 0;
+  /// A place in `TracedRun::device_subjects`.
+  std::uint32_t subject = 0;
+  DeviceAction action = DeviceAction::launch;
+};
+
 /// One run of a trace. The reader has checked that every number in it names something that exists.
 struct TracedRun {
   /// Its place among the file's runs, from 0, and how many those are.
@@ -144,6 +170,13 @@ struct TracedRun {
   std::vector<CreditWait> credit_waits{};
   /// By end.
   std::vector<Incident> incidents{};
+
+  /// Those that have done something, by rank.
+  std::vector<Device> devices{};
+  /// The names of what was launched, copied or filled, each once. They may hold any bytes.
+  std::vector<std::string> device_subjects{};
+  /// By start.
+  std::vector<DeviceCommand> device_commands{};
 };
 
 /// In the order of the node's inputs. A gather has one for each part, and a fold its total and one.
@@ -249,6 +282,7 @@ std::string_view name_of(NoteKind kind);
 std::string_view name_of(TransferKind kind);
 std::string_view name_of(Shortage shortage);
 std::string_view name_of(IncidentKind kind);
+std::string_view name_of(DeviceAction action);
 std::string_view name_of(Strictness strictness);
 
 /// The node's name as it is, in quotation marks.

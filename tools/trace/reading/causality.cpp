@@ -32,6 +32,10 @@ void for_each_moment(TracedRun& run, Action action) {
     action(incident.start);
     action(incident.end);
   }
+  for (DeviceCommand& command : run.device_commands) {
+    action(command.start);
+    action(command.end);
+  }
   action(run.setup.start);
   if (run.ending) {
     action(run.ending->end);
@@ -140,6 +144,7 @@ void put_in_order(TracedRun& run) {
   std::ranges::sort(run.incidents, {}, [](const Incident& incident) {
     return std::tuple(incident.end, incident.node, incident.age, incident.kind);
   });
+  std::ranges::stable_sort(run.device_commands, {}, &DeviceCommand::start);
 }
 
 }  // namespace tagflow::trace

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
+#include <utility>
 
 #include "trace/reading/lane_decoder.hpp"
 
@@ -56,11 +58,38 @@ std::uint32_t saturated(std::uint64_t number) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(number, UINT32_MAX));
 }
 
+/// Keeps each name of a device or a subject once, since one item may have thousands of launches.
+class DeviceNames {
+ public:
+  explicit DeviceNames(TracedRun& run) : run_(run) {}
+
+  std::uint32_t place_of_device(Rank rank, std::string_view name) {
+    const auto [entry, is_new] = devices_.try_emplace({rank, name}, saturated(devices_.size()));
+    if (is_new) {
+      run_.devices.push_back({rank, std::string(name)});
+    }
+    return entry->second;
+  }
+
+  std::uint32_t place_of_subject(std::string_view name) {
+    const auto [entry, is_new] = subjects_.try_emplace(name, saturated(subjects_.size()));
+    if (is_new) {
+      run_.device_subjects.emplace_back(name);
+    }
+    return entry->second;
+  }
+
+ private:
+  TracedRun& run_;
+  std::map<std::pair<Rank, std::string_view>, std::uint32_t> devices_;
+  std::map<std::string_view, std::uint32_t> subjects_;
+};
+
 /// The second pass, for one lane.
 class LaneFiller final : public EventHandler {
  public:
-  LaneFiller(const Census& census, Rank rank, TracedRun& run)
-      : census_(census), rank_(rank), run_(run) {}
+  LaneFiller(const Census& census, DeviceNames& names, Rank rank, TracedRun& run)
+      : census_(census), names_(names), rank_(rank), run_(run) {}
 
   void on_firing(const RawFiring& firing) override {
     Call& call = run_.firings.emplace_back(firing.call);
@@ -93,8 +122,15 @@ class LaneFiller final : public EventHandler {
     run_.incidents.emplace_back(incident).rank = rank_;
   }
 
+  void on_device_command(const RawDeviceCommand& raw) override {
+    DeviceCommand& kept = run_.device_commands.emplace_back(raw.command);
+    kept.device = names_.place_of_device(rank_, raw.device);
+    kept.subject = names_.place_of_subject(raw.subject);
+  }
+
  private:
   const Census& census_;
+  DeviceNames& names_;
   Rank rank_;
   TracedRun& run_;
 };
@@ -115,12 +151,13 @@ void read_events(const RunBlocks& blocks, TracedRun& run) {
   }
   run.firings.reserve(census.firings());
   run.inputs.reserve(census.inputs());
+  DeviceNames names(run);
   for (const auto& [lane, events] : blocks.events) {
     const auto first_lane = std::ranges::upper_bound(first_lanes, lane) - 1;
     Thread thread{.rank = static_cast<Rank>(first_lane - first_lanes.begin()),
                   .number = static_cast<int>(lane - *first_lane),
                   .first = static_cast<FiringId>(run.firings.size())};
-    LaneFiller filler(census, thread.rank, run);
+    LaneFiller filler(census, names, thread.rank, run);
     decode_lane(events, run.setup, filler);
     thread.end = static_cast<FiringId>(run.firings.size());
     if (thread.first < thread.end) {

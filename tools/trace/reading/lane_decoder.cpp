@@ -36,6 +36,9 @@ class LaneDecoder {
       case EventKind::incident:
         decode_incident(cursor);
         return;
+      case EventKind::device_work:
+        decode_device_work(cursor);
+        return;
     }
     throw Nonsense("an event is of an unknown kind");
   }
@@ -132,6 +135,19 @@ class LaneDecoder {
     expect(!is_race_result(incident.kind) || is_race(node),
            "a node that is no race has decided one");
     handler_.on_incident(incident);
+  }
+
+  void decode_device_work(EventCursor& cursor) {
+    DeviceCommand command{.action = cursor.kind(DeviceAction::fill)};
+    command.node = cursor.number_below(setup_.nodes.size());
+    command.age = cursor.number();
+    command.start = cursor.time_difference();
+    command.end = command.start + cursor.duration();
+    command.amount = cursor.number();
+    const std::string_view device = cursor.text();
+    const std::string_view subject = cursor.text();
+    expect(!only_steers(setup_.nodes[command.node]), "a node without a kernel has used a device");
+    handler_.on_device_command({command, device, subject});
   }
 
   const detail::RunRecord& setup_;

@@ -25,6 +25,13 @@ struct RawFiring {
   std::vector<Input> inputs{};
 };
 
+/// A device's command as the file has it: with names, which point into the file's bytes.
+struct RawDeviceCommand {
+  DeviceCommand command{};
+  std::string_view device{};
+  std::string_view subject{};
+};
+
 /// Gets the events of a lane, in order. A note or a dispatch is that of the last firing.
 class EventHandler {
  public:
@@ -37,6 +44,7 @@ class EventHandler {
   virtual void on_transfer(const Transfer& /*transfer*/, const std::vector<Stamp>& /*makers*/) {}
   virtual void on_credit_wait(const CreditWait& /*wait*/) {}
   virtual void on_incident(const Incident& /*incident*/) {}
+  virtual void on_device_command(const RawDeviceCommand& /*raw*/) {}
 
  protected:
   EventHandler() = default;
