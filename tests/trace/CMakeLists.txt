@@ -1,10 +1,15 @@
 # Traces of simulated runs have times that are known beforehand.
 tagflow_add_suite(
   trace
-  SOURCES analysis_test.cpp fields_test.cpp live_test.cpp plan_test.cpp prediction_test.cpp
-          reader_test.cpp recording_test.cpp stored_test.cpp
+  SOURCES analysis_test.cpp device_test.cpp fields_test.cpp live_test.cpp plan_test.cpp
+          prediction_test.cpp reader_test.cpp recording_test.cpp stored_test.cpp
   LIBRARIES tagflow::tagflow tagflow_predict)
 target_compile_definitions(test-trace PRIVATE TAGFLOW_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+
+if(TARGET tagflow::opencl)
+  tagflow_add_suite(trace-opencl SOURCES opencl_test.cpp LIBRARIES tagflow::opencl tagflow_predict)
+  set_tests_properties(trace-opencl PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped for lack of")
+endif()
 
 # The conformance suite is traced, and then this program reads what that has left.
 tagflow_add_program(test-whole-suite whole_suite_test.cpp)

@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// With every kind of event but incidents.
+/// With every kind of event but incidents and device work.
 std::string sample_trace() {
   const auto decode = [](int item, Firing& firing) {
     firing.label("photo");
@@ -159,6 +159,9 @@ TEST_CASE("nonsense with fitting checksums is refused, or else is safe to use") 
   SUBCASE("in a live run") {
     whole = live_trace();
   }
+  SUBCASE("in a run with devices") {
+    whole = read_file(std::filesystem::path(TAGFLOW_STORED) / "device-1.trace");
+  }
   const std::vector<std::size_t> offsets = block_offsets(whole);
   const Specimen specimen;
   std::mt19937 random(2);
@@ -215,6 +218,29 @@ TEST_CASE("an incident of an unknown kind, or at a node that cannot have it, is 
   CHECK(refusal_of(IncidentKind::late, 100).ends_with("a node or a rank that the run lacks"));
   CHECK(refusal_of(IncidentKind::late, node_named(run, "end")).ends_with("has a deadline"));
   CHECK(refusal_of(IncidentKind::best, source).ends_with("is no race has decided one"));
+}
+
+TEST_CASE("device work that is cut short, of an unknown kind or at no kernel is damage") {
+  const std::string whole = sample_trace();
+  const Specimen specimen;
+  const TracedRun run = specimen.read(whole);
+  const auto event_of = [](char action, std::ptrdiff_t node) {
+    constexpr auto kind = static_cast<char>(detail::EventKind::device_work);
+    return std::string{kind, action, static_cast<char>(node), 0, 0, 5, 9, 1, 'd', 1, 'k'};
+  };
+  const auto refusal_of = [&](const std::string& event) {
+    return specimen.refusal_of(with_event(whole, run, event));
+  };
+  const std::string sound = event_of(1, node_named(run, "decode"));
+  CHECK(specimen.read(with_event(whole, run, sound)).device_commands.at(0).amount == 9);
+  for (std::size_t size = 1; size < sound.size(); ++size) {
+    CHECK(refusal_of(sound.substr(0, size)).ends_with("damaged: an event is cut short"));
+  }
+  CHECK(refusal_of(event_of(4, 0)).ends_with("an event is of an unknown kind"));
+  CHECK(refusal_of(event_of(1, 100)).ends_with("a node or a rank that the run lacks"));
+  const auto steering =
+      std::ranges::find_if(run.setup.nodes, only_steers) - run.setup.nodes.begin();
+  CHECK(refusal_of(event_of(1, steering)).ends_with("without a kernel has used a device"));
 }
 
 TEST_CASE("a foreign file is refused by its first bytes") {

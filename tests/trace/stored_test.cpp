@@ -37,6 +37,21 @@ TEST_CASE("traces of version 1 open whole") {
   CHECK(std::ranges::count(tree.transfers, TransferKind::loan, &Transfer::kind) > 0);
 }
 
+TEST_CASE("a trace of version 1 with device work opens whole") {
+  // Four items of 256 floats go through "add", of 5 launches, on rank 0 and "scale" on rank 1.
+  const TracedRun run = read_run(TraceBlocks(stored("device-1.trace")), 0);
+  check_soundness(run);
+  const std::vector<DeviceLoad> devices = measure_devices(run);
+  REQUIRE(devices.size() == 2);
+  CHECK(run.devices[1].rank == 1);
+  CHECK(devices[0].nodes.at(node_named(run, "add")).launches.count == 20);
+  CHECK(devices[1].nodes.at(node_named(run, "scale")).launches.count == 4);
+  for (const DeviceLoad& device : devices) {
+    CHECK(device.all.uploads.amount == 4096);
+    CHECK(device.all.downloads.amount == 4096);
+  }
+}
+
 TEST_CASE("a plan and a machine file of version 1 open whole") {
   const detail::Plan plan = detail::parse_plan(read_file(stored("parts-1.plan")), "parts-1.plan");
   CHECK(plan.ranks == 2);

@@ -10,7 +10,10 @@ target_link_libraries(test-hostile-texts PRIVATE tagflow_trace_view)
 tagflow_add_program(test-live-run live_run.cpp)
 target_link_libraries(test-live-run PRIVATE tagflow::tagflow tagflow_internals)
 
-foreach(topic command endings graph highlights incidents million still texts timeline)
+tagflow_add_program(test-device-run device_run.cpp)
+target_link_libraries(test-device-run PRIVATE tagflow::tagflow)
+
+foreach(topic command devices endings graph highlights incidents million still texts timeline)
   tagflow_add_test(
     viewer-${topic}
     ENVIRONMENT TAGFLOW_PROGRAMS=$<TARGET_FILE_DIR:test-planted> TAGFLOW_MPIRUN=${TAGFLOW_MPIRUN}

@@ -4,27 +4,12 @@ import { test } from "node:test";
 import { new_file, record_planted, run_program, view_of } from "./traces.js";
 import { with_viewer } from "./viewer.js";
 
-/** How many rectangles the page fills to draw the timeline and its charts once more. */
-async function rectangles_in_frame(viewer) {
-  await viewer.tab.evaluate(() => {
-    const { fillRect } = CanvasRenderingContext2D.prototype;
-    window.rectangles = 0;
-    CanvasRenderingContext2D.prototype.fillRect = function (...sides) {
-      window.rectangles++;
-      fillRect.apply(this, sides);
-    };
-  });
-  await viewer.tab.click("#fit");
-  await viewer.settle();
-  return viewer.tab.evaluate(() => window.rectangles);
-}
-
 // Each item takes three firings.
 
 test("a million firings open, cost a frame by its pixels, and can each be found", () =>
   with_viewer(view_of(record_planted("quick", 340_000)), async (viewer) => {
     assert.match(await viewer.text("#figures"), /1,020,0\d\d firings/);
-    const rectangles = await rectangles_in_frame(viewer);
+    const rectangles = await viewer.rectangles_in_frame();
     assert.ok(rectangles > 1000 && rectangles < 20_000, `${rectangles} rectangles`);
 
     assert.equal(await viewer.search("double"), "340,000 firings");

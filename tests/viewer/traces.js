@@ -66,20 +66,32 @@ export function summary_of(trace) {
   return JSON.parse(output_of("tagflow", "trace", "summary", trace, "--json"));
 }
 
-/** The firings as the export for Perfetto has them, which shares no code with the viewer. */
-export function firings_of(trace) {
+/** The slices of the export for Perfetto, which shares no code with the viewer. */
+function slices_of(trace) {
   const file = new_file("json");
   output_of("tagflow", "trace", "export", trace, "-o", file);
   const events = JSON.parse(readFileSync(file)).traceEvents;
   const threads = events.filter((event) => event.name === "thread_name");
   return events
-    .filter((event) => event.ph === "X" && event.cat !== "span")
+    .filter((event) => event.ph === "X")
     .map((event) => ({
+      category: event.cat,
       node: event.name,
-      tag: event.args.tag,
+      ...event.args,
       rank: event.pid,
       thread: threads.find((thread) => thread.tid === event.tid).args.name,
       start: Math.round(event.ts * 1000),
       end: Math.round((event.ts + event.dur) * 1000),
     }));
+}
+
+export function firings_of(trace) {
+  return slices_of(trace).filter(({ category }) => category !== "span" && category !== "device");
+}
+
+/** The `thread` of each is the name of its queue. */
+export function commands_of(trace) {
+  return slices_of(trace)
+    .filter(({ category }) => category === "device")
+    .map((command) => ({ ...command, thread: command.thread.split(":")[0] }));
 }

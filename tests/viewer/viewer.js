@@ -112,6 +112,21 @@ class Viewer {
     return pixels.filter((pixel) => pixel > 160).length > pixels.length / 2;
   }
 
+  /** How many rectangles the page fills to draw the timeline and its charts once more. */
+  async rectangles_in_frame() {
+    await this.tab.evaluate(() => {
+      const { fillRect } = CanvasRenderingContext2D.prototype;
+      window.rectangles = 0;
+      CanvasRenderingContext2D.prototype.fillRect = function (...sides) {
+        window.rectangles++;
+        fillRect.apply(this, sides);
+      };
+    });
+    await this.tab.click("#fit");
+    await this.settle();
+    return this.tab.evaluate(() => window.rectangles);
+  }
+
   /** The facts in the inspector, by name. */
   async facts() {
     const names = await this.texts("#inspector dt");

@@ -9,6 +9,7 @@
 #include "predict/calibration.hpp"
 #include "predict/planning/planner.hpp"
 #include "predict/prediction.hpp"
+#include "runtime/standard_streams.hpp"
 #include "transport/launcher.hpp"
 
 namespace tagflow::command {
@@ -40,6 +41,12 @@ std::pair<std::string, double> parse_speedup(const std::string& text) {
   return {text.substr(0, equals), factor};
 }
 
+void warn_of_devices() {
+  detail::write_to_standard_error(
+      "tagflow: warning: the trace has device work, and devices are not modelled: every rank is "
+      "taken to have one that is never full, so these times may be far too short\n");
+}
+
 void print_prediction(const PredictArguments& arguments) {
   const Selection& selection = arguments.selection;
   predict::Question question{
@@ -51,13 +58,19 @@ void print_prediction(const PredictArguments& arguments) {
     question.faster.insert(parse_speedup(text));
   }
   const predict::Prediction prediction = answer(trace::TraceBlocks(selection.file), question);
+  if (prediction.has_device_work) {
+    warn_of_devices();
+  }
   print(arguments.wants_json ? trace::json_text(prediction_json(prediction)) + '\n'
                              : prediction_text(prediction));
 }
 
 void write_plan(const PredictArguments& arguments) {
-  const detail::Plan plan =
-      make_plan(load(arguments.selection), profile_of(arguments), arguments.size);
+  const trace::TracedRun run = load(arguments.selection);
+  const detail::Plan plan = make_plan(run, profile_of(arguments), arguments.size);
+  if (!run.device_commands.empty()) {
+    warn_of_devices();
+  }
   write_output(arguments.output, [&plan](std::ostream& file) { file << to_plan_text(plan); });
   print(arguments.wants_json ? trace::json_text(predict::plan_json(plan)) + '\n'
                              : predict::plan_text(plan));

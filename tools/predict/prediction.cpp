@@ -67,6 +67,11 @@ class TracedProcess {
     return ranks;
   }
 
+  bool has_device_work() const {
+    return std::ranges::any_of(runs_,
+                               [](const TracedRun& run) { return !run.device_commands.empty(); });
+  }
+
  private:
   bool is_whole() const { return !question_.run && !question_.ages; }
 
@@ -130,6 +135,7 @@ void draw_curve(const TracedProcess& process, Size asked, Prediction& prediction
 Prediction answer(const trace::TraceBlocks& file, const Question& question) {
   const TracedProcess process(file, question);
   Prediction prediction{.traced = process.traced(), .asked = process.estimate(question.size, true)};
+  prediction.has_device_work = process.has_device_work();
   if (!question.faster.empty()) {
     prediction.unchanged = process.estimate(question.size, false);
   }

@@ -40,6 +40,8 @@ struct Prediction {
   std::vector<Estimate> curve{};
   /// The first size whose double gains less than a tenth; none if the curve ends before.
   std::optional<Size> flattens_at{};
+  /// A replay knows nothing of devices, so the estimates may then be far off.
+  bool has_device_work = false;
 };
 
 /// Throws Error if a run cannot be replayed, and UsageError on the name of no node.

@@ -2,6 +2,8 @@ add_library(
   tagflow_trace_tools STATIC
   analysis/bottleneck.cpp
   analysis/causes.cpp
+  analysis/device_load.cpp
+  analysis/device_verdict.cpp
   analysis/latency.cpp
   analysis/live_verdict.cpp
   analysis/load.cpp
@@ -19,6 +21,8 @@ add_library(
   reading/trace_blocks.cpp
   reports/chrome_events.cpp
   reports/comparison.cpp
+  reports/device_summary.cpp
+  reports/device_work.cpp
   reports/fates.cpp
   reports/journey.cpp
   reports/phrases.cpp

@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <utility>
 
+#include "trace/analysis/device_verdict.hpp"
 #include "trace/analysis/evidence.hpp"
 #include "trace/analysis/live_verdict.hpp"
 #include "trace/spelling.hpp"
@@ -59,13 +60,7 @@ Diagnosis slow_opening(const Evidence& evidence) {
 
 Diagnosis slow_serial_node(const Evidence& evidence) {
   const TracedRun& run = evidence.run;
-  const auto held = [&](NodeId node) {
-    const NodeLoad& load = evidence.load.nodes[node];
-    // A live source takes its time on purpose.
-    const bool may_be_slow =
-        fires_in_order(run.setup.nodes[node]) && !is_live_source(run.setup.nodes[node]);
-    return may_be_slow ? load.kernel + load.waited - load.opening : 0;
-  };
+  const auto held = [&evidence](NodeId node) { return serial_time(evidence, node); };
   const NodeId node = node_with_most(run, held);
   if (share_of(held(node), run) < 0.6) {
     return std::nullopt;
@@ -204,11 +199,11 @@ Diagnosis busy_workers(const Evidence& evidence) {
                         widen_binding};
     }
   }
+  const bool is_predictable = !has_deadlines(evidence.run) && evidence.run.devices.empty();
   return Bottleneck{
       Kind::busy_workers, node, fmt::format("The {}.", work),
-      fmt::format(
-          "Make that kernel faster, or add workers or ranks{}.",
-          has_deadlines(evidence.run) ? "" : "; tagflow predict says what each would gain")};
+      fmt::format("Make that kernel faster, or add workers or ranks{}.",
+                  is_predictable ? "; tagflow predict says what each would gain" : "")};
 }
 
 Bottleneck little_parallelism(const Evidence& evidence) {
@@ -253,9 +248,11 @@ Diagnosis first_that_holds(std::initializer_list<Diagnosis (*)(const Evidence&)>
 
 std::string_view name_of(Bottleneck::Kind kind) {
   constexpr std::array names{
-      "none",         "too_few_cores",      "slow_opening",     "slow_source", "slow_stage",
-      "slow_sink",    "blocked_kernel",     "small_window",     "fat_token",   "fine_grain",
-      "busy_workers", "little_parallelism", "missed_deadlines", "keeps_up"};
+      "none",          "too_few_cores",  "slow_opening",       "slow_source",
+      "slow_stage",    "slow_sink",      "blocked_kernel",     "small_window",
+      "fat_token",     "fine_grain",     "busy_workers",       "busy_device",
+      "device_copies", "short_launches", "little_parallelism", "missed_deadlines",
+      "keeps_up"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -265,18 +262,20 @@ Bottleneck find_bottleneck(const TracedRun& run, const Load& load, const Path& c
     return {};
   }
   const Evidence evidence = gather_evidence(run, load, critical_path);
-  const Diagnosis overload = first_that_holds(
-      {crowded_cores, slow_serial_node, blocked_kernel, fat_token, busy_workers}, evidence);
+  const Diagnosis overload =
+      first_that_holds({crowded_cores, saturated_device, slow_serial_node, short_launches,
+                        blocked_kernel, fat_token, busy_workers},
+                       evidence);
   if (Diagnosis losses = judge_losses(run, timing, overload)) {
     return *std::move(losses);
   }
   if (timing.is_paced) {
     return judge_keeping_up(timing, evidence.use);
   }
-  const Diagnosis diagnosis =
-      first_that_holds({crowded_cores, slow_opening, slow_serial_node, small_window, blocked_kernel,
-                        fat_token, fine_grain, busy_workers},
-                       evidence);
+  const Diagnosis diagnosis = first_that_holds(
+      {crowded_cores, slow_opening, saturated_device, slow_serial_node, short_launches,
+       small_window, blocked_kernel, fat_token, fine_grain, busy_workers, awaited_device},
+      evidence);
   return diagnosis ? *diagnosis : little_parallelism(evidence);
 }
 

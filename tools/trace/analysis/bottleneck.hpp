@@ -26,6 +26,9 @@ struct Bottleneck {
     fat_token,
     fine_grain,
     busy_workers,
+    busy_device,
+    device_copies,
+    short_launches,
     little_parallelism,
     missed_deadlines,
     /// A live run that has no bottleneck, and so gets no advice.

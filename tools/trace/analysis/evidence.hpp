@@ -51,6 +51,15 @@ inline Evidence gather_evidence(const TracedRun& run, const Load& load, const Pa
   return evidence;
 }
 
+/// The time for which a serial node kept the next item out. Zero for any other node.
+inline Time serial_time(const Evidence& evidence, NodeId node) {
+  const NodeRecord& record = evidence.run.setup.nodes[node];
+  const NodeLoad& load = evidence.load.nodes[node];
+  // A live source takes its time on purpose.
+  const bool may_be_slow = fires_in_order(record) && !is_live_source(record);
+  return may_be_slow ? load.kernel + load.waited - load.opening : 0;
+}
+
 template <class Measure>
 NodeId node_with_most(const TracedRun& run, Measure measure) {
   const auto nodes = std::views::iota(NodeId{0}, static_cast<NodeId>(run.setup.nodes.size()));

@@ -72,7 +72,9 @@ std::vector<LinkLoad> measure_links(const TracedRun& run) {
 
 Load measure_load(const TracedRun& run) {
   const NodeLoad idle{.counts = std::vector<std::uint64_t>(run.setup.ranks.size())};
-  Load load{.nodes = std::vector(run.setup.nodes.size(), idle), .links = measure_links(run)};
+  Load load{.nodes = std::vector(run.setup.nodes.size(), idle),
+            .links = measure_links(run),
+            .devices = measure_devices(run)};
   for (const detail::RankRecord& rank : run.setup.ranks) {
     load.busy.emplace_back(rank.workers);
   }

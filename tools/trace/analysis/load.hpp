@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "trace/analysis/device_load.hpp"
 #include "trace/model/traced_run.hpp"
 
 namespace tagflow::trace {
@@ -46,6 +47,8 @@ struct Load {
   std::vector<std::vector<Time>> busy{};
   /// Those that were used.
   std::vector<LinkLoad> links{};
+  /// In the order of `TracedRun::devices`.
+  std::vector<DeviceLoad> devices{};
 };
 
 Load measure_load(const TracedRun& run);

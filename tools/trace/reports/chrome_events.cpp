@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "trace/reports/reports.hpp"
@@ -36,6 +37,8 @@ class ChromeWriter {
     for (const Incident& incident : run_.incidents) {
       write_incident(incident);
     }
+    write_device_names();
+    write_device_commands();
     stream_ << "\n]}\n";
   }
 
@@ -144,6 +147,49 @@ class ChromeWriter {
     write_period("incident", incident.rank, fmt::format("{}: {}", node, name_of(incident.kind)),
                  incident.start, incident.end,
                  {{"kind", name_of(incident.kind)}, {"node", node}, {"age", incident.age}});
+  }
+
+  /// The tracks of devices follow those of the threads.
+  std::size_t track_of(std::size_t device, DeviceQueue queue) const {
+    return run_.setup.ranks.size() + run_.threads.size() + (device * device_queues.size()) +
+           static_cast<std::size_t>(queue);
+  }
+
+  void write_device_names() {
+    for (std::size_t place = 0; const Device& device : run_.devices) {
+      for (const DeviceQueue queue : device_queues) {
+        write({{"ph", "M"},
+               {"name", "thread_name"},
+               {"pid", device.rank},
+               {"tid", track_of(place, queue)},
+               {"args", {{"name", fmt::format("{}: {}", name_of(queue), device.name)}}}});
+      }
+      ++place;
+    }
+  }
+
+  /// Each command is put on the host's clock by itself, and so may seem to begin before the last
+  /// one of its queue has ended. Slices on a track must not cross.
+  void write_device_commands() {
+    std::map<std::size_t, Time> free_from;
+    for (const DeviceCommand& command : run_.device_commands) {
+      const std::size_t track = track_of(command.device, queue_of(command.action));
+      Time& end = free_from[track];
+      const Time start = std::max(command.start, end);
+      end = std::max(command.end, start);
+      write({{"ph", "X"},
+             {"name", run_.device_subjects[command.subject]},
+             {"pid", run_.devices[command.device].rank},
+             {"tid", track},
+             {"ts", microseconds(start)},
+             {"dur", microseconds(end - start)},
+             {"cat", "device"},
+             {"args",
+              {{"action", name_of(command.action)},
+               {"node", run_.setup.nodes[command.node].name},
+               {"age", command.age},
+               {unit_of(command.action), command.amount}}}});
+    }
   }
 
   void write_period(const char* category, Rank rank, const std::string& name, Time start, Time end,

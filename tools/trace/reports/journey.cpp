@@ -99,7 +99,9 @@ AgeJourney follow_age(const TracedRun& run, Age age) {
   if (last == no_firing && fates.empty()) {
     throw Error(fmt::format("run {} has no firing of age {}", run.number, age));
   }
-  return {age, delivery != no_firing, find_journey(run, causes, last), std::move(fates)};
+  AgeJourney journey{age, delivery != no_firing, find_journey(run, causes, last), std::move(fates)};
+  journey.device_work = device_work_of_age(run, age, journey.path);
+  return journey;
 }
 
 std::string journey_text(const TracedRun& run, const AgeJourney& journey) {
@@ -110,7 +112,8 @@ std::string journey_text(const TracedRun& run, const AgeJourney& journey) {
   if (journey.path.steps.empty()) {
     return text;
   }
-  return text + (text.empty() ? "" : "\n") + way_text(run, journey);
+  return text + (text.empty() ? "" : "\n") + way_text(run, journey) +
+         device_work_text(run, journey.device_work);
 }
 
 Json journey_json(const TracedRun& run, const AgeJourney& journey) {
@@ -123,11 +126,15 @@ Json journey_json(const TracedRun& run, const AgeJourney& journey) {
     steps.push_back(firing_json(run, step.firing));
     steps.back()["split"] = split_json(step.split);
   }
-  return {{"age", journey.age},
-          {"reached_sink", journey.has_reached_sink},
-          {"incidents", incidents},
-          {"split", split_json(journey.path.split)},
-          {"steps", steps}};
+  Json json{{"age", journey.age},
+            {"reached_sink", journey.has_reached_sink},
+            {"incidents", incidents},
+            {"split", split_json(journey.path.split)},
+            {"steps", steps}};
+  if (!run.devices.empty()) {
+    json["device_work"] = device_work_json(run, journey.device_work);
+  }
+  return json;
 }
 
 }  // namespace tagflow::trace

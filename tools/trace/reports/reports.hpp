@@ -6,6 +6,7 @@
 
 #include "trace/analysis/summary.hpp"
 #include "trace/model/traced_run.hpp"
+#include "trace/reports/device_reports.hpp"
 #include "trace/reports/text.hpp"
 
 namespace tagflow::trace {
@@ -38,6 +39,7 @@ struct AgeJourney {
   /// It has no steps if the age was dropped at its source, or its slot was missed.
   Path path{};
   std::vector<Fate> fates{};
+  std::vector<FoldedCommands> device_work{};
 };
 
 AgeJourney follow_age(const TracedRun& run, Age age);

@@ -125,7 +125,7 @@ std::string summary_text(const TracedRun& run, const Summary& summary) {
   const std::string path =
       summary.timing.is_paced ? "" : critical_path_text(run, summary.critical_path);
   return heading_text(run) + nodes_text(run, summary.load) + ranks_text(run, summary.load) +
-         links_text(summary.load) + latency_text(summary) + path +
+         links_text(summary.load) + devices_text(run, summary.load) + latency_text(summary) + path +
          slowest_text(run, summary.slowest) + timing_text(run, summary.timing) +
          bottleneck_text(summary.bottleneck);
 }

@@ -59,11 +59,12 @@ void write_modules(std::ostream& page) {
 }  // namespace
 
 void require_fit_on_page(const TracedRun& run) {
-  if (run.firings.size() > most_firings_on_page) {
+  const std::size_t count = run.firings.size() + run.device_commands.size();
+  if (count > most_firings_on_page) {
     throw Error(fmt::format(
-        "the run has {} firings, and a page holds at most {}; choose some ages with --ages A:B, "
+        "the run has {} firings{}, and a page holds at most {}; choose some ages with --ages A:B, "
         "or write an .svg still of them all",
-        run.firings.size(), most_firings_on_page));
+        count, run.device_commands.empty() ? "" : " and device commands", most_firings_on_page));
   }
 }
 

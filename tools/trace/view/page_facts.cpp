@@ -105,6 +105,8 @@ Json page_facts(const TracedRun& run, const Summary& summary, const Layout& layo
           {"edges", edge_facts(run, layout)},
           {"ranks", rank_facts(run)},
           {"lanes", lane_facts(run, summary.load)},
+          {"devices", devices_json(run, summary.load)},
+          {"device_subjects", run.device_subjects},
           {"use", use_of_workers(summary.load, run)},
           {"latency", {{"p50", latency.p50}, {"p99", latency.p99}, {"max", latency.max}}},
           {"path_split", split_facts(summary.critical_path.split)},

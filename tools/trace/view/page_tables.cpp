@@ -131,6 +131,18 @@ void write_credit_waits(const std::vector<CreditWait>& waits, std::ostream& page
   write_column(page, "credit_waits.end", column_of(waits, &CreditWait::end));
 }
 
+void write_commands(const std::vector<DeviceCommand>& commands, std::ostream& page) {
+  const auto duration = [](const DeviceCommand& command) { return command.end - command.start; };
+  write_column(page, "commands.action", column_of(commands, &DeviceCommand::action));
+  write_column(page, "commands.device", column_of(commands, &DeviceCommand::device));
+  write_column(page, "commands.subject", column_of(commands, &DeviceCommand::subject));
+  write_column(page, "commands.node", column_of(commands, &DeviceCommand::node));
+  write_column(page, "commands.age", column_of(commands, &DeviceCommand::age));
+  write_column(page, "commands.amount", column_of(commands, &DeviceCommand::amount));
+  write_column(page, "commands.start", column_of(commands, &DeviceCommand::start));
+  write_column(page, "commands.duration", column_of(commands, duration));
+}
+
 /// An incident that the page shows.
 struct Setback : Incident {
   // Each counts from 1, with 0 for none.
@@ -194,6 +206,7 @@ void write_page_tables(const TracedRun& run, const Summary& summary, std::ostrea
   write_notes(run.notes, page);
   write_transfers(run.transfers, page);
   write_credit_waits(run.credit_waits, page);
+  write_commands(run.device_commands, page);
   write_incidents(setbacks_of(run, summary.timing), page);
   write_analyses(summary, page);
 }

@@ -31,7 +31,8 @@ std::string_view colour_of_node(NodeId node);
 std::string still_graph(const TracedRun& run, const Summary& summary, const Layout& layout,
                         const StillArea& area);
 
-/// A column of a lane shows the node that held its thread longest, and is as tall as it was busy.
+/// A column of a lane shows the node that held its thread or its device's queue longest, and is as
+/// tall as that was busy.
 std::string still_timeline(const TracedRun& run, const Summary& summary, const StillArea& area);
 
 }  // namespace tagflow::trace

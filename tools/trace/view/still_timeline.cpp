@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "trace/reports/text.hpp"
@@ -44,6 +45,45 @@ std::vector<ColumnShares> columns_of(const TracedRun& run, const TimelineLane& l
     }
   }
   return columns;
+}
+
+std::vector<ColumnShares> columns_of(const TracedRun& run, std::size_t device, DeviceQueue queue,
+                                     double width) {
+  std::vector<ColumnShares> columns(static_cast<std::size_t>(width));
+  for (const DeviceCommand& command : run.device_commands) {
+    if (command.device == device && queue_of(command.action) == queue) {
+      spread_over(columns, run, command.node, command.start, command.end, 1);
+    }
+  }
+  return columns;
+}
+
+/// A thread, or a device's queue.
+struct StillRow {
+  Rank rank = 0;
+  std::string name;
+  double use = 0;
+  /// Made only when it is drawn, since those of a thousand threads would be large.
+  std::function<std::vector<ColumnShares>()> columns;
+};
+
+/// By rank, with its threads first.
+std::vector<StillRow> still_rows(const TracedRun& run, const Load& load, double width) {
+  std::vector<StillRow> rows;
+  for (const TimelineLane& lane : timeline_lanes(run, load)) {
+    rows.push_back({lane.rank, lane.name, lane.use,
+                    [&run, lane, width] { return columns_of(run, lane, width); }});
+  }
+  for (std::size_t device = 0; device < run.devices.size(); ++device) {
+    for (const DeviceQueue queue : device_queues) {
+      rows.push_back(
+          {run.devices[device].rank, std::string(name_of(queue)),
+           share_of(busy_time(load.devices[device], queue), run),
+           [&run, device, queue, width] { return columns_of(run, device, queue, width); }});
+    }
+  }
+  std::ranges::stable_sort(rows, {}, &StillRow::rank);
+  return rows;
 }
 
 struct ColumnLook {
@@ -108,17 +148,17 @@ std::string still_axis(const TracedRun& run, double left, double width, double y
 }  // namespace
 
 std::string still_timeline(const TracedRun& run, const Summary& summary, const StillArea& area) {
-  const std::vector<TimelineLane> lanes = timeline_lanes(run, summary.load);
-  const double pitch = std::min(area.height / static_cast<double>(lanes.size()), 130.0);
   const double left = area.left + lane_name_width;
   const double width = area.width - lane_name_width - lane_use_width;
   const double bottom = area.top + area.height;
+  const std::vector<StillRow> lanes = still_rows(run, summary.load, width);
+  const double pitch = std::min(area.height / static_cast<double>(lanes.size()), 130.0);
 
   std::string elements;
   double top = bottom - (pitch * static_cast<double>(lanes.size()));
   double last_named = 0;
-  for (const TimelineLane& lane : lanes) {
-    elements += still_bars(columns_of(run, lane, width), {left, top, width, pitch * 0.85});
+  for (const StillRow& lane : lanes) {
+    elements += still_bars(lane.columns(), {left, top, width, pitch * 0.85});
     const double baseline = top + (pitch * 0.425) + 5;
     if (baseline - last_named >= 18) {
       elements +=

@@ -13,7 +13,8 @@ namespace tagflow::trace {
 /// A browser has to hold them all, in about 50 bytes of the page each.
 inline constexpr std::size_t most_firings_on_page = 4'000'000;
 
-/// Throws Error if `run` has more firings than a page can hold. It takes no time.
+/// Throws Error if `run` has more firings and device commands than a page can hold. It takes no
+/// time.
 void require_fit_on_page(const TracedRun& run);
 
 /// Writes an HTML page that needs no other file and no network. Calls `require_fit_on_page` first.

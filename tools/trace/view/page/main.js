@@ -1,4 +1,5 @@
 import { show_graph } from "viewer/graph/graph.js";
+import { link_commands } from "viewer/model/commands.js";
 import { read_run } from "viewer/model/run.js";
 import { show_header } from "viewer/panels/header.js";
 import { show_inspector } from "viewer/panels/inspector.js";
@@ -12,6 +13,7 @@ import { show_ruler } from "viewer/timeline/ruler.js";
 import { show_timeline } from "viewer/timeline/timeline.js";
 
 const run = read_run();
+link_commands(run);
 const state = new State(run);
 
 show_header(run);

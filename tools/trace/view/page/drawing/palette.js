@@ -38,6 +38,9 @@ export const incident_inks = {
   fallback: "#b692ff",
 };
 
+/** By the action of a device's command. A launch has the colour of its age or node. */
+export const command_inks = { upload: "#bfe9f7", download: "#d3b08a", fill: ink.plain };
+
 export const canvas_font = '11px Inter, system-ui, "Liberation Sans", sans-serif';
 
 export function colour_of_age(age) {

@@ -1,3 +1,4 @@
+import { mark_subjects } from "viewer/model/commands.js";
 import { has_tag } from "viewer/model/firings.js";
 import { highlight_of } from "viewer/model/highlights.js";
 import { none } from "viewer/model/run.js";
@@ -37,12 +38,13 @@ function match_text(run, wanted) {
       mask[firing] = 1;
     }
   });
+  mark_subjects(run, holds, mask);
   return mask;
 }
 
 /**
- * Finds a tag, or else a part of a node's name, a label or a span's name. Null for no query. The
- * highlight of a tag has its `age`.
+ * Finds a tag, or else a part of a label or of the name of a node, a span, or a device's kernel or
+ * port. Null for no query. The highlight of a tag has its `age`.
  */
 export function search(run, query) {
   const wanted = query.trim().toLowerCase();

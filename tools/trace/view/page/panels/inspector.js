@@ -20,6 +20,7 @@ import {
 import { chosen_age } from "viewer/model/incidents.js";
 import { gaps, none, transfer_kinds } from "viewer/model/run.js";
 import { incident_section } from "viewer/panels/deadlines.js";
+import { device_work_section } from "viewer/panels/devices.js";
 import { firing_link } from "viewer/panels/links.js";
 
 const most_listed = 8;
@@ -27,22 +28,25 @@ const most_listed = 8;
 export function show_inspector(run, state) {
   state.watch(["selected", "lit", "colouring"], () => {
     const firing = state.selected;
-    const incidents = incident_section(run, chosen_age(run, state));
-    const content = firing === none ? incidents : inspect(run, state, firing, incidents);
+    const of_age = [
+      ...incident_section(run, chosen_age(run, state)),
+      ...device_work_section(run, state),
+    ];
+    const content = firing === none ? of_age : inspect(run, state, firing, of_age);
     const close = html("button", { class: "close", onclick: () => state.light(null) }, "Close");
     by_id("overview").hidden = content.length > 0;
     by_id("inspector").replaceChildren(...(content.length > 0 ? [close, ...content] : []));
   });
 }
 
-function inspect(run, state, firing, incidents) {
+function inspect(run, state, firing, of_age) {
   const { maker, consumer } = run.tokens;
   return [
     html("h2", {}, "Firing"),
     html("h3", {}, node_of(run, firing).name),
     html("p", { class: "tag" }, spell_tag(run, firing)),
     fact_list([...facts_of(run, firing), ...noted_facts(run, firing)]),
-    ...incidents,
+    ...of_age,
     ...lineage_section(run, state),
     ...token_section(run, state, "Inputs from", for_each_input, maker),
     ...token_section(run, state, "Outputs to", for_each_output, consumer),

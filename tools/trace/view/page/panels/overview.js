@@ -5,6 +5,7 @@ import { colour_of_node } from "viewer/drawing/palette.js";
 import { spell_bytes, spell_count, spell_share, spell_time } from "viewer/drawing/spelling.js";
 import { firings_of_node } from "viewer/model/highlights.js";
 import { timing_sections } from "viewer/panels/deadlines.js";
+import { device_sections } from "viewer/panels/devices.js";
 import { firing_link } from "viewer/panels/links.js";
 
 export function show_overview(run, state) {
@@ -15,6 +16,7 @@ export function show_overview(run, state) {
     by_id("overview").replaceChildren(
       ...timing_sections(run),
       ...section("Kernel time", node_lines(run, state)),
+      ...device_sections(run),
       ...section("Critical path", path_split(run)),
       ...section("Run", [run_facts(run)]),
       ...section("Slowest firings", slowest),

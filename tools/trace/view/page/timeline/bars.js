@@ -2,15 +2,15 @@ import { colour_of_firing, ink } from "viewer/drawing/palette.js";
 import { spell_tag } from "viewer/drawing/spelling.js";
 import { label_of, node_of, notes_of } from "viewer/model/firings.js";
 
-const narrowest_with_notes = 8;
-const narrowest_with_text = 32;
+const narrowest_with_notes = 7;
+export const narrowest_with_text = 32;
 /** The share of a lane's height that even the shortest firing gets. */
 const lowest_bar = 0.3;
 
 /** The pixels that a row's bars may take. */
 export function band_of(row, scale) {
   const height = (row.bottom - row.top) * scale.height;
-  const gap = Math.min(height * 0.15, row.kind === "lane" ? 2 : 4);
+  const gap = Math.min(height * 0.15, row.kind === "lane" || row.queue ? 2 : 4);
   return { top: row.top * scale.height + gap, height: height - 2 * gap };
 }
 
@@ -25,18 +25,27 @@ export function draw_dispatch({ pen, scale }, row) {
   });
 }
 
-/** With `is_lit`, even the shortest firing gets a bar that can be seen. */
-export function draw_bars({ run, pen, scale, colouring }, row, track, is_lit) {
+/**
+ * Calls `draw(item, bar)` with the `left`, `top`, `width` and `height` of each bar of a track. With
+ * `is_lit`, even the shortest item gets one that can be seen.
+ */
+export function for_each_box(scale, row, track, is_lit, draw) {
   const band = band_of(row, scale);
   track.for_each_bar(scale, (item, true_left, true_right, fill) => {
     const left = Math.max(true_left, -1);
     const width = Math.min(true_right, scale.width + 1) - left;
     const height = is_lit ? band.height : band.height * Math.max(fill, lowest_bar);
     const parted_width = width > 4 ? width - 1 : Math.max(width, is_lit ? 2 : 1);
+    draw(item, { left, top: band.top + band.height - height, width: parted_width, height });
+  });
+}
+
+export function draw_bars({ run, pen, scale, colouring }, row, track, is_lit) {
+  for_each_box(scale, row, track, is_lit, (item, bar) => {
     pen.fillStyle = row.kind === "credit" ? ink.credit : colour_of_firing(run, item, colouring);
-    pen.fillRect(left, band.top + band.height - height, parted_width, height);
-    if (row.kind === "lane" && width >= narrowest_with_notes) {
-      draw_details({ run, pen, scale }, item, { ...band, left, width: parted_width });
+    pen.fillRect(bar.left, bar.top, bar.width, bar.height);
+    if (row.kind === "lane" && bar.width >= narrowest_with_notes) {
+      draw_details({ run, pen, scale }, item, bar);
     }
   });
 }
@@ -60,7 +69,7 @@ function draw_details({ run, pen, scale }, firing, bar) {
 }
 
 /** In a tall bar, the first has a line to itself. */
-function draw_texts(pen, [name, ...details], bar) {
+export function draw_texts(pen, [name, ...details], bar) {
   const lines = bar.height >= 48 ? [[name], details] : [[name, ...details]];
   pen.fillStyle = ink.dark;
   lines.forEach((texts, line) => {

@@ -1,19 +1,24 @@
-// A row is `{kind, name, top, bottom}`, measured in shares of the timeline's height. All but a
-// rank's heading have a `track`, whose items are credit waits or incidents in a row of those, and
-// else firings.
+// A row is `{kind, name, top, bottom}`, measured in shares of the timeline's height. All but the
+// heading of a rank or a device have a `track`. Its items are credit waits or incidents in a row of
+// those, commands in a row that has a `queue`, and else firings.
 
 import { by_id, html } from "viewer/drawing/elements.js";
 import { spell_share } from "viewer/drawing/spelling.js";
 import { notes_of } from "viewer/model/firings.js";
 import { Track } from "viewer/model/track.js";
+import { device_rows } from "viewer/timeline/devices.js";
 import { incident_rows } from "viewer/timeline/marks.js";
 
 /** In pixels, where there is room. All shrink alike, so among many lanes a heading needs more. */
 function row_heights(run) {
   return {
     rank: Math.min(24 + 3 * run.lanes.length, 76),
-    lane: 76,
+    // Threads that feed devices mostly wait, so they give up some room.
+    lane: run.devices.length > 0 ? 48 : 76,
     waits: 20,
+    device: 26,
+    launches: 60,
+    copies: 32,
     credit: 22,
     incidents: 32,
   };
@@ -95,6 +100,7 @@ export function lay_out_rows(run) {
   const rows = run.ranks.flatMap(({ host }, rank) => [
     { kind: "rank", name: `rank ${rank}`, detail: host },
     ...run.lanes.filter((lane) => lane.rank === rank).flatMap((lane) => rows_of_lane(run, lane)),
+    ...device_rows(run, rank),
   ]);
   rows.push(...credit_rows(run), ...incident_rows(run));
 

@@ -1,11 +1,13 @@
 import { describe_incident } from "viewer/drawing/incident_words.js";
 import { ink } from "viewer/drawing/palette.js";
 import { spell_place, spell_tag, spell_time } from "viewer/drawing/spelling.js";
+import { firing_of_command, lit_commands } from "viewer/model/commands.js";
 import { label_of, node_of } from "viewer/model/firings.js";
 import { chosen_age } from "viewer/model/incidents.js";
 import { none } from "viewer/model/run.js";
 import { highlight_arrows, transfer_arrows } from "viewer/timeline/arrows.js";
 import { band_of, draw_bars, draw_dispatch } from "viewer/timeline/bars.js";
+import { describe_command, draw_commands } from "viewer/timeline/devices.js";
 import { draw_marks, draw_marks_of_age } from "viewer/timeline/marks.js";
 import { lay_out_rows } from "viewer/timeline/rows.js";
 import { draw_grid, show_strip } from "viewer/timeline/strip.js";
@@ -21,7 +23,12 @@ const shortages = [
   "The stream's readers are behind.",
 ];
 
-const describers = { credit: describe_credit_wait, incidents: describe_incident };
+const describers = {
+  credit: describe_credit_wait,
+  incidents: describe_incident,
+  launches: describe_command,
+  copies: describe_command,
+};
 
 export function show_timeline(run, state) {
   const rows = lay_out_rows(run);
@@ -51,6 +58,8 @@ export function show_timeline(run, state) {
         state.light(null);
       } else if (row.kind === "incidents") {
         state.light_age(run.incidents.age[item]);
+      } else if (row.queue) {
+        choose_command(run, state, item);
       } else {
         state.select(item);
       }
@@ -63,16 +72,35 @@ export function show_timeline(run, state) {
   });
 }
 
+/** A run that was killed lacks the firings that were still waiting for their devices. */
+function choose_command(run, state, command) {
+  const firing = firing_of_command(run, command);
+  if (firing === none) {
+    state.light_age(run.commands.age[command]);
+  } else {
+    state.select(firing);
+  }
+}
+
 /** What a highlight draws over the dimmed rows. It is made once, so that panning stays quick. */
 function overlay_of(run, rows, lit) {
   const of_firings = rows.filter((row) => row.kind === "lane" || row.kind === "waits");
   const tracks = new Map(of_firings.map((row) => [row, row.track.masked(lit.mask)]));
+  const commands = lit_commands(run, lit);
+  for (const row of rows.filter((each) => each.queue)) {
+    tracks.set(row, row.track.masked(commands));
+  }
   return { lit, tracks, arrows: highlight_arrows(run, lit) };
+}
+
+function draw_track(scene, row, track, is_lit) {
+  const draw = row.queue ? draw_commands : draw_bars;
+  draw(scene, row, track, is_lit);
 }
 
 function draw_rows(scene, rows, overlay) {
   const { pen, scale } = scene;
-  const with_tracks = rows.filter((row) => row.kind !== "rank");
+  const with_tracks = rows.filter((row) => row.track);
   pen.fillStyle = ink.lane;
   for (const { top, height } of with_tracks.map((row) => band_of(row, scale))) {
     pen.fillRect(0, top, scale.width, height);
@@ -83,13 +111,13 @@ function draw_rows(scene, rows, overlay) {
     if (row.kind === "incidents") {
       draw_marks(scene, row);
     } else {
-      draw_bars(scene, row, row.track, false);
+      draw_track(scene, row, row.track, false);
     }
   }
   if (overlay) {
     pen.fillStyle = `${ink.panel}b4`;
     pen.fillRect(0, 0, scale.width, scale.height);
-    overlay.tracks.forEach((track, row) => draw_bars(scene, row, track, true));
+    overlay.tracks.forEach((track, row) => draw_track(scene, row, track, true));
   }
 }
 
