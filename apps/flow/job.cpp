@@ -40,15 +40,19 @@ class OutputWriters {
   }
 
   void operator()(const Arrays& results) {
-    for (const auto& [output, writer] : writers_) {
-      writer->write(output->content(results));
-    }
+    under_final_names([&] {
+      for (const auto& [output, writer] : writers_) {
+        writer->write(output->content(results));
+      }
+    });
   }
 
   void finish(Firing& firing) {
-    for (const auto& [output, writer] : writers_) {
-      writer->finish(firing);
-    }
+    under_final_names([&] {
+      for (const auto& [output, writer] : writers_) {
+        writer->finish(firing);
+      }
+    });
   }
 
  private:

@@ -56,6 +56,8 @@ TEST_CASE("tagflow-flow says what is wrong with a matrix or with coefficients") 
   check_refuses("lu", "1 2\n3 nan\n", "line 2 has \"nan\"");
   check_refuses("lu", "1,,2\n", "empty cell");
   check_refuses("lu", "1,5 2\n3 4\n", "line 1 has \"5 2\"");
+  check_refuses("lu", "#DIV/0!\n1\n", "line 1 has \"#DIV/0!\"");
+  check_refuses("lu", "1.200;2\n3,5;4\n", "both points and commas");
   check_refuses("lu", "1e39\n", "too large for a float");
   check_refuses("lu", "3e38 3e38\n-3e38 3e38\n", "too large for floats");
   check_refuses("lu", ".1 .2 .3\n.4 .5 .6\n.7 .8 .9\n", "singular");
@@ -76,6 +78,7 @@ TEST_CASE("a failed check or a bad end of the input makes tagflow-flow keep no o
   make_video(shell.path("small.png"), 1, "-s 8x8");
   shell.check_fails("tagflow-flow dwt in.y4m out.png", 1, "name a video");
   shell.check_fails("tagflow-flow blend in.y4m small.png out.mkv", 1, "64x48x3 and another 8x8x3");
+  shell.check_fails("tagflow-flow dwt small.png out.pgm", 1, "\"out.pgm\": it would lose");
   shell.check_fails("tagflow-flow dwt --inverse small.png out.png", 1, "no exact transform");
   CHECK(shell.must("ls").output == "cut.f32\nin.txt\nin.y4m\nsmall.png\ntaps.txt\n");
 }

@@ -6,12 +6,18 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <stdexcept>
+#include <string>
 #include <system_error>
 
 #include "flow/files/file_names.hpp"
 
 namespace tagflow::flow_app {
 namespace {
+
+std::string partial_mark() {
+  return fmt::format(".partial-{}", ::getpid());
+}
 
 [[noreturn]] void fail_to_write(const std::filesystem::path& name, int cause) {
   throw std::system_error(cause, std::generic_category(),
@@ -31,8 +37,8 @@ StagedFile::StagedFile(const std::filesystem::path& name) : path_(name) {
   }
   // A link stays, and the file that it leads to is replaced.
   const std::filesystem::path target = exists(old) ? canonical(name) : name;
-  path_ = target.parent_path() / fmt::format("{}.partial-{}{}", target.stem().string(), ::getpid(),
-                                             name.extension().string());
+  path_ =
+      target.parent_path() / (target.stem().string() + partial_mark() + name.extension().string());
   const auto mode = exists(old) ? static_cast<mode_t>(old.permissions()) : 0666;
   const int file = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (file < 0) {
@@ -53,6 +59,19 @@ void StagedFile::commit() {
     fail_to_write(target_, errno);
   }
   target_.clear();
+}
+
+void under_final_names(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    std::string message = error.what();
+    const std::size_t mark = message.find(partial_mark());
+    if (mark == std::string::npos) {
+      throw;
+    }
+    throw std::runtime_error(message.erase(mark, partial_mark().size()));
+  }
 }
 
 }  // namespace tagflow::flow_app

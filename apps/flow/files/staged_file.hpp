@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 namespace tagflow::flow_app {
 
@@ -25,5 +26,8 @@ class StagedFile {
   /// Empty if there is nothing to rename.
   std::filesystem::path target_;
 };
+
+/// Calls `action`. If that fails on a StagedFile's path, the error has the output's own name.
+void under_final_names(const std::function<void()>& action);
 
 }  // namespace tagflow::flow_app

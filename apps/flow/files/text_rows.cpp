@@ -22,6 +22,15 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
   return text.substr(0, text.find_last_not_of(padding) + 1);
 }
 
+std::string_view content_of(std::string_view line) {
+  if (line.starts_with(byte_order_mark)) {
+    line.remove_prefix(byte_order_mark.size());
+  }
+  // A comment needs its space, or a spreadsheet's #DIV/0! would pass for one.
+  line = trimmed(line.substr(0, line.find("# ")), " \t");
+  return line == "#" || line.starts_with("sep=") ? "" : line;
+}
+
 std::vector<std::string_view> cells_of(std::string_view line, std::string_view separators) {
   std::vector<std::string_view> cells;
   bool is_quoted = false;
@@ -41,11 +50,8 @@ std::vector<std::string_view> cells_of(std::string_view line, std::string_view s
 
 std::vector<double> TextRows::next() {
   while (const std::optional<std::string> whole = next_line()) {
-    std::string_view line = *whole;
-    if (line.starts_with(byte_order_mark)) {
-      line.remove_prefix(byte_order_mark.size());
-    }
-    line = trimmed(line.substr(0, line.find('#')), " \t");
+    const std::string_view line = content_of(*whole);
+    note_decimal_marks(line);
     if (std::vector row = numbers_in(line); !row.empty()) {
       columns_ = columns_ == 0 ? row.size() : columns_;
       all_like_decimals_ &= line.find_first_of(" \t;.\"") == std::string::npos &&
@@ -96,6 +102,19 @@ void TextRows::take_in_text() {
   text_ += has_ended_ ? "\n" : "";
 }
 
+void TextRows::note_decimal_marks(std::string_view line) {
+  if (line.find(';') == std::string::npos) {
+    return;
+  }
+  has_points_ = has_points_ || line.find('.') != std::string::npos;
+  has_decimal_commas_ = has_decimal_commas_ || line.find(',') != std::string::npos;
+  if (has_points_ && has_decimal_commas_) {
+    throw std::runtime_error(fmt::format(
+        "by line {}, its numbers have both points and commas; remove the marks for thousands",
+        line_));
+  }
+}
+
 std::vector<double> TextRows::numbers_in(std::string_view line) const {
   const bool has_semicolons = line.find(';') != std::string::npos;
   const bool has_commas = line.find(',') != std::string::npos;
@@ -128,7 +147,7 @@ double TextRows::number_in(std::string_view cell, bool has_decimal_comma) const 
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   if (error != std::errc() || *end != '\0' || !std::isfinite(number)) {
     throw std::runtime_error(fmt::format(
-        R"(line {} has "{}", which is no finite number such as -1.5e3; put # before a heading)",
+        R"(line {} has "{}", which is no finite number such as -1.5e3; put "# " before a heading)",
         line_, cell.substr(0, longest_quotation)));
   }
   return number;

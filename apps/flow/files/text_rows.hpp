@@ -14,7 +14,7 @@ namespace tagflow::flow_app {
 /// Reads a table of finite numbers, as people type it and spreadsheets save it.
 ///
 /// Cells are parted by semicolons, or else by commas, or else by white space, and may be in quotes.
-/// With semicolons, a comma is a decimal mark. Empty lines and what follows a # do not count. A
+/// With semicolons, a comma is a decimal mark. Empty lines and what follows "# " do not count. A
 /// failure is a std::runtime_error that names the line, but not the file.
 class TextRows {
  public:
@@ -33,6 +33,7 @@ class TextRows {
  private:
   std::optional<std::string> next_line();
   void take_in_text();
+  void note_decimal_marks(std::string_view line);
   std::vector<double> numbers_in(std::string_view line) const;
   double number_in(std::string_view cell, bool has_decimal_comma) const;
 
@@ -46,6 +47,9 @@ class TextRows {
   std::uint64_t line_ = 0;
   std::size_t columns_ = 0;
   bool all_like_decimals_ = true;
+  // In the rows that have semicolons.
+  bool has_points_ = false;
+  bool has_decimal_commas_ = false;
 };
 
 }  // namespace tagflow::flow_app
