@@ -61,6 +61,14 @@ foreach(program ages blur)
   add_dependencies(tagflow-bench bench-${program})
 endforeach()
 
+if(TARGET tagflow_flow_models)
+  find_package(OpenCL REQUIRED)
+  target_sources(tagflow-bench PRIVATE flow/flow_bench.cpp flow/host_programs.cpp)
+  target_compile_definitions(tagflow-bench PRIVATE TAGFLOW_BENCH_FLOW)
+  target_include_directories(tagflow-bench SYSTEM PRIVATE ${TAGFLOW_OPENCL_HPP_HEADERS})
+  target_link_libraries(tagflow-bench PRIVATE tagflow_flow_models OpenCL::OpenCL)
+endif()
+
 # Lets a peer take part if its library has been found.
 function(tagflow_add_peer name library)
   if(TARGET ${library})

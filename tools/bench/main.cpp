@@ -14,6 +14,7 @@
 #include "bench/dsp/benches.hpp"
 #include "bench/dsp/subjects.hpp"
 #include "bench/fields/benches.hpp"
+#include "bench/flow/benches.hpp"
 #include "bench/mjpeg/benches.hpp"
 #include "bench/mjpeg/peers.hpp"
 #include "bench/on_ranks.hpp"
@@ -79,6 +80,9 @@ Benchmarks all_benchmarks() {
       {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
       {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields},
       {"sift", bench_sift},       {"vision", bench_vision},   {"dsp", bench_dsp}};
+#ifdef TAGFLOW_BENCH_FLOW
+  benchmarks["flow"] = bench_flow;
+#endif
   for (const auto& [name, part_on_ranks] : benchmarks_on_ranks()) {
     benchmarks[name] = [name, own_part = benchmarks[name]](const Setting& setting, Sheet& sheet) {
       if (own_part) {
