@@ -1,7 +1,8 @@
 #pragma once
 
-#include <tagflow/graph/placement.hpp>
+#include <tagflow/graph/structure.hpp>
 
+#include <span>
 #include <vector>
 
 namespace tagflow::detail {
@@ -14,8 +15,8 @@ struct OffloadedWork {
   bool lies_after = false;
 };
 
-/// By NodeId.
+/// By NodeId. `groups` are those of a Placement.
 std::vector<OffloadedWork> find_offloaded_work(const Graph& graph, const Structure& structure,
-                                               const Placement& placement);
+                                               std::span<const NodeId> groups);
 
 }  // namespace tagflow::detail

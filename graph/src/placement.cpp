@@ -12,6 +12,7 @@
 
 #include "arrays/spreads.hpp"
 #include "barred_ranks.hpp"
+#include "offloaded_work.hpp"
 #include "pins.hpp"
 
 namespace tagflow::detail {
@@ -36,6 +37,13 @@ class Placer {
     }
     for_each_input([this](const Input& input, NodeId node) { tie_if_needed(input, node); });
     for_each_input([this](const Input& input, NodeId node) { gather_cycle(input, node); });
+    for (const NodeId node : graph_.ids()) {
+      join_companions(node);
+    }
+    for (const NodeId node : graph_.ids()) {
+      placement_.groups.push_back(leader_of(node));
+    }
+    keep_near_devices();
     spread_serial_groups();
     for (const NodeId node : structure_.order) {
       follow_producer_if_light(node);
@@ -47,7 +55,6 @@ class Placer {
                                              : group.rank);
       placement_.barred.push_back(group.barred);
       placement_.pinned.push_back(group.pinned);
-      placement_.groups.push_back(leader_of(node));
     }
     placement_.spreads = sequential_ || hosts_.size() == 1
                              ? std::vector(graph_.size(), Spread::none)
@@ -160,6 +167,35 @@ class Placer {
     // A front end adds a cycle's nodes one after another.
     for (NodeId node = start; node <= input.producer.node; ++node) {
       try_to_tie(start, node);
+    }
+  }
+
+  void join_companions(NodeId node) {
+    for (const NodeId companion : graph_[node].companions) {
+      try_to_tie(node, companion);
+    }
+  }
+
+  /// A serial node between two that offload may only pass values on, which then need not leave the
+  /// device. So it keeps off the ranks that have none.
+  void keep_near_devices() {
+    RankSet lacking;
+    for (const NodeId node : graph_.ids()) {
+      lacking.merge(ranks_unfit_for(graph_[node]));
+    }
+    if (lacking.empty()) {
+      return;
+    }
+    const std::vector<OffloadedWork> work =
+        find_offloaded_work(graph_, structure_, placement_.groups);
+    for (const NodeId node : graph_.ids()) {
+      Group& group = group_of(node);
+      const bool is_between = work[node].lies_before && work[node].lies_after;
+      if (RankSet both = united(group.barred, lacking);
+          is_between && graph_[node].kind == NodeKind::serial && !group.rank &&
+          both.size() < hosts_.size()) {
+        group.barred = std::move(both);
+      }
     }
   }
 

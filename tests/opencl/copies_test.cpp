@@ -47,14 +47,9 @@ TEST_CASE("nor do 1,000 rounds of a loop") {
 }
 
 TEST_CASE("nor does the state that 1,000 ages feed back") {
-  const MetaPipeline running_total{.name = "running total",
-                                   .stages = {{sum()}},
-                                   .entrances = {"sum.a"},
-                                   .init_once = {{.from = "sum.total", .to = "sum.b"}},
-                                   .exits = {"sum.total"}};
   const auto is_last = [](const Numbers& /*total*/, Firing& firing) { return firing.age() == 999; };
   const auto body =
-      on_rank(ranks_with_device().front(), pipeline(flow<int>(running_total), filter(is_last)));
+      on_rank(ranks_with_device().front(), pipeline(flow<int>(running_total()), filter(is_last)));
   const DriverCalls calls = calls_during(
       [&] { CHECK(rows_from(Rows(1000, {1, 2}), body) == on_rank_0(Rows{{1000, 2000}})); });
   check_copies(calls, 1001, 1);
@@ -87,6 +82,54 @@ TEST_CASE("two readers of an array share its upload") {
   const auto body = on_rank(ranks_with_device().back(), farm(both));
   check_copies(calls_during([&] { CHECK(rows_from(rows, body) == on_rank_0(mapped(rows, 5, 1))); }),
                50, 50);
+}
+
+TEST_CASE("with one device, arrays stay on it through serial nodes and meta-pipelines") {
+  if (ranks_with_device().size() > 1) {
+    return;
+  }
+  const MetaPipeline delayed{.name = "delayed",
+                             .stages = {{affine("same", 1, 0)}, {sum()}},
+                             .entrances = {"same.x"},
+                             .intermediates = {{"same.y", "sum.a"}},
+                             .init_once = {{.from = "same.y", .to = "sum.b"}},
+                             .exits = {"sum.total"}};
+  const auto doubled = make_skeleton([](const auto& arrays) {
+    return zip(arrays, arrays | flow<int>(affine("same", 1, 0))) | flow<int>(sum());
+  });
+  const auto body = pipeline(three_nodes(), filter([](const Numbers&) { return true; }), doubled,
+                             flow<int>(delayed), std::identity(), three_nodes());
+  check_copies(calls_during([&] { rows_from(make_rows(50, 100), body); }), 51, 50);
+}
+
+TEST_CASE("the parts of one item do not all hold device memory at once") {
+  FlowModel model = counter(20);
+  model.swaps.clear();
+  model.scratch = {{.name = "spare", .size = {1'000'000}}};
+  const auto count = [](int total, const Numbers& /*part*/) { return total + 1; };
+  const auto parts = on_rank(ranks_with_device().front(), data_farm(flow<int>(model), 0, count));
+  const DriverCalls calls =
+      calls_during([&] { CHECK(call(runtime(), parts, make_rows(200, 9)) == 200); });
+  // Each part may have an input and an output, of 36 bytes.
+  CHECK(calls.buffer_bytes <= (4 * 4'000'000) + (400 * 36));
+}
+
+TEST_CASE("a state that was once an item does not keep the states before it") {
+  const MetaPipeline difference{.name = "last item",
+                                .stages = {{sum()}},
+                                .entrances = {"sum.a", "sum.b"},
+                                .exits = {"sum.b", "sum.total"}};
+  std::int64_t most_alive = 0;
+  const auto to_pair = [](const std::tuple<Numbers, Numbers>& both) {
+    return std::pair(std::get<0>(both), std::get<1>(both));
+  };
+  const auto watch = [&most_alive](const Numbers& /*total*/) {
+    most_alive = std::max(most_alive, tagflow::detail::boxes_alive());
+  };
+  runtime().run(pipeline(from(Rows(20'000, {1})),
+                         itermem(Numbers(Row{0}), pipeline(flow<int, int>(difference), to_pair)),
+                         watch));
+  CHECK(most_alive < 10'000);
 }
 
 TEST_CASE("a shrinking problem shrinks its launches") {

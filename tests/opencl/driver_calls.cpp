@@ -34,11 +34,11 @@ bool is_on_worker() {
 
 DriverCalls calls_during(const std::function<void()>& action) {
   using Counts = std::array<std::int64_t, sizeof(DriverCalls) / sizeof(std::int64_t)>;
-  const auto take = [](Rank /*rank*/) {
+  const auto take = [](detail::Seat /*seat*/) {
     const std::scoped_lock lock(calls_mutex);
     return std::bit_cast<Counts>(std::exchange(calls_here, {}));
   };
-  take(0);
+  take({});
   action();
   Counts totals{};
   detail::Engine& engine = detail::RuntimeAccess::engine(runtime());
@@ -70,6 +70,7 @@ cl_int __wrap_clBuildProgram(cl_program program, cl_uint count_of_devices,
 cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
                              cl_int* error) {
   count(&DriverCalls::buffers);
+  count(&DriverCalls::buffer_bytes, static_cast<std::int64_t>(size));
   count(&DriverCalls::uploads, host != nullptr ? 1 : 0);
   return __real_clCreateBuffer(context, flags, size, host, error);
 }

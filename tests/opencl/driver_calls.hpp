@@ -10,6 +10,7 @@ struct DriverCalls {
   std::int64_t builds = 0;
   std::int64_t builds_on_workers = 0;
   std::int64_t buffers = 0;
+  std::int64_t buffer_bytes = 0;
   /// A buffer that is made from the host's memory counts as one.
   std::int64_t uploads = 0;
   std::int64_t downloads = 0;

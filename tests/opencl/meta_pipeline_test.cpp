@@ -196,13 +196,16 @@ TEST_CASE("a pipeline that does not fit together is refused, and told how") {
   }
 }
 
+TEST_CASE("feedback that follows an input's shape allows a shorter item, and no longer one") {
+  Rows rows;
+  const Error error = failure_of(
+      pipeline(from(Rows{{1, 2}, {3}, {4, 5}}), flow<int>(running_total()), collect_rows(rows)));
+  CHECK(rows == on_rank_0(Rows{{1, 2}, {4}}));
+  check_says(error.reason(), R"(port "b": this item needs 2, but the item before has left 1)");
+}
+
 TEST_CASE("feedback is refused in a farm") {
-  const MetaPipeline total{.name = "total",
-                           .stages = {{sum()}},
-                           .entrances = {"sum.a"},
-                           .init_once = {{.from = "sum.total", .to = "sum.b"}},
-                           .exits = {"sum.total"}};
-  CHECK_THROWS_WITH(rows_from(Rows(), farm(flow<int>(total))),
+  CHECK_THROWS_WITH(rows_from(Rows(), farm(flow<int>(running_total()))),
                     doctest::Contains("its feedback is state"));
 }
 

@@ -92,6 +92,16 @@ TEST_CASE("kernels get shapes, the age, and constants in their own types") {
   }
 }
 
+TEST_CASE("a group that the source prescribes need not be given again") {
+  FlowModel model = affine("grouped", 1, 0);
+  model.source = R"(kernel __attribute__((reqd_work_group_size(4, 1, 1)))
+                    void grouped(global int* y, int y_size) {
+                      if (get_global_id(0) < y_size) y[get_global_id(0)] = get_local_id(0);
+                    })";
+  model.launches.clear();
+  CHECK(rows_from(make_rows(1, 6), flow<int>(model)) == on_rank_0(Rows{{0, 1, 2, 3, 0, 1}}));
+}
+
 TEST_CASE("an item's arrays may come as a pair, a tuple or a list") {
   const Row row{1, 2};
   const Numbers tens(Row{10, 20});

@@ -60,6 +60,14 @@ inline FlowModel counter(Formula iterations) {
   return model;
 }
 
+inline MetaPipeline running_total() {
+  return {.name = "running total",
+          .stages = {{sum()}},
+          .entrances = {"sum.a"},
+          .init_once = {{.from = "sum.total", .to = "sum.b"}},
+          .exits = {"sum.total"}};
+}
+
 inline void affine_on_cpu(const CpuLaunch& launch) {
   const auto times = static_cast<int>(launch.constant("times").front());
   const auto plus = static_cast<int>(launch.constant("plus").front());

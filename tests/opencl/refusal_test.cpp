@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdlib>
 
 #include "opencl/models.hpp"
@@ -31,6 +32,16 @@ TEST_CASE("TAGFLOW_OPENCL_DEVICE chooses among the devices") {
   CHECK(refusal_of(affine("map", 1, 0))
             .ends_with(": TAGFLOW_OPENCL_DEVICE=none rules out every OpenCL device"));
   unsetenv(variable);
+}
+
+TEST_CASE("a driver leaves the program's signal handlers as they were") {
+  rows_from(Rows{{1}}, flow<int>(affine("map", 1, 0)));
+  // The test framework has handlers for the usual ones.
+  for (const int signal : {SIGHUP, SIGUSR1, SIGUSR2}) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    CHECK((action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN));
+  }
 }
 
 TEST_CASE("a pin to a rank without a device is refused") {
@@ -91,8 +102,15 @@ TEST_CASE("each mistake in a model is named") {
         kernel void writes_input(global int* x) {}
         kernel void takes_local(local int* y) {}
         kernel void hides_type(global number* y) {}
+        kernel void takes_vectors(global int4* y) {}
+        kernel void hoards(global int* y) {
+          local int hoard[1 << 28];
+          hoard[get_local_id(0)] = 1;
+          barrier(CLK_LOCAL_MEM_FENCE);
+          y[0] = hoard[y[1]];
+        }
         kernel void port_by_value(int y) {})";
-      model.launches.front().kernel = kernel;
+      model.launches = {{kernel}};
     };
   };
   using Change = std::function<void(FlowModel&)>;
@@ -115,6 +133,8 @@ TEST_CASE("each mistake in a model is named") {
       {with_kernel("writes_input"), R"(input "x" must be a pointer to const)"},
       {with_kernel("takes_local"), "is local memory"},
       {with_kernel("hides_type"), "has the type number"},
+      {with_kernel("takes_vectors"), R"(needs its work, such as "y_size / 4")"},
+      {with_kernel("hoards"), "bytes of local memory"},
       {with_kernel("port_by_value"), "must be a pointer"}};
   for (const auto& [change, words] : mistakes) {
     FlowModel model = affine("map", 1, 0);

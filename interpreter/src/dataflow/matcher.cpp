@@ -9,6 +9,19 @@
 #include "plan/timetable.hpp"
 
 namespace tagflow::detail {
+namespace {
+
+/// How many of a concurrent node's instructions a rank fires at once, if that is limited.
+std::optional<int> turns_of(const Node& node, const Cluster& cluster) {
+  // One each to upload, compute and download, and one on its way. More would only hold memory.
+  constexpr int turns_of_device = 4;
+  if (node.offloads) {
+    return turns_of_device + (node.may_compute ? own_workers(cluster) : 0);
+  }
+  return node.exclusive && node.kind != NodeKind::serial ? std::optional(1) : std::nullopt;
+}
+
+}  // namespace
 
 Matcher::Matcher(const Layout& layout, const TimeSource& now, const Timings& timings,
                  TrafficLog* log, Deadlines* deadlines)
@@ -24,9 +37,8 @@ Matcher::Matcher(const Layout& layout, const TimeSource& now, const Timings& tim
     }
   }
   for (const NodeId node : layout.graph().ids()) {
-    // A serial node fires one instruction at a time as it is.
-    if (layout.graph()[node].exclusive && layout.graph()[node].kind != NodeKind::serial) {
-      gates_[node].turnstile = std::make_unique<Turnstile>();
+    if (const std::optional<int> turns = turns_of(layout.graph()[node], layout.cluster())) {
+      gates_[node].turnstile = std::make_unique<Turnstile>(*turns);
       turnstiles_.push_back(gates_[node].turnstile.get());
     }
   }

@@ -50,7 +50,7 @@ class Matcher {
   /// Null unless `node` starts a stream on this rank.
   StreamHead* head(NodeId node) const { return gates_[node].head.get(); }
 
-  /// Those of the concurrent nodes that are exclusive.
+  /// Those of the concurrent nodes that are exclusive or offload.
   std::span<Turnstile* const> turnstiles() const noexcept { return turnstiles_; }
   bool has_queued_turns() const;
 

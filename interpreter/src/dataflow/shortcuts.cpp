@@ -8,7 +8,8 @@ namespace {
 bool is_walkable(const Node& node) {
   const bool gives_one_token = node.kind == NodeKind::choice || node.outputs.size() == 1;
   return node.kernel && node.kind != NodeKind::serial && !is_in_system(node) && !node.exclusive &&
-         !node.folds && !node.budget && node.inputs.size() == 1 && gives_one_token;
+         !node.offloads && !node.folds && !node.budget && node.inputs.size() == 1 &&
+         gives_one_token;
 }
 
 NodeId sole_consumer(const Layout& layout, Outlet outlet) {

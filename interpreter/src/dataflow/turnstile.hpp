@@ -12,24 +12,27 @@
 
 namespace tagflow::detail {
 
-/// Lets an exclusive node's instructions out one at a time, so that none holds a worker while it
-/// waits for another. Each function returns the one that has become fireable. Thread-safe.
+/// Lets only so many of a node's instructions out at a time, so that the others hold no worker
+/// while they wait. Each function returns the one that has become fireable. Thread-safe.
 class Turnstile {
  public:
+  explicit Turnstile(int turns) : free_turns_(turns) {}
+
   std::optional<Instruction> offer(Instruction instruction) {
     const std::scoped_lock lock(mutex_);
-    if (std::exchange(busy_, true)) {
+    if (free_turns_ == 0) {
       waiting_.push_back(std::move(instruction));
       return std::nullopt;
     }
+    --free_turns_;
     return instruction;
   }
 
-  /// Says that the instruction that came out last is done.
+  /// Says that an instruction that came out is done.
   std::optional<Instruction> release() {
     const std::scoped_lock lock(mutex_);
-    busy_ = !waiting_.empty();
-    if (!busy_) {
+    if (waiting_.empty()) {
+      ++free_turns_;
       return std::nullopt;
     }
     Instruction next = std::move(waiting_.front());
@@ -57,7 +60,7 @@ class Turnstile {
  private:
   std::mutex mutex_;
   std::deque<Instruction, PoolAllocator<Instruction>> waiting_;
-  bool busy_ = false;
+  int free_turns_;
 };
 
 }  // namespace tagflow::detail

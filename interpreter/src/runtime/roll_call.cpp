@@ -4,6 +4,7 @@
 #include <tagflow/graph/value_type.hpp>
 #include <tagflow/interpreter/keepers.hpp>
 
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -16,16 +17,18 @@ using PackedAnswers = std::vector<PackedAnswer>;
 
 class Respondent final : public Kernel {
  public:
-  explicit Respondent(const std::function<PackedAnswer(Rank)>& answer) : answer_(answer) {}
+  Respondent(const std::function<PackedAnswer(Seat)>& answer, Seat seat)
+      : answer_(answer), seat_(seat) {}
 
   void fire(Inputs /*inputs*/, Outputs& outputs, Firing& firing) override {
     if (firing.age() == 0) {
-      append(outputs, firing.hand_off([this, rank = firing.rank()] { return answer_(rank); }));
+      append(outputs, firing.hand_off([this] { return answer_(seat_); }));
     }
   }
 
  private:
-  const std::function<PackedAnswer(Rank)>& answer_;
+  const std::function<PackedAnswer(Seat)>& answer_;
+  Seat seat_;
 };
 
 class Teller final : public Kernel {
@@ -39,8 +42,9 @@ class Teller final : public Kernel {
   }
 };
 
-Graph build_roll_call(Rank ranks, const std::string& question,
-                      const std::function<PackedAnswer(Rank)>& answer, Value& kept) {
+Graph build_roll_call(const std::vector<std::string>& hosts, const std::string& question,
+                      const std::function<PackedAnswer(Seat)>& answer, Value& kept) {
+  const auto ranks = static_cast<Rank>(hosts.size());
   Graph graph;
   Node teller{.name = question,
               .kind = NodeKind::serial,
@@ -48,11 +52,13 @@ Graph build_roll_call(Rank ranks, const std::string& question,
               .kernel = std::make_unique<Teller>(),
               .pin = 0,
               .numbering = Numbering::zipped};
+  std::map<std::string, int> ranks_on_host;
   for (Rank rank = 0; rank < ranks; ++rank) {
-    const NodeId respondent = graph.add({.name = "answer " + std::to_string(rank),
+    const Seat seat{rank, ranks_on_host[hosts[static_cast<std::size_t>(rank)]]++};
+    const NodeId respondent = graph.add({.name = "getting ready " + std::to_string(rank),
                                          .kind = NodeKind::serial,
                                          .outputs = {&value_type_of<PackedAnswer>},
-                                         .kernel = std::make_unique<Respondent>(answer),
+                                         .kernel = std::make_unique<Respondent>(answer, seat),
                                          .pin = rank});
     teller.inputs.push_back({.type = &value_type_of<PackedAnswer>, .producer = {respondent}});
   }
@@ -64,11 +70,10 @@ Graph build_roll_call(Rank ranks, const std::string& question,
 }  // namespace
 
 std::vector<PackedAnswer> call_roll(Engine& engine, const std::string& question,
-                                    const std::function<PackedAnswer(Rank)>& answer) {
-  const auto ranks = static_cast<Rank>(engine.cluster().workers.size());
+                                    const std::function<PackedAnswer(Seat)>& answer) {
   Value kept;
   try {
-    run_for_library(engine, build_roll_call(ranks, question, answer, kept));
+    run_for_library(engine, build_roll_call(engine.cluster().hosts, question, answer, kept));
   } catch (const Error& error) {
     if (error.node().empty()) {
       throw;

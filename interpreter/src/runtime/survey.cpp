@@ -27,12 +27,13 @@ struct Obstacle {
 
 using Obstacles = std::vector<Obstacle>;
 
-Obstacles meet_requirements(const Graph& graph, Rank rank) {
+Obstacles meet_requirements(const Graph& graph, Seat seat) {
   Obstacles obstacles;
   for (const NodeId node : graph.ids()) {
     try {
       const std::shared_ptr<Requirement>& requirement = graph[node].requirement;
-      if (std::optional<std::string> lack = requirement ? requirement->meet(rank) : std::nullopt) {
+      if (std::optional<std::string> lack =
+              requirement ? requirement->meet(seat.place_on_host) : std::nullopt) {
         obstacles.push_back({node, std::move(*lack)});
       }
     } catch (...) {
@@ -73,7 +74,7 @@ void survey_ranks(Engine& engine, Graph& graph) {
   // Ranks that have built other graphs thus ask another question, and are refused.
   const std::string question = fmt::format("requirements of {}", fingerprint(graph));
   const std::vector<Obstacles> answers = ask_every_rank<Obstacles>(
-      engine, question, [&graph](Rank rank) { return meet_requirements(graph, rank); });
+      engine, question, [&graph](Seat seat) { return meet_requirements(graph, seat); });
   for (Rank rank = 0; const Obstacles& obstacles : answers) {
     for (const Obstacle& obstacle : obstacles) {
       if (obstacle.refuses_run) {

@@ -136,13 +136,16 @@ struct Node {
   std::map<Rank, std::string> unfit{};
   /// It waits for a device, on which its inputs and results may lie.
   bool offloads = false;
+  /// If it offloads: some of its instructions may do their work on the worker instead.
+  bool may_compute = false;
   /// For a concurrent node: it is given one rank, as a serial node is.
   bool stationary = false;
+  /// Earlier nodes that share its rank, as far as pins and fitness allow.
+  std::vector<NodeId> companions{};
 
   // For a serial node.
   Numbering numbering = Numbering::kept;
-  /// It does too little to be worth a rank of its own, and stays with its producer. A concurrent
-  /// node may be light too.
+  /// It does too little to be worth a rank of its own, and stays with its producer.
   bool light = false;
   /// One input may expand without end, so a cancellation stops it like a source.
   bool lazy = false;

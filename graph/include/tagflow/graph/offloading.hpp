@@ -3,7 +3,6 @@
 // What passes between the interpreter and a kernel that has a device do its work.
 
 #include <tagflow/graph/firing.hpp>
-#include <tagflow/graph/tag.hpp>
 
 #include <chrono>
 #include <cstdint>
@@ -22,9 +21,10 @@ class Requirement {
   Requirement& operator=(const Requirement&) = delete;
   virtual ~Requirement() = default;
 
-  /// Gets the node ready to fire on `rank`, or returns why it cannot. Each rank calls it before the
-  /// run is laid out, on a thread that is no worker. Whatever it throws refuses the run.
-  virtual std::optional<std::string> meet(Rank rank) = 0;
+  /// Gets the node ready to fire on this rank, which so many come before on its host, or returns
+  /// why it cannot. Each rank calls it before the run is laid out, on a thread that is no worker.
+  /// Whatever it throws refuses the run.
+  virtual std::optional<std::string> meet(int place_on_host) = 0;
 };
 
 /// Traces store these numbers.

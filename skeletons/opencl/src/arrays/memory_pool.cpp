@@ -9,10 +9,16 @@
 namespace tagflow::opencl::detail {
 namespace {
 
-/// Enough for a second reader on the device, which may be some ages behind the first.
-std::size_t most_duplicates(std::size_t bytes) {
+/// Some are kept for a second reader on the device, which may be ages behind the first.
+bool are_too_many_duplicates(std::size_t count, std::size_t bytes) {
   constexpr std::size_t usual_bytes = std::size_t{64} << 20;
-  return std::clamp<std::size_t>(usual_bytes / std::max<std::size_t>(bytes, 1), 4, 256);
+  return count > 256 || (count > 4 && bytes > usual_bytes);
+}
+
+void leave_device(const std::weak_ptr<Storage>& storage) {
+  if (const std::shared_ptr<Storage> alive = storage.lock()) {
+    alive->leave_device();
+  }
 }
 
 }  // namespace
@@ -26,6 +32,10 @@ void check_buffer_limit(const Device& device, std::size_t bytes, std::string_vie
 
 MemoryPool::MemoryPool(Device& device, std::string port, ElementType type)
     : device_(device), port_(std::move(port)), type_(type) {}
+
+MemoryPool::~MemoryPool() {
+  std::ranges::for_each(duplicates_, leave_device, &Duplicate::storage);
+}
 
 MemoryPool::Taken MemoryPool::take(const Shape& shape) {
   if (cl::Buffer spare = take_spare(shape); spare.get() != nullptr) {
@@ -66,18 +76,20 @@ DeviceMemory MemoryPool::lend(Spare spare) {
 }
 
 void MemoryPool::note_duplicate(const std::shared_ptr<Storage>& storage) {
+  std::vector<std::weak_ptr<Storage>> leaving;
   std::unique_lock lock(mutex_);
-  std::erase_if(duplicates_, [](const auto& duplicate) { return duplicate.expired(); });
-  duplicates_.emplace_back(storage);
-  if (duplicates_.size() <= most_duplicates(storage->bytes())) {
-    return;
+  std::erase_if(duplicates_, [](const Duplicate& one) { return one.storage.expired(); });
+  duplicates_.push_back({storage, storage->bytes()});
+  std::size_t bytes = 0;
+  for (const Duplicate& duplicate : duplicates_) {
+    bytes += duplicate.bytes;
   }
-  const std::weak_ptr<Storage> oldest = std::move(duplicates_.front());
-  duplicates_.pop_front();
+  for (; are_too_many_duplicates(duplicates_.size(), bytes); duplicates_.pop_front()) {
+    bytes -= duplicates_.front().bytes;
+    leaving.push_back(duplicates_.front().storage);
+  }
   lock.unlock();
-  if (const std::shared_ptr<Storage> alive = oldest.lock()) {
-    alive->leave_device();
-  }
+  std::ranges::for_each(leaving, leave_device);
 }
 
 }  // namespace tagflow::opencl::detail

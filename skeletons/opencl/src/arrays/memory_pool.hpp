@@ -27,6 +27,9 @@ void check_buffer_limit(const Device& device, std::size_t bytes, std::string_vie
 class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
  public:
   MemoryPool(Device& device, std::string port, ElementType type);
+  MemoryPool(const MemoryPool&) = delete;
+  MemoryPool& operator=(const MemoryPool&) = delete;
+  ~MemoryPool();
 
   Device& device() const noexcept { return device_; }
   const std::string& port() const noexcept { return port_; }
@@ -40,13 +43,19 @@ class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
   Taken take(const Shape& shape);
 
   /// Notes that `storage` has its elements on the host too. A program may keep any number of
-  /// arrays, so only the latest of these keep their memory here. Call it with no Storage locked.
+  /// arrays, so only the latest of these keep their memory here, and none beyond the run. Call it
+  /// with no Storage locked.
   void note_duplicate(const std::shared_ptr<Storage>& storage);
 
  private:
   struct Spare {
     Shape shape;
     cl::Buffer buffer;
+  };
+
+  struct Duplicate {
+    std::weak_ptr<Storage> storage;
+    std::size_t bytes;
   };
 
   cl::Buffer take_spare(const Shape& shape);
@@ -59,7 +68,7 @@ class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
   std::mutex mutex_;
   /// The one that was used last is at the end.
   std::vector<Spare> spares_;
-  std::deque<std::weak_ptr<Storage>> duplicates_;
+  std::deque<Duplicate> duplicates_;
 };
 
 }  // namespace tagflow::opencl::detail

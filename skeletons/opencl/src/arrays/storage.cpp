@@ -33,13 +33,14 @@ const Buffer& Storage::on_host(Firing* firing) {
   return *host_;  // NOLINT(bugprone-unchecked-optional-access): a download has set it.
 }
 
-void Storage::begin_download(Commands& commands) {
+void Storage::begin_download(Commands& commands, const cl::CommandQueue* own_queue) {
   std::unique_lock lock(mutex_);
   if (host_) {
     return;
   }
   Buffer elements(bytes_);
-  const cl::CommandQueue& queue = replica_.device->queues().downloads;
+  const cl::CommandQueue& queue =
+      own_queue != nullptr ? *own_queue : replica_.device->reading_queue();
   const std::vector after =
       replica_.ready.get() != nullptr ? std::vector{replica_.ready} : std::vector<cl::Event>();
   commands.keep(replica_.memory);
@@ -54,16 +55,19 @@ void Storage::begin_download(Commands& commands) {
   lock.unlock();
   if (const std::shared_ptr<MemoryPool> pool = pool_.lock()) {
     pool->note_duplicate(shared_from_this());
+  } else {
+    leave_device();
   }
 }
 
-Replica Storage::on_device(MemoryPool& pool, const Shape& shape, Commands& commands) {
+Replica Storage::on_device(MemoryPool& pool, const Shape& shape, const cl::CommandQueue& queue,
+                           Commands& commands) {
   if (std::optional<Replica> replica = replica_on(pool.device())) {
     return std::move(*replica);
   }
   // It may lie on another device.
   on_host(commands.firing());
-  return upload(pool, shape, commands);
+  return upload(pool, shape, queue, commands);
 }
 
 std::optional<Replica> Storage::replica_on(const Device& device) const {
@@ -71,14 +75,14 @@ std::optional<Replica> Storage::replica_on(const Device& device) const {
   return replica_.device == &device ? std::optional(replica_) : std::nullopt;
 }
 
-Replica Storage::upload(MemoryPool& pool, const Shape& shape, Commands& commands) {
+Replica Storage::upload(MemoryPool& pool, const Shape& shape, const cl::CommandQueue& queue,
+                        Commands& commands) {
   std::unique_lock lock(mutex_);
   if (replica_.device == &pool.device()) {
     return replica_;
   }
   Replica replica{.device = &pool.device(), .memory = pool.take(shape).memory};
   if (host_ && bytes_ > 0) {
-    const cl::CommandQueue& queue = pool.device().queues().uploads;
     const std::byte* elements = host_->view().data();
     commands.keep(replica.memory);
     commands.keep(shared_from_this());
@@ -88,16 +92,18 @@ Replica Storage::upload(MemoryPool& pool, const Shape& shape, Commands& commands
         });
     queue.flush();
   }
-  replica_ = replica;
+  const Replica elsewhere = std::exchange(replica_, replica);
   lock.unlock();
   pool.note_duplicate(shared_from_this());
   return replica;
 }
 
 void Storage::leave_device() {
+  // Its memory may be the last thing to hold its pool, whose end comes back here.
+  Replica left;
   const std::scoped_lock lock(mutex_);
   if (host_) {
-    replica_ = {};
+    left = std::exchange(replica_, {});
   }
 }
 

@@ -34,18 +34,21 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   /// Waits through `firing`, if there is one.
   const Buffer& on_host(Firing* firing);
-  /// Adds a download to `commands`, unless there has been one.
-  void begin_download(Commands& commands);
+  /// Adds a download to `commands`, unless there has been one. One that must wait for its launch
+  /// needs an `own_queue`.
+  void begin_download(Commands& commands, const cl::CommandQueue* own_queue = nullptr);
 
   /// On the device of `pool`. Adds any upload that this takes to `commands`.
-  Replica on_device(MemoryPool& pool, const Shape& shape, Commands& commands);
+  Replica on_device(MemoryPool& pool, const Shape& shape, const cl::CommandQueue& queue,
+                    Commands& commands);
 
   /// Gives up the device's copy, if there is or will be one on the host.
   void leave_device();
 
  private:
   std::optional<Replica> replica_on(const Device& device) const;
-  Replica upload(MemoryPool& pool, const Shape& shape, Commands& commands);
+  Replica upload(MemoryPool& pool, const Shape& shape, const cl::CommandQueue& queue,
+                 Commands& commands);
 
   std::size_t bytes_;
   // Where it was made, if on a device.

@@ -1,5 +1,7 @@
 #include "bodies/device_body.hpp"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "arrays/storage.hpp"
@@ -8,6 +10,22 @@
 #include "model/source_text.hpp"
 
 namespace tagflow::opencl::detail {
+namespace {
+
+std::size_t bytes_of(const Blueprint& blueprint, const Task& task, std::size_t product) {
+  return element_count(task.measures.shapes[product]) *
+         element_bytes(blueprint.products()[product].type);
+}
+
+}  // namespace
+
+/// Each is in order. As they are apart, one item's copies overlap another's launches; and as they
+/// are one node's, a quick node does not wait for all that a slow one has enqueued.
+struct DeviceBody::Queues {
+  cl::CommandQueue uploads;
+  cl::CommandQueue launches;
+  cl::CommandQueue downloads;
+};
 
 /// One item's way through the device.
 class DeviceBody::Pass {
@@ -15,7 +33,7 @@ class DeviceBody::Pass {
   Pass(const DeviceBody& body, Task& task)
       : body_(body),
         products_(body.blueprint_.products()),
-        queue_(body.device_.queues().launches),
+        queue_(body.queues_->launches),
         task_(task),
         commands_(&task.firing, tagflow::detail::OffloadingFiring::of(task.firing).device_trail()) {
   }
@@ -38,15 +56,11 @@ class DeviceBody::Pass {
  private:
   std::size_t array_of(std::size_t product) const { return task_.inputs.size() + product; }
 
-  std::size_t bytes_of(std::size_t product) const {
-    return element_count(task_.measures.shapes[product]) * element_bytes(products_[product].type);
-  }
-
   void bring_inputs() {
     for (std::size_t input = 0; input < task_.inputs.size(); ++input) {
       const AnyArray& array = task_.inputs[input];
-      const Replica replica =
-          ArrayAccess::storage(array)->on_device(*body_.pools_[input], array.shape(), commands_);
+      const Replica replica = ArrayAccess::storage(array)->on_device(
+          *body_.pools_[input], array.shape(), body_.queues_->uploads, commands_);
       commands_.keep(replica.memory);
       arrays_[input] = replica.memory;
       if (replica.ready.get() != nullptr) {
@@ -61,7 +75,8 @@ class DeviceBody::Pass {
         body_.pools_[array_of(number)]->take(task_.measures.shapes[number]);
     commands_.keep(memory);
     const std::optional<double> initial = initial_value(product, task_.measures);
-    if (const std::size_t bytes = bytes_of(number); bytes > 0 && (initial || is_new)) {
+    if (const std::size_t bytes = bytes_of(body_.blueprint_, task_, number);
+        bytes > 0 && (initial || is_new)) {
       fill(*memory, bytes, product, initial.value_or(0));
     }
     return memory;
@@ -120,7 +135,7 @@ class DeviceBody::Pass {
     for (std::size_t output = 0; output < task_.downloads.size(); ++output) {
       outputs.push_back(result_of(output));
       if (task_.downloads[output]) {
-        ArrayAccess::storage(outputs.back())->begin_download(commands_);
+        ArrayAccess::storage(outputs.back())->begin_download(commands_, &body_.queues_->downloads);
       }
     }
     return outputs;
@@ -134,8 +149,9 @@ class DeviceBody::Pass {
     const std::size_t array = array_of(output);
     return ArrayAccess::array(
         product.type, task_.measures.shapes[output],
-        std::make_shared<Storage>(Replica{&body_.device_, arrays_[array], last_}, bytes_of(output),
-                                  *body_.pools_[array], commands_.trail()));
+        std::make_shared<Storage>(Replica{&body_.device_, arrays_[array], last_},
+                                  bytes_of(body_.blueprint_, task_, output), *body_.pools_[array],
+                                  commands_.trail()));
   }
 
   const DeviceBody& body_;
@@ -155,8 +171,11 @@ DeviceBody::DeviceBody(const Blueprint& blueprint, Device& device)
   const FlowModel& model = blueprint.model();
   calling_opencl([&] {
     const cl::Program program = device.build(located(model.source, "source", 1));
+    queues_ = std::make_unique<Queues>(
+        Queues{device.make_queue(), device.make_queue(), device.make_queue()});
     for (const LaunchPlan& plan : blueprint.launches()) {
-      kernels_.push_back(std::make_unique<BoundKernel>(blueprint, plan, program, device));
+      kernels_.push_back(
+          std::make_unique<BoundKernel>(blueprint, plan, program, device, queues_->launches));
     }
   });
   for (const InputPort& input : model.inputs) {
@@ -168,6 +187,14 @@ DeviceBody::DeviceBody(const Blueprint& blueprint, Device& device)
 }
 
 DeviceBody::~DeviceBody() = default;
+
+bool DeviceBody::can_hold(const Task& task) const {
+  std::size_t largest = std::ranges::max(task.inputs | std::views::transform(&AnyArray::byte_size));
+  for (std::size_t product = 0; product < blueprint_.products().size(); ++product) {
+    largest = std::max(largest, bytes_of(blueprint_, task, product));
+  }
+  return largest <= device_.info().largest_buffer_bytes;
+}
 
 Outcome DeviceBody::run(Task task) const {
   return calling_opencl([&] { return Pass(*this, task).run(); });

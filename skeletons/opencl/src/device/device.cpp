@@ -4,20 +4,18 @@
 
 #include <utility>
 
+#include "device/signal_keeper.hpp"
 #include "model/refusal.hpp"
 
 namespace tagflow::opencl::detail {
 
 Device::Device(cl::Device device, DeviceInfo info)
-    : device_(std::move(device)), info_(std::move(info)) {}
+    : device_(std::move(device)),
+      info_(std::move(info)),
+      shares_host_memory_(device_.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_TRUE) {}
 
-void Device::open() {
-  const cl::Context context(device_);
-  const auto make_queue = [&] {
-    return cl::CommandQueue(context, device_, CL_QUEUE_PROFILING_ENABLE);
-  };
-  queues_ = {make_queue(), make_queue(), make_queue()};
-  context_ = context;
+cl::CommandQueue Device::make_queue() const {
+  return {context_, device_, CL_QUEUE_PROFILING_ENABLE};
 }
 
 cl::Program Device::build(const std::string& source) {
@@ -25,8 +23,15 @@ cl::Program Device::build(const std::string& source) {
   if (const auto built = programs_.find(source); built != programs_.end()) {
     return built->second;
   }
-  if (context_.get() == nullptr) {
-    open();
+  const SignalKeeper handlers;
+  if (reading_queue_.get() == nullptr) {
+    context_ = cl::Context(device_);
+    reading_queue_ = make_queue();
+  }
+  // A program may make up new sources without end.
+  constexpr std::size_t most_programs = 1024;
+  if (programs_.size() == most_programs) {
+    programs_.clear();
   }
   const cl::Program program(context_, source);
   try {

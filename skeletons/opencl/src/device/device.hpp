@@ -13,32 +13,29 @@ namespace tagflow::opencl::detail {
 /// One OpenCL device, which all runs of the process share. Thread-safe.
 class Device {
  public:
-  /// Each is in order. As they are apart, one item's copies overlap another's launches.
-  struct Queues {
-    cl::CommandQueue uploads;
-    cl::CommandQueue launches;
-    cl::CommandQueue downloads;
-  };
-
   Device(cl::Device device, DeviceInfo info);
 
   const DeviceInfo& info() const noexcept { return info_; }
+  /// A GPU of this kind is likely to be slower than a card beside it.
+  bool shares_host_memory() const noexcept { return shares_host_memory_; }
   const cl::Device& handle() const noexcept { return device_; }
 
-  /// Builds each source once. Throws std::runtime_error with the build log if it does not compile.
+  /// Remembers what it has built. Throws std::runtime_error with the build log if it does not
+  /// compile.
   cl::Program build(const std::string& source);
 
   // These are there once something has been built.
   const cl::Context& context() const noexcept { return context_; }
-  const Queues& queues() const noexcept { return queues_; }
+  /// For downloads of what is finished, which thus wait for no launch.
+  const cl::CommandQueue& reading_queue() const noexcept { return reading_queue_; }
+  cl::CommandQueue make_queue() const;
 
  private:
-  void open();
-
   cl::Device device_;
   DeviceInfo info_;
+  bool shares_host_memory_;
   cl::Context context_;
-  Queues queues_;
+  cl::CommandQueue reading_queue_;
 
   std::mutex mutex_;
   std::map<std::string, cl::Program> programs_;

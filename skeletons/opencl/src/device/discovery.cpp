@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "device/device.hpp"
+#include "device/signal_keeper.hpp"
 
 namespace tagflow::opencl::detail {
 namespace {
@@ -62,6 +63,7 @@ class Inventory {
 
  private:
   Inventory() {
+    const SignalKeeper handlers;
     cl_uint count = 0;
     if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
       problem_ =
@@ -118,12 +120,14 @@ void select(DeviceChoice& choice, const std::string& selection) {
 }
 
 /// Ranks that share a host thus take its GPUs in turn.
-void put_best_first(std::vector<Device*>& devices, Rank rank) {
-  const auto kind = [](const Device* device) { return device->info().kind; };
+void put_best_first(std::vector<Device*>& devices, int place_on_host) {
+  const auto kind = [](const Device* device) {
+    return std::pair(device->info().kind, device->shares_host_memory());
+  };
   std::ranges::stable_sort(devices, {}, kind);
   if (!devices.empty()) {
     const auto best = std::ranges::count(devices, kind(devices.front()), kind);
-    std::rotate(devices.begin(), devices.begin() + (rank % best), devices.begin() + best);
+    std::rotate(devices.begin(), devices.begin() + (place_on_host % best), devices.begin() + best);
   }
 }
 
@@ -151,7 +155,7 @@ std::string lack_of(const DeviceInfo& info, const DeviceNeeds& needs) {
 
 }  // namespace
 
-DeviceChoice usable_devices(Rank rank) {
+DeviceChoice usable_devices(int place_on_host) {
   const char* variable = std::getenv(selection_variable);
   const std::string selection = variable != nullptr ? variable : "";
   if (selection == "none") {
@@ -159,25 +163,25 @@ DeviceChoice usable_devices(Rank rank) {
   }
   DeviceChoice choice = Inventory::instance().all();
   select(choice, selection);
-  put_best_first(choice.devices, rank);
+  put_best_first(choice.devices, place_on_host);
   return choice;
 }
 
-DeviceChoice fitting_devices(Rank rank, const FlowModel& model) {
+DeviceChoice fitting_devices(int place_on_host, const FlowModel& model) {
   DeviceNeeds needs = model.needs;
   if (has_doubles(model)) {
     needs.extensions.emplace_back("cl_khr_fp64");
   }
-  DeviceChoice choice = usable_devices(rank);
+  DeviceChoice choice = usable_devices(place_on_host);
   narrow(choice, "no OpenCL device fits it",
          [&needs](const DeviceInfo& info) { return lack_of(info, needs); });
   return choice;
 }
 
-RankDevices report_devices(Rank rank) {
+RankDevices report_devices(int place_on_host) {
   utsname system{};
   uname(&system);
-  const DeviceChoice choice = usable_devices(rank);
+  const DeviceChoice choice = usable_devices(place_on_host);
   RankDevices report{.host = system.nodename, .problem = choice.problem};
   for (const Device* device : choice.devices) {
     report.devices.push_back(device->info());

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tagflow/graph/tag.hpp>
 #include <tagflow/skeletons/opencl/flow_model.hpp>
 
 #include <string>
@@ -17,12 +16,13 @@ struct DeviceChoice {
   std::string problem{};
 };
 
-/// Those that this process, as `rank`, may use. The first call loads the drivers.
-DeviceChoice usable_devices(Rank rank);
+/// Those that this process may use, given how many ranks come before it on its host. The first call
+/// loads the drivers.
+DeviceChoice usable_devices(int place_on_host);
 
 /// Those of them that fit `model`.
-DeviceChoice fitting_devices(Rank rank, const FlowModel& model);
+DeviceChoice fitting_devices(int place_on_host, const FlowModel& model);
 
-RankDevices report_devices(Rank rank);
+RankDevices report_devices(int place_on_host);
 
 }  // namespace tagflow::opencl::detail

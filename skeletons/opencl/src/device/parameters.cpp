@@ -36,7 +36,9 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint number) {
         "spelt out or through a #define",
         name, spelling);
   }
-  return {name, passing_of(kernel, number, name), *type, lanes.empty() ? 1 : std::stoul(lanes)};
+  return {
+      name, passing_of(kernel, number, name), *type, lanes.empty() ? 1 : std::stoul(lanes),
+      kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(number) == CL_KERNEL_ARG_ADDRESS_CONSTANT};
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct Parameter {
   ElementType type = ElementType::float32;
   /// 4 for a float4.
   std::size_t lanes = 1;
+  bool is_in_constant_memory = false;
 };
 
 /// PoCL's headers put a prefix on every name that a built-in function has too, such as `step`.

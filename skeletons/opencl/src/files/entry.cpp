@@ -45,6 +45,11 @@ std::optional<Entry> Entry::find(std::string_view key) const {
 Entry Entry::at(std::string_view key) const {
   std::optional<Entry> member = find(key);
   if (!member) {
+    for (const Entry& inner : members()) {
+      if (const std::optional<Entry> astray = inner.is_table() ? inner.find(key) : std::nullopt) {
+        astray->refuse(fmt::format("\"{}\" must come before the line [{}]", key, inner.key_));
+      }
+    }
     refuse(fmt::format("the key \"{}\" is missing", key));
   }
   return std::move(*member);
@@ -92,9 +97,12 @@ std::int64_t Entry::whole_number(std::int64_t most) const {
 }
 
 double Entry::number() const {
-  const std::optional<double> number = node_->is_number() ? node_->value<double>() : std::nullopt;
+  if (!node_->is_number()) {
+    refuse(fmt::format("\"{}\" must hold numbers, with no lists inside a list", key_));
+  }
+  const std::optional<double> number = node_->value<double>();
   if (!number) {
-    refuse(fmt::format("\"{}\" must hold numbers, and whole ones only up to 2^53", key_));
+    refuse(fmt::format("\"{}\" holds a whole number beyond 2^53; pass it in two halves", key_));
   }
   return *number;
 }

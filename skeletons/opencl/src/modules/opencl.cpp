@@ -13,6 +13,7 @@ namespace {
 
 using tagflow::detail::ask_every_rank;
 using tagflow::detail::RuntimeAccess;
+using tagflow::detail::Seat;
 
 /// The text of one file, and of all that it names.
 struct Bundle {
@@ -39,7 +40,7 @@ Bundle bundle_up(const std::filesystem::path& file, Read read) {
 /// Rank 0 reads once to learn which files are needed, and then all read the same texts.
 template <class Read>
 auto load_everywhere(Runtime& runtime, const std::filesystem::path& file, Read read) {
-  const auto answer = [&](Rank rank) { return rank == 0 ? bundle_up(file, read) : Bundle(); };
+  const auto answer = [&](Seat seat) { return seat.rank == 0 ? bundle_up(file, read) : Bundle(); };
   const Bundle bundle =
       ask_every_rank<Bundle>(RuntimeAccess::engine(runtime), "flow-model file", answer).front();
   return read(bundle.file, [&bundle](const std::filesystem::path& path) {
@@ -50,8 +51,9 @@ auto load_everywhere(Runtime& runtime, const std::filesystem::path& file, Read r
 }  // namespace
 
 std::vector<RankDevices> list_devices(Runtime& runtime) {
-  return ask_every_rank<RankDevices>(RuntimeAccess::engine(runtime), "devices",
-                                     detail::report_devices);
+  return ask_every_rank<RankDevices>(RuntimeAccess::engine(runtime), "devices", [](Seat seat) {
+    return detail::report_devices(seat.place_on_host);
+  });
 }
 
 FlowModel load_flow_model(Runtime& runtime, const std::filesystem::path& file) {

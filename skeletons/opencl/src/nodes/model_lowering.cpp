@@ -43,7 +43,7 @@ Outlet add_flow(const Site& site, FlowModel model) {
   const auto runner = std::make_shared<ModelRunner>(std::move(model));
   check_ports(runner->blueprint().model(), site.boundary);
   Node node = model_node(runner->blueprint().model().name, runner);
-  node.inputs = {{.type = site.boundary.taken, .producer = site.items}};
+  node.inputs = {item_input(site)};
   node.outputs = {site.boundary.given};
   node.kernel = std::make_unique<ModelKernel>(runner, site.boundary);
   return {site.graph.add(std::move(node))};

@@ -21,10 +21,10 @@ double size_of(const Task& task) {
 
 }  // namespace
 
-std::optional<std::string> ModelRunner::meet(Rank rank) {
+std::optional<std::string> ModelRunner::meet(int place_on_host) {
   // In the simulator, all ranks share this object.
   const std::scoped_lock lock(meeting_);
-  const DeviceChoice choice = fitting_devices(rank, blueprint_.model());
+  const DeviceChoice choice = fitting_devices(place_on_host, blueprint_.model());
   if (choice.devices.empty()) {
     return blueprint_.may_use_cpu() ? std::nullopt : std::optional(choice.problem);
   }
@@ -39,7 +39,8 @@ Arrays ModelRunner::fire(const Arrays& inputs, const std::vector<bool>& download
   if (!blueprint_.may_use_cpu()) {
     return device_->run(std::move(task)).outputs;
   }
-  return (device_ ? run_on_quicker(task) : run_on_cpu(blueprint_, task)).outputs;
+  return (device_ && device_->can_hold(task) ? run_on_quicker(task) : run_on_cpu(blueprint_, task))
+      .outputs;
 }
 
 Outcome ModelRunner::run_on_quicker(const Task& task) {

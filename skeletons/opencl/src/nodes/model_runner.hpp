@@ -22,7 +22,7 @@ class ModelRunner final : public tagflow::detail::Requirement {
   const Blueprint& blueprint() const noexcept { return blueprint_; }
 
   /// Finds a device, and builds the kernels for it.
-  std::optional<std::string> meet(Rank rank) override;
+  std::optional<std::string> meet(int place_on_host) override;
 
   /// `downloads` tells for each output whether it is sure to be wanted on the host.
   Arrays fire(const Arrays& inputs, const std::vector<bool>& downloads, Firing& firing);

@@ -24,8 +24,9 @@ class StageKernel final : public Kernel {
   StageKernel(std::shared_ptr<ModelRunner> runner, const WiredStage& stage,
               std::vector<std::size_t> outputs, bool ticks)
       : runner_(std::move(runner)), outputs_(std::move(outputs)), ticks_(ticks) {
-    for (const Feed& feed : stage.feeds) {
-      Supply supply{.has_edge = feed.tap.has_value()};
+    for (std::size_t edge = 0; const Feed& feed : stage.feeds) {
+      Supply supply{.has_edge = feed.tap.has_value(), .edge = edge};
+      edge += supply.has_edge ? 1 : 0;
       if (feed.init_once != nullptr) {
         supply.seed = about("init-once port", feed.init_once->to, [&] {
           return std::make_unique<Seed>(runner_->blueprint(), stage.feeds, supplies_.size());
@@ -52,26 +53,30 @@ class StageKernel final : public Kernel {
  private:
   struct Supply {
     bool has_edge = false;
+    std::size_t edge = 0;
     /// Null unless the input is init-once.
     std::unique_ptr<Seed> seed{};
   };
 
   Arrays gather(Inputs inputs, Age age) const {
-    Arrays arrays;
-    std::vector<std::size_t> unset;
-    for (auto token = inputs.begin(); const Supply& supply : supplies_) {
-      Remembered array;
-      if (supply.has_edge) {
-        array = supply.seed ? token->read<Remembered>() : token->read<AnyArray>();
-        ++token;
+    Arrays arrays(supplies_.size());
+    for (std::size_t input = 0; const Supply& supply : supplies_) {
+      if (!supply.seed) {
+        arrays[input] = inputs[supply.edge].read<AnyArray>();
       }
-      if (!array) {
-        unset.push_back(arrays.size());
-      }
-      arrays.push_back(array.value_or(AnyArray()));
+      ++input;
     }
-    for (const std::size_t input : unset) {
-      arrays[input] = supplies_[input].seed->array(arrays, age);
+    // These may take their shapes from the others.
+    for (std::size_t input = 0; const Supply& supply : supplies_) {
+      if (supply.seed) {
+        const Remembered last =
+            supply.has_edge ? inputs[supply.edge].read<Remembered>() : Remembered();
+        if (last) {
+          supply.seed->check_remembered(*last, arrays, age);
+        }
+        arrays[input] = last ? *last : supply.seed->array(arrays, age);
+      }
+      ++input;
     }
     return arrays;
   }

@@ -14,7 +14,6 @@ namespace tagflow::opencl::detail {
 namespace {
 
 using tagflow::detail::Accepts;
-using tagflow::detail::Input;
 using tagflow::detail::NodeId;
 using tagflow::detail::NodeKind;
 using tagflow::detail::value_type_of;
@@ -54,6 +53,11 @@ class PipelineLowering {
   }
 
  private:
+  bool offloads() const {
+    return std::ranges::any_of(
+        runners_, [](const auto& runner) { return runner->blueprint().may_use_device(); });
+  }
+
   void survey_taps() {
     read_taps_.insert(wiring_.exit_taps.begin(), wiring_.exit_taps.end());
     for (const Tap& tap : wiring_.exit_taps) {
@@ -69,7 +73,6 @@ class PipelineLowering {
           note_tap(*feed.tap, is_feedback(feed), earlier.contains(feed.tap->stage));
         }
       }
-      has_fixed_rank_ = has_fixed_rank_ || wiring_.stages[stage].given->rank;
       earlier.insert(stage);
     }
   }
@@ -79,7 +82,6 @@ class PipelineLowering {
       refuse("its feedback is state, so it cannot be inside a farm, scm or loop");
     }
     read_taps_.insert(tap);
-    has_fixed_rank_ = has_fixed_rank_ || is_fed_back;
     if (comes_earlier) {
       awaited_stages_.insert(tap.stage);
     } else {
@@ -89,10 +91,10 @@ class PipelineLowering {
 
   void add_entrance() {
     Node node{.name = pipeline_.name + " entrance",
-              .inputs = {{.type = site_.boundary.taken, .producer = site_.items}},
+              .inputs = {item_input(site_)},
               .outputs = {wiring_.entrances.size(), &value_type_of<AnyArray>},
               .kernel = entrance_kernel(site_.boundary, wiring_.entrances, needs_tick_),
-              .light = has_fixed_rank_};
+              .offloads = offloads()};
     if (needs_tick_) {
       node.outputs.push_back(&value_type_of<Tick>);
     }
@@ -106,10 +108,15 @@ class PipelineLowering {
   void add_stage(std::size_t number) {
     const WiredStage& stage = wiring_.stages[number];
     Node node = model_node(stage.name, runners_[number]);
+    const NodeId first_memory = site_.graph.size();
     node.inputs = add_feeds(stage);
+    // The first stage keeps the entrance, and if they are not spread, each keeps the one before.
+    const bool follows = !spreads_ || number == wiring_.order.front();
+    for (NodeId other = first_memory - (follows ? 1 : 0); other < site_.graph.size(); ++other) {
+      node.companions.push_back(other);
+    }
     node.pin = stage.given->rank;
     node.stationary = spreads_;
-    offloads_ = offloads_ || node.offloads;
 
     const std::vector<std::size_t> outputs = read_outputs(number);
     node.outputs.assign(outputs.size(), &value_type_of<AnyArray>);
@@ -153,18 +160,19 @@ class PipelineLowering {
   }
 
   Outlet add_memory(const WiredStage& stage, const std::string& port, const Tap& tap) {
-    Node node{.name = port, .kind = NodeKind::serial, .outputs = {&value_type_of<Remembered>}};
+    Node node{.name = port,
+              .kind = NodeKind::serial,
+              .outputs = {&value_type_of<Remembered>},
+              .pin = stage.given->rank};
     if (const auto earlier = outlets_.find(tap); earlier != outlets_.end()) {
       node.inputs = {edge_from<AnyArray>(earlier->second)};
       node.kernel = delay_kernel();
-      node.light = true;
       return {site_.graph.add(std::move(node))};
     }
     node.inputs = {edge_from<Tick>(tick_, Accepts::absence_and_bypass),
                    edge_from<AnyArray>({}, Accepts::absence_and_bypass)};
     node.inputs.back().lags = true;
     node.kernel = feedback_kernel();
-    node.pin = stage.given->rank;
     const NodeId memory = site_.graph.add(std::move(node));
     cycles_.emplace_back(memory, tap);
     return {memory};
@@ -174,8 +182,8 @@ class PipelineLowering {
     Node node{.name = pipeline_.name + " exit",
               .outputs = {site_.boundary.given},
               .kernel = exit_kernel(site_.boundary, wiring_.exits.size()),
-              .offloads = offloads_,
-              .light = has_fixed_rank_};
+              .offloads = offloads(),
+              .companions = {outlets_.at(wiring_.exit_taps.front()).node}};
     for (const Tap& tap : wiring_.exit_taps) {
       node.inputs.push_back(edge_from<AnyArray>(outlets_.at(tap)));
     }
@@ -189,10 +197,7 @@ class PipelineLowering {
   std::vector<std::shared_ptr<ModelRunner>> runners_;
   bool spreads_;
 
-  /// If any stage has, the entrance and the exit stay with their neighbours, and need no home.
-  bool has_fixed_rank_ = spreads_;
   bool needs_tick_ = false;
-  bool offloads_ = false;
   std::set<Tap> read_taps_;
   /// Those that the exit or a later stage waits for in the same age.
   std::set<std::optional<std::size_t>> awaited_stages_;

@@ -22,6 +22,10 @@ class Seed {
   /// `inputs` need hold only those that are not init-once.
   AnyArray array(const Arrays& inputs, Age age);
 
+  /// If the port's size follows the `inputs`, throws std::runtime_error unless the last item's
+  /// array will do for them. A kernel would otherwise read past its end.
+  void check_remembered(const AnyArray& remembered, const Arrays& inputs, Age age) const;
+
  private:
   Shape shape_for(const Arrays& inputs, Age age) const;
   Buffer make_elements(const Shape& shape) const;
@@ -30,6 +34,7 @@ class Seed {
   const InputPort& port_;
   std::vector<double> values_;
   std::vector<std::size_t> plain_inputs_;
+  bool follows_inputs_ = false;
   Extents size_;
 
   std::mutex mutex_;

@@ -34,13 +34,12 @@ class FlowSkeleton : public tagflow::detail::SkeletonBase {
 
   template <Mode mode, class In>
   auto add_to(Graph& graph, Wire<In> input) && {
-    using Item = tagflow::detail::Bare<In>;
     static_assert(
-        HoldsArrays<Item>,
+        HoldsArrays<In>,
         "tagflow: a flow-model takes a DeviceArray or a std::vector of numbers, or a pair "
         "or tuple of those");
-    if constexpr (HoldsArrays<Item>) {
-      const Site site{graph, input.producer, boundary_of<Item, Outs...>(), mode};
+    if constexpr (HoldsArrays<In>) {
+      const Site site{graph, input.producer, boundary_of<In, Outs...>(), mode};
       return Wire<ItemOf<Outs...>>{add_flow(site, std::move(description_))};
     } else {
       return tagflow::detail::after_mistake;

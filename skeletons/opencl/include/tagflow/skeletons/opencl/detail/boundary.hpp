@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -24,46 +25,48 @@ using Arrays = std::vector<AnyArray>;
 /// What the types tell of the arrays in an item: nothing, or their number and perhaps their types.
 using Signature = std::optional<std::vector<std::optional<ElementType>>>;
 
-/// For each type that stands for one array. `token` holds the `part`, and keeps it alive.
+/// For each type that stands for one array.
 template <class Part>
 struct ArrayPart;
 
 template <Element T>
 struct ArrayPart<DeviceArray<T>> {
   static constexpr std::optional<ElementType> type = element_type_of<T>;
-  static AnyArray array(const DeviceArray<T>& part, const Value& /*token*/) {
-    return part.untyped();
-  }
+  static AnyArray array(const DeviceArray<T>& part) { return part.untyped(); }
 };
 
 template <>
 struct ArrayPart<AnyArray> {
   static constexpr std::optional<ElementType> type{};
-  static AnyArray array(const AnyArray& part, const Value& /*token*/) { return part; }
+  static AnyArray array(AnyArray part) { return part; }
 };
 
 template <Element T>
 struct ArrayPart<std::vector<T>> {
   static constexpr std::optional<ElementType> type = element_type_of<T>;
-  static AnyArray array(const std::vector<T>& part, const Value& token) {
-    const auto owner = std::make_shared<Value>(token.share());
-    return {
-        element_type_of<T>, {part.size()}, Buffer::adopt(std::as_bytes(std::span(part)), owner)};
-  }
+  static AnyArray array(std::vector<T> part) { return DeviceArray<T>(std::move(part)).untyped(); }
 };
 
 template <class Part>
 concept OneArray = requires { ArrayPart<Part>::type; };
 
-/// For each type of item that a flow-model can take.
+/// For each type of item that a flow-model can take. `In` is const if others read the token too.
 template <class Item>
 struct ArraysOf;
 
 template <OneArray Item>
 struct ArraysOf<Item> {
   static Signature signature() { return std::vector{ArrayPart<Item>::type}; }
-  static Arrays arrays(const Value& token) {
-    return {ArrayPart<Item>::array(token.read<Item>(), token)};
+
+  template <class In>
+  static Arrays arrays(Value& token) {
+    if constexpr (std::is_const_v<In> && tagflow::detail::NumberVector<Item>) {
+      const std::span elements(token.read<Item>());
+      Buffer bytes = Buffer::adopt(std::as_bytes(elements), std::make_shared<Value>(token.share()));
+      return {{element_type_of<typename Item::value_type>, {elements.size()}, std::move(bytes)}};
+    } else {
+      return {ArrayPart<Item>::array(token.take<In>())};
+    }
   }
 };
 
@@ -73,22 +76,29 @@ struct ArraysOf<Template<Parts...>> {
   static Signature signature() {
     return std::vector<std::optional<ElementType>>{ArrayPart<Parts>::type...};
   }
-  static Arrays arrays(const Value& token) {
-    const auto list = [&token](const Parts&... parts) {
-      return Arrays{ArrayPart<Parts>::array(parts, token)...};
+
+  /// No array may keep the whole token: as a state, it would keep every state before it.
+  template <class In>
+  static Arrays arrays(Value& token) {
+    const auto list = []<class... Given>(Given&&... parts) {
+      return Arrays{ArrayPart<Parts>::array(std::forward<Given>(parts))...};
     };
-    return std::apply(list, token.read<Template<Parts...>>());
+    return std::apply(list, token.take<In>());
   }
 };
 
 template <>
 struct ArraysOf<Arrays> {
   static Signature signature() { return std::nullopt; }
-  static Arrays arrays(const Value& token) { return token.read<Arrays>(); }
+
+  template <class In>
+  static Arrays arrays(Value& token) {
+    return token.take<In>();
+  }
 };
 
 template <class Item>
-concept HoldsArrays = requires { ArraysOf<Item>::signature(); };
+concept HoldsArrays = requires { ArraysOf<std::remove_const_t<Item>>::signature(); };
 
 /// The item that arrays of these elements make.
 template <Element... Outs>
@@ -111,8 +121,9 @@ using ItemOf = decltype(item_of<Outs...>({}));
 /// Both ends of a flow-model or a meta-pipeline, with their types erased.
 struct Boundary {
   const ValueType* taken = nullptr;
+  bool moves = false;
   Signature inputs;
-  Arrays (*unpack)(const Value& token) = nullptr;
+  Arrays (*unpack)(Value& token) = nullptr;
 
   const ValueType* given = nullptr;
   Signature outputs;
@@ -121,10 +132,12 @@ struct Boundary {
 
 template <HoldsArrays In, Element... Outs>
 Boundary boundary_of() {
+  using Item = std::remove_const_t<In>;
   using Types = Signature::value_type;
-  return {.taken = &tagflow::detail::value_type_of<In>,
-          .inputs = ArraysOf<In>::signature(),
-          .unpack = &ArraysOf<In>::arrays,
+  return {.taken = &tagflow::detail::value_type_of<Item>,
+          .moves = !std::is_const_v<In>,
+          .inputs = ArraysOf<Item>::signature(),
+          .unpack = &ArraysOf<Item>::template arrays<In>,
           .given = &tagflow::detail::value_type_of<ItemOf<Outs...>>,
           .outputs = sizeof...(Outs) > 0 ? Signature(Types{element_type_of<Outs>...}) : Signature(),
           .pack = [](Arrays arrays) { return Value::of(item_of<Outs...>(std::move(arrays))); }};
