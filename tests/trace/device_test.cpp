@@ -55,7 +55,7 @@ TracedRun with_commands(TracedRun run, const std::vector<CommandSeries>& all_ser
       }
     }
   }
-  std::ranges::stable_sort(run.device_commands, {}, &DeviceCommand::start);
+  std::ranges::sort(run.device_commands, {}, &DeviceCommand::start);
   return run;
 }
 

@@ -144,7 +144,9 @@ void put_in_order(TracedRun& run) {
   std::ranges::sort(run.incidents, {}, [](const Incident& incident) {
     return std::tuple(incident.end, incident.node, incident.age, incident.kind);
   });
-  std::ranges::stable_sort(run.device_commands, {}, &DeviceCommand::start);
+  std::ranges::sort(run.device_commands, {}, [](const DeviceCommand& command) {
+    return std::tuple(command.start, command.end, command.device, command.action);
+  });
 }
 
 }  // namespace tagflow::trace

@@ -60,7 +60,6 @@ std::vector<ColumnShares> columns_of(const TracedRun& run, std::size_t device, D
 
 /// A thread, or a device's queue.
 struct StillRow {
-  Rank rank = 0;
   std::string name;
   double use = 0;
   /// Made only when it is drawn, since those of a thousand threads would be large.
@@ -68,21 +67,21 @@ struct StillRow {
 };
 
 /// By rank, with its threads first.
-std::vector<StillRow> still_rows(const TracedRun& run, const Load& load, double width) {
-  std::vector<StillRow> rows;
+std::multimap<Rank, StillRow> still_rows(const TracedRun& run, const Load& load, double width) {
+  std::multimap<Rank, StillRow> rows;
   for (const TimelineLane& lane : timeline_lanes(run, load)) {
-    rows.push_back({lane.rank, lane.name, lane.use,
-                    [&run, lane, width] { return columns_of(run, lane, width); }});
+    rows.emplace(lane.rank, StillRow{lane.name, lane.use,
+                                     [&run, lane, width] { return columns_of(run, lane, width); }});
   }
   for (std::size_t device = 0; device < run.devices.size(); ++device) {
     for (const DeviceQueue queue : device_queues) {
-      rows.push_back(
-          {run.devices[device].rank, std::string(name_of(queue)),
-           share_of(busy_time(load.devices[device], queue), run),
-           [&run, device, queue, width] { return columns_of(run, device, queue, width); }});
+      rows.emplace(
+          run.devices[device].rank,
+          StillRow{std::string(name_of(queue)),
+                   share_of(busy_time(load.devices[device], queue), run),
+                   [&run, device, queue, width] { return columns_of(run, device, queue, width); }});
     }
   }
-  std::ranges::stable_sort(rows, {}, &StillRow::rank);
   return rows;
 }
 
@@ -151,18 +150,18 @@ std::string still_timeline(const TracedRun& run, const Summary& summary, const S
   const double left = area.left + lane_name_width;
   const double width = area.width - lane_name_width - lane_use_width;
   const double bottom = area.top + area.height;
-  const std::vector<StillRow> lanes = still_rows(run, summary.load, width);
+  const std::multimap<Rank, StillRow> lanes = still_rows(run, summary.load, width);
   const double pitch = std::min(area.height / static_cast<double>(lanes.size()), 130.0);
 
   std::string elements;
   double top = bottom - (pitch * static_cast<double>(lanes.size()));
   double last_named = 0;
-  for (const StillRow& lane : lanes) {
+  for (const auto& [rank, lane] : lanes) {
     elements += still_bars(lane.columns(), {left, top, width, pitch * 0.85});
     const double baseline = top + (pitch * 0.425) + 5;
     if (baseline - last_named >= 18) {
       elements +=
-          still_text(area.left, baseline, "faint", fmt::format("rank {} {}", lane.rank, lane.name));
+          still_text(area.left, baseline, "faint", fmt::format("rank {} {}", rank, lane.name));
       elements += still_text(area.left + area.width, baseline, "right", spell_share(lane.use));
       last_named = baseline;
     }
