@@ -20,6 +20,7 @@ std::vector<Age> ages_along(const TracedRun& run, Age age, const Path& journey) 
     by_stream[stream_of_firings(run, call.node)] = call.age;
   }
   std::vector<Age> ages;
+  ages.reserve(run.setup.nodes.size());
   for (NodeId node = 0; node < run.setup.nodes.size(); ++node) {
     ages.push_back(by_stream.try_emplace(stream_of_firings(run, node), age).first->second);
   }
