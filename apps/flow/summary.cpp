@@ -14,32 +14,24 @@ namespace tagflow::flow_app {
 namespace {
 
 /// By the name of the node.
-using Needs = std::map<std::string, opencl::DeviceNeeds>;
+using Models = std::map<std::string, const opencl::FlowModel*>;
 
-Needs needs_of(const opencl::FlowModel& model) {
-  return {{model.name, model.needs}};
+Models models_in(const opencl::FlowModel& model) {
+  return {{model.name, &model}};
 }
 
-Needs needs_of(const opencl::MetaPipeline& pipeline) {
-  Needs needs;
+Models models_in(const opencl::MetaPipeline& pipeline) {
+  Models models;
   for (const opencl::PipelineStage& stage : pipeline.stages) {
-    needs.emplace(stage.name.empty() ? stage.model.name : stage.name, stage.model.needs);
+    models.emplace(stage.name.empty() ? stage.model.name : stage.name, &stage.model);
   }
-  return needs;
+  return models;
 }
 
-bool fits(const opencl::DeviceInfo& device, const opencl::DeviceNeeds& needs) {
-  const auto has = [&device](const std::string& extension) {
-    return std::ranges::count(device.extensions, extension) > 0;
-  };
-  return needs.kind.value_or(device.kind) == device.kind &&
-         device.memory_bytes >= needs.memory_bytes && std::ranges::all_of(needs.extensions, has);
-}
-
-std::string body_used(const opencl::RankDevices& rank, const opencl::DeviceNeeds& needs,
+std::string body_used(const opencl::RankDevices& rank, const opencl::FlowModel& model,
                       bool may_use_cpu) {
   const auto device = std::ranges::find_if(
-      rank.devices, [&needs](const opencl::DeviceInfo& one) { return fits(one, needs); });
+      rank.devices, [&model](const opencl::DeviceInfo& one) { return fits(one, model); });
   if (device == rank.devices.end()) {
     return "the CPU body, without OpenCL";
   }
@@ -48,13 +40,13 @@ std::string body_used(const opencl::RankDevices& rank, const opencl::DeviceNeeds
 }
 
 /// A line for each device that has worked.
-std::string device_lines(const Report& report, const Needs& nodes,
+std::string device_lines(const Report& report, const Models& nodes,
                          const std::vector<opencl::RankDevices>& ranks, bool may_use_cpu) {
   std::map<std::string, std::set<std::size_t>> users;
-  for (const auto& [node, needs] : nodes) {
+  for (const auto& [node, model] : nodes) {
     for (std::size_t rank = 0; const std::uint64_t count : instructions(report, node)) {
       if (count > 0) {
-        users[body_used(ranks[rank], needs, may_use_cpu)].insert(rank);
+        users[body_used(ranks[rank], *model, may_use_cpu)].insert(rank);
       }
       ++rank;
     }
@@ -96,7 +88,7 @@ void print_summary(Runtime& runtime, const Arguments& arguments, const Job& job,
       fmt::print(stderr, "tagflow-flow: {}\n", remark);
     }
   }
-  const Needs nodes = std::visit([](const auto& work) { return needs_of(work); }, job.work);
+  const Models nodes = std::visit([](const auto& work) { return models_in(work); }, job.work);
   const bool may_use_cpu = arguments.processor == opencl::Processor::automatic;
   const std::string text = device_lines(summary.report, nodes, ranks, may_use_cpu) +
                            result_lines(arguments, job, summary);

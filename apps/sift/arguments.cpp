@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "flags/checks.hpp"
+#include "flags/commands.hpp"
 
 namespace tagflow::sift {
 namespace {
@@ -15,9 +16,8 @@ using flags::between;
 
 CLI::App& add_command(CLI::App& program, const char* name, const char* summary, Command command,
                       Arguments& arguments) {
-  CLI::App& added = *program.add_subcommand(name, summary)->fallthrough();
-  added.callback([&arguments, command] { arguments.command = command; });
-  added.footer("The runtime's flags apply too; see " + program.get_name() + " --help.");
+  CLI::App& added = flags::add_command(program, name, summary,
+                                       [&arguments, command] { arguments.command = command; });
   DetectorSettings& detector = arguments.detector;
   added.add_option("--max-features", detector.max_features, "Keep only the strongest [all]")
       ->check(between(0, 1e9));
@@ -73,7 +73,6 @@ void declare_match(CLI::App& program, Arguments& arguments) {
 }  // namespace
 
 void declare_arguments(CLI::App& program, Arguments& arguments) {
-  program.require_subcommand(1);
   declare_detect(program, arguments);
   declare_match(program, arguments);
 }

@@ -5,26 +5,28 @@
 #include <string>
 
 #include "flags/checks.hpp"
+#include "flags/commands.hpp"
 #include "vision/commands.hpp"
 #include "vision/files/sinks.hpp"
 
 namespace tagflow::vision {
 namespace {
 
+void choose(decltype(Arguments::command) run, Arguments& arguments) {
+  arguments.command = run;
+  if (arguments.frames.empty() && arguments.lines.empty() && arguments.drawing.empty()) {
+    throw CLI::RequiredError("An output, such as -o FILE or --draw FILE,");
+  }
+}
+
 /// Declares one command's arguments, a call for each.
 class Declaration {
  public:
   Declaration(CLI::App& program, const char* name, const char* summary,
               decltype(Arguments::command) run, Arguments& arguments)
-      : command_(*program.add_subcommand(name, summary)), arguments_(arguments) {
-    command_.fallthrough();
-    command_.footer("The runtime's flags apply too; see " + program.get_name() + " --help.");
-    command_.callback([&arguments, run] {
-      arguments.command = run;
-      if (arguments.frames.empty() && arguments.lines.empty() && arguments.drawing.empty()) {
-        throw CLI::RequiredError("An output, such as -o FILE or --draw FILE,");
-      }
-    });
+      : command_(flags::add_command(program, name, summary,
+                                    [&arguments, run] { choose(run, arguments); })),
+        arguments_(arguments) {
     command_.add_option("IN", arguments.input, "A video or a picture, or - for standard input")
         ->type_name("FILE")
         ->required();
@@ -84,7 +86,6 @@ void declare_arguments(CLI::App& program, Arguments& arguments) {
   const auto declare = [&](const char* name, auto run, const char* summary) {
     return Declaration(program, name, summary, run, arguments);
   };
-  program.require_subcommand(1);
   declare("filter", run_filter, "Apply a chain of operators").frames(true).operators().tiles();
   declare("binarize", run_binarize, "Part dark from bright, by Otsu's threshold")
       .frames(true)

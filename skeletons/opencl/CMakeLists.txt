@@ -22,6 +22,7 @@ tagflow_add_library(
   src/device/device.cpp
   src/device/device_kind.cpp
   src/device/discovery.cpp
+  src/device/fitness.cpp
   src/device/parameters.cpp
   src/files/entry.cpp
   src/files/flow_file.cpp

@@ -23,6 +23,7 @@ if(TARGET tagflow-dsp)
   add_dependencies(test-programs tagflow-dsp)
 endif()
 if(TARGET tagflow-flow)
+  set_source_files_properties(bench_test.cpp PROPERTIES COMPILE_DEFINITIONS TAGFLOW_BENCH_FLOW)
   target_sources(test-programs PRIVATE flow_failure_test.cpp flow_output_test.cpp flow_run_test.cpp)
   set_source_files_properties(
     flow_run_test.cpp

@@ -23,6 +23,22 @@ TEST_CASE("every contender of the overhead benchmarks gives the right result") {
   CHECK(reported == names);
 }
 
+#ifdef TAGFLOW_BENCH_FLOW
+TEST_CASE("the flow benchmark's contenders agree, and its figures name their device") {
+  const nlohmann::json sections = nlohmann::json::parse(
+      Shell().must("tagflow-bench --json --rounds 1 --seconds 0.01 flow").output);
+  // Three sizes of FIR, the recursion, and LU.
+  CHECK(sections.size() == 5);
+  const std::string devices = Shell().must("tagflow-flow devices").output;
+  for (const nlohmann::json& section : sections) {
+    const auto title = section.at("title").get<std::string>();
+    const std::size_t name = title.find(", on ") + 5;
+    CHECK(contains(devices, title.substr(name, title.rfind(" (") - name)));
+    CHECK(section.at("figures").at(0).at("value").get<double>() > 0);
+  }
+}
+#endif
+
 TEST_CASE("every filter graph of the dsp benchmark agrees with its loop, and is timed") {
   const nlohmann::json sections = nlohmann::json::parse(
       Shell().must("tagflow-bench --json --rounds 1 --seconds 0.01 dsp").output);

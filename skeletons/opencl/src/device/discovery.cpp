@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "device/device.hpp"
+#include "device/fitness.hpp"
 #include "device/signal_keeper.hpp"
 
 namespace tagflow::opencl::detail {
@@ -131,28 +132,6 @@ void put_best_first(std::vector<Device*>& devices, int place_on_host) {
   }
 }
 
-bool has_doubles(const FlowModel& model) {
-  const auto any = [](const auto& ports) {
-    return std::ranges::any_of(ports, [](auto& port) { return port.type == ElementType::float64; });
-  };
-  return any(model.inputs) || any(model.outputs) || any(model.scratch);
-}
-
-std::string lack_of(const DeviceInfo& info, const DeviceNeeds& needs) {
-  if (needs.kind && info.kind != *needs.kind) {
-    return fmt::format("is no {}", to_string(*needs.kind));
-  }
-  if (info.memory_bytes < needs.memory_bytes) {
-    return fmt::format("has {} bytes, and not {}", info.memory_bytes, needs.memory_bytes);
-  }
-  for (const std::string& extension : needs.extensions) {
-    if (std::ranges::count(info.extensions, extension) == 0) {
-      return "lacks " + extension;
-    }
-  }
-  return "";
-}
-
 }  // namespace
 
 DeviceChoice usable_devices(int place_on_host) {
@@ -168,13 +147,9 @@ DeviceChoice usable_devices(int place_on_host) {
 }
 
 DeviceChoice fitting_devices(int place_on_host, const FlowModel& model) {
-  DeviceNeeds needs = model.needs;
-  if (has_doubles(model)) {
-    needs.extensions.emplace_back("cl_khr_fp64");
-  }
   DeviceChoice choice = usable_devices(place_on_host);
   narrow(choice, "no OpenCL device fits it",
-         [&needs](const DeviceInfo& info) { return lack_of(info, needs); });
+         [&model](const DeviceInfo& info) { return lack_of(info, model); });
   return choice;
 }
 

@@ -95,4 +95,7 @@ struct FlowModel {
   Processor processor = Processor::automatic;
 };
 
+/// Whether `device` has all that `model` needs.
+bool fits(const DeviceInfo& device, const FlowModel& model);
+
 }  // namespace tagflow::opencl
