@@ -1,16 +1,18 @@
 #include "flow/built_in.hpp"
 
 #include <cmath>
-#include <random>
 
 namespace tagflow::flow_app {
 
 std::vector<float> built_in_noise(std::uint32_t seed, std::size_t count) {
-  // The standard fixes this generator's sequence, but not that of its distributions.
-  std::mt19937 random(seed);
+  // Each sample is a hash of its place, which vectorises. A generator would take longer than a
+  // filter.
   std::vector<float> noise(count);
-  for (float& sample : noise) {
-    sample = (static_cast<float>(random() >> 8) * 0x1p-23F) - 1;
+  for (std::uint32_t place = seed * 0x9e3779b9U; float& sample : noise) {
+    std::uint32_t bits = place++ * 0x9e3779b9U;
+    bits = (bits ^ (bits >> 15)) * 0x85ebca6bU;
+    bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
+    sample = (static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-23F) - 1;
   }
   return noise;
 }

@@ -10,18 +10,28 @@ namespace {
 constexpr const char* fir_source = R"(
 #pragma OPENCL FP_CONTRACT OFF
 
+// A work-item does 8 samples, since a driver for the CPU may not vectorise by itself.
 kernel void fir(global const float* samples, global float* filtered, constant float* taps,
                 long samples_width, long filtered_width) {
-  const long time = get_global_id(0);
+  const long time = 8 * get_global_id(0);
   const long channel = get_global_id(1);
-  if (time < filtered_width) {
-    global const float* newest = samples + channel * samples_width + time + TAPS - 1;
-    float sum = 0;
+  global const float* newest = samples + channel * samples_width + time + TAPS - 1;
+  global float* results = filtered + channel * filtered_width + time;
+  if (time + 8 <= filtered_width) {
+    float8 sums = 0;
 #pragma unroll 16
     for (int tap = 0; tap < TAPS; ++tap) {
-      sum += taps[tap] * newest[-tap];
+      sums += taps[tap] * vload8(0, newest - tap);
     }
-    filtered[channel * filtered_width + time] = sum;
+    vstore8(sums, 0, results);
+    return;
+  }
+  for (int rest = 0; time + rest < filtered_width; ++rest) {
+    float sum = 0;
+    for (int tap = 0; tap < TAPS; ++tap) {
+      sum += taps[tap] * newest[rest - tap];
+    }
+    results[rest] = sum;
   }
 }
 )";
@@ -41,16 +51,17 @@ void fir_on_cpu(const opencl::CpuLaunch& launch) {
 }  // namespace
 
 opencl::FlowModel fir_model(const std::vector<double>& taps, opencl::Processor processor) {
-  return {.name = "fir",
-          // With a fixed count, the compiler can unroll the loop.
-          .source = fmt::format("#define TAPS {}{}", taps.size(), fir_source),
-          .constants = {{"taps", taps}},
-          .inputs = {{"samples"}},
-          .outputs = {{.name = "filtered",
-                       .size = {"max(samples_width - taps_width + 1, 0)", "samples_height"}}},
-          .launches = {{.group = {256, 1}}},
-          .cpu = fir_on_cpu,
-          .processor = processor};
+  return {
+      .name = "fir",
+      // With a fixed count, the compiler can unroll the loop.
+      .source = fmt::format("#define TAPS {}{}", taps.size(), fir_source),
+      .constants = {{"taps", taps}},
+      .inputs = {{"samples"}},
+      .outputs = {{.name = "filtered",
+                   .size = {"max(samples_width - taps_width + 1, 0)", "samples_height"}}},
+      .launches = {{.work = {"(filtered_width + 7) / 8", "filtered_height"}, .group = {256, 1}}},
+      .cpu = fir_on_cpu,
+      .processor = processor};
 }
 
 }  // namespace tagflow::flow_app

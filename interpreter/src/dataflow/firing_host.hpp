@@ -23,6 +23,9 @@ class FiringHost {
   /// Returns when `call` has, which does not throw.
   virtual void call_elsewhere(const std::function<void()>& call) = 0;
 
+  /// The same, for a call that waits for a device.
+  virtual void wait_for_device(const std::function<void()>& call) { call_elsewhere(call); }
+
   /// What the thread has used so far. For that thread only.
   virtual Clock::duration processor_time() const { return thread_processor_time(); }
 

@@ -200,7 +200,8 @@ void Invocation::pause(Clock::duration duration) {
 }
 
 void Invocation::call_elsewhere(const std::function<void()>& call) {
-  wait_in([&] { host_.call_elsewhere(call); });
+  const bool offloads = setting_.layout.graph()[node_].offloads;
+  wait_in([&] { offloads ? host_.wait_for_device(call) : host_.call_elsewhere(call); });
 }
 
 [[gnu::noinline]] std::optional<Gap> Invocation::find_reason_to_skip(Inputs inputs) const {

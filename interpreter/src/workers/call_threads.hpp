@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
@@ -17,9 +18,13 @@ class CallThreads {
   /// `call` must not throw. Throws std::system_error if the system has no thread to spare.
   void start(std::function<void()> call);
 
+  /// How many of the calls are waiting for a device.
+  std::atomic<int>& device_waits() noexcept { return device_waits_; }
+
  private:
   void serve(const std::stop_token& stop);
 
+  std::atomic<int> device_waits_ = 0;
   std::mutex mutex_;
   std::condition_variable_any called_;
   std::deque<std::function<void()>> calls_;

@@ -53,6 +53,14 @@ void Worker::call_elsewhere(const std::function<void()>& call) {
   });
 }
 
+void Worker::wait_for_device(const std::function<void()>& call) {
+  call_elsewhere([this, &call] {
+    ++call_threads_.device_waits();
+    call();
+    --call_threads_.device_waits();
+  });
+}
+
 void Worker::wake(Carriers::Sleeper sleeper) {
   carriers_.wake(sleeper);
   if (duty_ != nullptr) {
@@ -110,7 +118,10 @@ void Worker::rest(Effects& effects) {
     duty_->wait_for_next(carriers_.next_due(), carriers_.alarm());
     return;
   }
-  const Clock::duration pause = backoff_.next_pause();
+  // A device's driver needs the cores too, and all of them if the device is this processor.
+  const bool may_spin = call_threads_.device_waits().load(std::memory_order_relaxed) == 0;
+  const Clock::duration pause =
+      std::max(backoff_.next_pause(), may_spin ? Clock::duration::zero() : Backoff::spin);
   if (pause == Clock::duration::zero()) {
     return;
   }

@@ -27,6 +27,7 @@ class Worker final : public FiringHost {
 
   void sleep_for(Clock::duration duration) override;
   void call_elsewhere(const std::function<void()>& call) override;
+  void wait_for_device(const std::function<void()>& call) override;
 
   /// The processor time that the thread has used.
   std::chrono::nanoseconds cpu_time();

@@ -56,8 +56,10 @@ cl::Event download(const cl::CommandQueue& queue, const cl::Buffer& from, std::v
 HostSetup set_up_host(const std::string& device_name, const std::string& source) {
   const cl::Device device = find_device(device_name);
   const cl::Context context(device);
+  const cl::Program program(context, source);
+  program.build(device, "");
   const auto make_queue = [&] { return cl::CommandQueue(context, device); };
-  return {context, cl::Program(context, source, true), make_queue(), make_queue(), make_queue()};
+  return {context, program, make_queue(), make_queue(), make_queue()};
 }
 
 HostFir::HostFir(HostSetup setup, const std::vector<double>& taps, std::span<const float> block)
@@ -74,8 +76,9 @@ cl::Event HostFir::launch(const cl::Buffer& samples, const cl::Buffer& filtered,
                           const std::vector<cl::Event>& after) {
   set_arguments(kernel_, samples, filtered, taps_, std::ssize(block_), std::ssize(results_[0]));
   cl::Event done;
-  setup_.launches.enqueueNDRangeKernel(
-      kernel_, cl::NullRange, {rounded_up(results_[0].size(), 256), 1}, {256, 1}, &after, &done);
+  setup_.launches.enqueueNDRangeKernel(kernel_, cl::NullRange,
+                                       {rounded_up((results_[0].size() + 7) / 8, 256), 1}, {256, 1},
+                                       &after, &done);
   setup_.launches.flush();
   return done;
 }
