@@ -111,7 +111,7 @@ TEST_CASE("the parts of one item do not all hold device memory at once") {
   const DriverCalls calls =
       calls_during([&] { CHECK(call(runtime(), parts, make_rows(200, 9)) == 200); });
   // Each part may have an input and an output, of 36 bytes.
-  CHECK(calls.buffer_bytes <= (4 * 4'000'000) + (400 * 36));
+  CHECK(calls.buffer_bytes <= (3 * 4'000'000) + (400 * 36));
 }
 
 TEST_CASE("a state that was once an item does not keep the states before it") {

@@ -140,15 +140,22 @@ std::shared_ptr<DeviceTrail> Invocation::device_trail() {
   return is_kept ? setting_.recorder->devices().trail_of(node_, position_.age) : nullptr;
 }
 
-bool Invocation::is_bound_for_host(std::uint32_t output) const {
+Destination Invocation::destination_of(std::uint32_t output) const {
   const Layout& layout = setting_.layout;
+  const Outlet outlet{node_, output};
   if (const Context* context = position_.context) {
-    return context->debt && context->debt->end == Outlet{node_, output};
+    const bool repays = context->debt && context->debt->end == outlet;
+    return repays ? Destination::host_only : Destination::unknown;
   }
-  return std::ranges::any_of(layout.consumers({node_, output}), [&](Port port) {
+  const auto on_host = std::ranges::count_if(layout.consumers(outlet), [&](Port port) {
     return is_sink(layout.graph()[port.node]) ||
            layout.rank_of(port.node, position_.home) != layout.rank();
   });
+  if (on_host == 0) {
+    return Destination::unknown;
+  }
+  return on_host < std::ssize(layout.consumers(outlet)) ? Destination::host
+                                                        : Destination::host_only;
 }
 
 void Invocation::label(std::string_view text) {

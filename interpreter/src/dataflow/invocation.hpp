@@ -137,7 +137,7 @@ class Invocation final : public OffloadingFiring {
   bool is_traced() const noexcept override;
   void label(std::string_view text) override;
   std::shared_ptr<DeviceTrail> device_trail() override;
-  bool is_bound_for_host(std::uint32_t output) const override;
+  Destination destination_of(std::uint32_t output) const override;
 
  private:
   void pause(Clock::duration duration) override;

@@ -13,8 +13,8 @@ namespace {
 
 /// How many of a concurrent node's instructions a rank fires at once, if that is limited.
 std::optional<int> turns_of(const Node& node, const Cluster& cluster) {
-  // One each to upload, compute and download, and one on its way. More would only hold memory.
-  constexpr int turns_of_device = 4;
+  // One each to upload, compute and download. More would only hold memory.
+  constexpr int turns_of_device = 3;
   if (node.offloads) {
     return turns_of_device + (node.may_compute ? own_workers(cluster) : 0);
   }

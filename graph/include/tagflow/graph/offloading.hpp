@@ -54,6 +54,10 @@ class DeviceTrail {
   virtual void add(const DeviceWork& work) = 0;
 };
 
+/// Whether a token goes straight to a sink or to another rank, and so is sure to be wanted in the
+/// host's memory; and if so, whether it goes nowhere else.
+enum class Destination : std::uint8_t { unknown, host, host_only };
+
 /// What every Firing is, with the members that are not for users.
 class OffloadingFiring : public Firing {
  public:
@@ -62,9 +66,7 @@ class OffloadingFiring : public Firing {
   /// Null unless the run is traced.
   virtual std::shared_ptr<DeviceTrail> device_trail() = 0;
 
-  /// Whether this output's token goes straight to a sink or to another rank, and so is sure to be
-  /// wanted in the host's memory.
-  virtual bool is_bound_for_host(std::uint32_t output) const = 0;
+  virtual Destination destination_of(std::uint32_t output) const = 0;
 
  protected:
   OffloadingFiring() = default;

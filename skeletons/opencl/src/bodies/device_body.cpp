@@ -132,10 +132,14 @@ class DeviceBody::Pass {
 
   Arrays collect_outputs() {
     Arrays outputs;
-    for (std::size_t output = 0; output < task_.downloads.size(); ++output) {
+    for (std::size_t output = 0; output < task_.destinations.size(); ++output) {
       outputs.push_back(result_of(output));
-      if (task_.downloads[output]) {
-        ArrayAccess::storage(outputs.back())->begin_download(commands_, &body_.queues_->downloads);
+      const std::shared_ptr<Storage> storage = ArrayAccess::storage(outputs.back());
+      if (task_.destinations[output] != Destination::unknown) {
+        storage->begin_download(commands_, &body_.queues_->downloads);
+      }
+      if (task_.destinations[output] == Destination::host_only) {
+        storage->leave_device();
       }
     }
     return outputs;

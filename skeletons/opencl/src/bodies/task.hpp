@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tagflow/graph/offloading.hpp>
 #include <tagflow/skeletons/opencl/detail/boundary.hpp>
 
 #include <chrono>
@@ -9,12 +10,14 @@
 
 namespace tagflow::opencl::detail {
 
+using tagflow::detail::Destination;
+
 /// One item, for either body of a flow-model.
 struct Task {
   const Arrays& inputs;
   Measures measures;
-  /// By output: whether it is sure to be wanted on the host.
-  const std::vector<bool>& downloads;
+  /// By output.
+  const std::vector<Destination>& destinations;
   Firing& firing;
 };
 

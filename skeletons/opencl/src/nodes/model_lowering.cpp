@@ -17,10 +17,10 @@ class ModelKernel final : public Kernel {
       : runner_(std::move(runner)), boundary_(std::move(boundary)) {}
 
   void fire(Inputs inputs, Outputs& outputs, Firing& firing) override {
-    const std::vector<bool> downloads(runner_->blueprint().model().outputs.size(),
-                                      OffloadingFiring::of(firing).is_bound_for_host(0));
+    const std::vector<Destination> destinations(runner_->blueprint().model().outputs.size(),
+                                                OffloadingFiring::of(firing).destination_of(0));
     const Arrays arrays = boundary_.unpack(inputs.front());
-    outputs.push_back(boundary_.pack(runner_->fire(arrays, downloads, firing)));
+    outputs.push_back(boundary_.pack(runner_->fire(arrays, destinations, firing)));
   }
 
  private:

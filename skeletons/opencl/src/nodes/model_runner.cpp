@@ -34,8 +34,9 @@ std::optional<std::string> ModelRunner::meet(int place_on_host) {
   return std::nullopt;
 }
 
-Arrays ModelRunner::fire(const Arrays& inputs, const std::vector<bool>& downloads, Firing& firing) {
-  Task task{inputs, blueprint_.measure(inputs, firing.age()), downloads, firing};
+Arrays ModelRunner::fire(const Arrays& inputs, const std::vector<Destination>& destinations,
+                         Firing& firing) {
+  Task task{inputs, blueprint_.measure(inputs, firing.age()), destinations, firing};
   if (!blueprint_.may_use_cpu()) {
     return device_->run(std::move(task)).outputs;
   }

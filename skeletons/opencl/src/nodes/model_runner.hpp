@@ -24,8 +24,8 @@ class ModelRunner final : public tagflow::detail::Requirement {
   /// Finds a device, and builds the kernels for it.
   std::optional<std::string> meet(int place_on_host) override;
 
-  /// `downloads` tells for each output whether it is sure to be wanted on the host.
-  Arrays fire(const Arrays& inputs, const std::vector<bool>& downloads, Firing& firing);
+  /// `destinations` are by output.
+  Arrays fire(const Arrays& inputs, const std::vector<Destination>& destinations, Firing& firing);
 
  private:
   Outcome run_on_quicker(const Task& task);

@@ -37,11 +37,11 @@ class StageKernel final : public Kernel {
   }
 
   void fire(Inputs inputs, Outputs& outputs, Firing& firing) override {
-    std::vector<bool> downloads(runner_->blueprint().model().outputs.size());
+    std::vector<Destination> destinations(runner_->blueprint().model().outputs.size());
     for (std::uint32_t edge = 0; const std::size_t output : outputs_) {
-      downloads[output] = OffloadingFiring::of(firing).is_bound_for_host(edge++);
+      destinations[output] = OffloadingFiring::of(firing).destination_of(edge++);
     }
-    Arrays results = runner_->fire(gather(inputs, firing.age()), downloads, firing);
+    Arrays results = runner_->fire(gather(inputs, firing.age()), destinations, firing);
     for (const std::size_t output : outputs_) {
       append(outputs, std::move(results[output]));
     }
@@ -136,7 +136,7 @@ std::unique_ptr<Kernel> exit_kernel(const Boundary& boundary, std::size_t exits)
     for (const Value& token : inputs.first(exits)) {
       arrays.push_back(token.read<AnyArray>());
     }
-    if (OffloadingFiring::of(firing).is_bound_for_host(0)) {
+    if (OffloadingFiring::of(firing).destination_of(0) != Destination::unknown) {
       download_all(arrays, firing);
     }
     outputs.push_back(pack(std::move(arrays)));
