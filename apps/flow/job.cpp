@@ -2,7 +2,6 @@
 
 #include <tagflow/opencl.hpp>
 
-#include <algorithm>
 #include <list>
 #include <memory>
 #include <tuple>
@@ -59,6 +58,17 @@ class OutputWriters {
   std::vector<std::pair<const Output*, std::unique_ptr<ArrayWriter>>> writers_;
 };
 
+void keep_outputs(const Report& report, std::list<StagedFile>& staged, dsp::Remarks& remarks) {
+  for (StagedFile& file : staged) {
+    if (!report.cancelled) {
+      file.commit();
+    } else if (report.ages > 0 && !file.commit_unless_older()) {
+      remarks.push_back("the older file was kept; what was finished is in \"" +
+                        file.path().string() + '"');
+    }
+  }
+}
+
 }  // namespace
 
 std::string counted(std::uint64_t count, const std::string& noun) {
@@ -93,9 +103,7 @@ void run_job(Runtime& runtime, const Arguments& arguments, const Job& job) {
   }
   const Report report = runtime.run(graph);
 
-  if (!report.cancelled || report.ages > 0) {
-    std::ranges::for_each(staged, &StagedFile::commit);
-  }
+  keep_outputs(report, staged, facts.output_remarks);
   const Summary summary{report, facts, worst, named_outputs(job)};
   print_summary(runtime, arguments, job, summary);
 }

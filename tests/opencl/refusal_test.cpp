@@ -130,6 +130,11 @@ TEST_CASE("each mistake in a model is named") {
       {[](FlowModel& model) { model.outputs[0].size = {"x_size - 4"}; }, "gives -1"},
       {[](FlowModel& model) { model.swaps = {{"x", "y"}}; }, R"(a swap names the output "x")"},
       {[](FlowModel& model) { model.processor = Processor::cpu; }, "it has no CPU body"},
+      {[](FlowModel& model) {
+         model.outputs[0].size = {1, 3};
+         model.launches[0].work.clear();
+       },
+       "only the first row of 1x3"},
       {with_kernel("writes_input"), R"(input "x" must be a pointer to const)"},
       {with_kernel("takes_local"), "is local memory"},
       {with_kernel("hides_type"), "has the type number"},

@@ -17,6 +17,19 @@ source = "kernel void copy(global const {}* x, global float* y) {{ {} }}")",
                                            size, parameter, statement));
 }
 
+/// Each step of its elimination doubles the last column.
+std::string wilkinson_matrix(int side) {
+  std::string text;
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column + 1 < side; ++column) {
+      const int below = column < row ? -1 : 0;
+      text += fmt::format("{} ", column == row ? 1 : below);
+    }
+    text += "1\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 TEST_CASE("each of tagflow-flow's faults gives one error on any number of ranks, and no output") {
@@ -62,6 +75,10 @@ TEST_CASE("tagflow-flow says what is wrong with a matrix or with coefficients") 
   check_refuses("lu", "3e38 3e38\n-3e38 3e38\n", "too large for floats");
   check_refuses("lu", ".1 .2 .3\n.4 .5 .6\n.7 .8 .9\n", "singular");
   check_refuses("fir --coefficients", "0,5\n0,25\n", "one row or one column");
+  check_refuses("fir --coefficients", "0,25\n", "may be a decimal mark");
+  check_refuses("fir --coefficients", "1\n\"\"\n3\n", "line 2 has only empty cells");
+  check_refuses("lu", "+-1\n", "line 1 has \"+-1\"");
+  check_refuses("lu", wilkinson_matrix(20).c_str(), "partial pivoting is unstable");
   check_refuses("iir --coefficients", "1 0 0 1 -2 1\n", "section 1 is unstable");
 }
 
@@ -83,6 +100,35 @@ TEST_CASE("a failed check or a bad end of the input makes tagflow-flow keep no o
   CHECK(shell.must("ls").output == "cut.f32\nin.txt\nin.y4m\nsmall.png\ntaps.txt\n");
 }
 
+TEST_CASE("tagflow-flow takes no text or picture for raw numbers, unless it is told to") {
+  const Shell shell;
+  write_model(shell, "copy.toml", "float", "y[0] = x[0];");
+  write_file(shell.path("in.dat"), "1,2,3\n4,5,6\n");
+  shell.check_fails("tagflow-flow fir - out.txt < in.dat", 1, "it looks like text");
+  shell.must("tagflow-flow fir in.dat out.txt --from raw --device cpu");
+  write_file(shell.path("in.dat"), "\x93NUMPY..");
+  shell.check_fails("tagflow-flow run copy.toml in.dat out.txt", 1, "the header of a format");
+}
+
+TEST_CASE("tagflow-flow spares a kernel's source, and after Ctrl-C an older output") {
+  const Shell shell;
+  write_file(shell.path("kernel.txt"), "kernel void k() {}");
+  write_file(shell.path("k.toml"),
+             "source_file = 'kernel.txt'\ninputs.name = 'x'\noutputs.name = 'y'");
+  shell.check_fails("echo 1 | tagflow-flow run k.toml - kernel.txt", 2, "same file as the input");
+
+  write_file(shell.path("old.f32"), "old");
+  const std::string errors = shell
+                                 .run(R"(
+      tagflow-flow fir /dev/zero old.f32 --block 16 --device cpu &
+      until [ -s old.partial-$!.f32 ]; do sleep 0.01; done
+      kill -TERM $! && wait $!)")
+                                 .errors;
+  CHECK(contains(errors, "the older file was kept"));
+  CHECK(shell.read("old.f32") == "old");
+  shell.must("test -s old.partial-*.f32");
+}
+
 TEST_CASE("tagflow-flow refuses wrong flags and names with status 2") {
   const Shell shell;
   write_floats(shell.path("in.f32"), noise_floats(8));
@@ -94,6 +140,7 @@ TEST_CASE("tagflow-flow refuses wrong flags and names with status 2") {
   check_refuses("fir --device gpu", "--device");
   check_refuses("fir --cutoff 1000", "must be a number from");
   check_refuses("fir in.f32 out.png", "is no signal");
+  check_refuses("fir in.f32 out.npy", "tells no known format");
   check_refuses("iir in.f32 ./in.f32", "same file as the input");
   check_refuses("lu --lower a.txt --upper a.txt", "named for two outputs");
   check_refuses("dwt --levels 0", "from 1 to 16");
@@ -101,7 +148,7 @@ TEST_CASE("tagflow-flow refuses wrong flags and names with status 2") {
   check_refuses("blend one.png", "requires SECOND");
   check_refuses("run copy.toml in.f32", "needs 2 files, not 1");
   check_refuses("run copy.toml in.f32 out.u8", "holds float, but \"out.u8\" is a file of uchar");
-  check_refuses("run copy.toml in.f32 copy.toml", "copy.toml");
+  check_refuses("run copy.toml in.f32 copy.toml --to raw", "same file as the input");
   check_refuses("run copy.toml in.f32 out.f32 --size 4x", "must be W, WxH or WxHxD");
   shell.check_fails(on_ranks(2) + "tagflow-flow fir in.f32 in.f32", 2, "same file as the input");
   CHECK(shell.must("ls").output == "copy.toml\nin.f32\n");

@@ -58,6 +58,32 @@ TEST_CASE("--size cuts numbers into items, of which the last may lack whole rows
   shell.check_fails(run_example("edges.toml", "in.u8 out.txt --device cpu"), 1, "no CPU body");
 }
 
+TEST_CASE("a result's shape tells the channels of a sound, and the columns of a table") {
+  const Shell shell;
+  const auto write_model = [&shell](const char* name, const char* size, const char* element) {
+    write_file(shell.path(name), fmt::format(R"(inputs = [{{ name = "x" }}]
+outputs = [{{ name = "y", size = {} }}]
+launches = [{{ work = ["y_size"] }}]
+source = """kernel void k(global const float* x, global float* y) {{
+  const int i = get_global_id(0);
+  y[i] = {};
+}}""")",
+                                             size, element));
+  };
+  write_model("down.toml", R"(["x_height"])", "x[2 * i] + x[2 * i + 1]");
+  write_model("up.toml", R"([2, "x_width"])", "x[i / 2]");
+  write_file(shell.path("in.txt"), "0.25 0.25\n0 0.125\n-0.5 0\n");
+  shell.must("tagflow-flow run down.toml in.txt mono.txt");
+  CHECK(shell.read("mono.txt") == "0.5\n0.125\n-0.5\n");
+  shell.must(
+      "tagflow-flow run down.toml in.txt mono.wav && tagflow-flow run up.toml mono.wav both.wav");
+  const auto channels_in = [&shell](const std::string& name) {
+    return shell.must("ffprobe -v error -show_entries stream=channels -of csv=p=0 " + name).output;
+  };
+  CHECK(channels_in("mono.wav") == "1\n");
+  CHECK(channels_in("both.wav") == "2\n");
+}
+
 TEST_CASE("the motion example feeds its background back, alone or spread over ranks") {
   const Shell shell;
   write_file(shell.path("in.txt"), "0 64 64 64\n");

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <ranges>
 #include <stdexcept>
 
 namespace tagflow::flow_app {
@@ -64,12 +65,24 @@ void Factors::require_regular(std::span<const double> matrix) const {
   for (std::size_t column = 0; column < side(); ++column) {
     if (upper(column, column) == 0) {
       throw std::runtime_error(fmt::format(
-          "the matrix is singular in single precision: column {} has no pivot", column + 1));
+          "the matrix is singular in single precision, or badly scaled: column {} has no pivot",
+          column + 1));
     }
+  }
+  // The error of the factors is in proportion to their largest element.
+  constexpr double most_growth = 1e4;
+  const double limit = most_growth * largest_magnitude(matrix);
+  const auto has_grown = [&](std::size_t index) {
+    return std::abs(upper(index / side(), index % side())) > limit;
+  };
+  if (std::ranges::any_of(std::views::iota(std::size_t{0}, packed_.size()), has_grown)) {
+    throw std::runtime_error(
+        "partial pivoting is unstable for this matrix: U is over 10,000 times as large");
   }
   if (error_kept_by_refinement(matrix) > 0.25) {
     throw std::runtime_error(
-        "the matrix is singular in single precision: a pivot is no more than rounding error");
+        "the matrix is singular in single precision, or badly scaled: a pivot is no more than "
+        "rounding error");
   }
 }
 

@@ -25,8 +25,8 @@ class Factors {
   /// Multiplies them out, and compares that with `matrix`.
   Deviation deviation_from(std::span<const double> matrix) const;
 
-  /// Throws std::runtime_error if they have overflowed, or if `matrix` is singular or so nearly so
-  /// that their rounding hides the difference.
+  /// Throws std::runtime_error if they have overflowed or grown far, or if `matrix` is singular or
+  /// so nearly so that their rounding hides the difference.
   void require_regular(std::span<const double> matrix) const;
 
  private:

@@ -70,7 +70,7 @@ BlockReader with_history(BlockReader next, std::size_t history) {
 }
 
 NamedFile signal_file(const std::filesystem::path& path, std::optional<FileKind> kind) {
-  NamedFile file = named_file(path, kind);
+  NamedFile file = data_file(path, kind);
   const ElementType type = element_type_by_name(path).value_or(ElementType::float32);
   if (holds_pixels(file) || (!kind && type != ElementType::float32)) {
     throw UsageError(fmt::format(R"("{}" is no signal, which is raw floats (.f32), text or sound)",

@@ -6,7 +6,6 @@
 #include <iterator>
 #include <memory>
 
-#include "dsp/files/kinds.hpp"
 #include "flow/commands/commands.hpp"
 #include "flow/files/number_input.hpp"
 #include "flow/files/picture_input.hpp"
@@ -41,7 +40,7 @@ std::vector<PortFile> with_files(const std::vector<std::string>& names,
                                  std::optional<FileKind> kind) {
   std::vector<PortFile> ports;
   for (std::size_t port = 0; port < names.size(); ++port) {
-    ports.push_back({names[port], types[port], named_file(paths[port], kind)});
+    ports.push_back({names[port], types[port], data_file(paths[port], kind)});
     check_type(ports.back());
   }
   return ports;
@@ -102,12 +101,6 @@ ItemReader open_entrances(const Arguments& arguments, const std::vector<PortFile
 std::vector<Output> outputs_for(const std::vector<PortFile>& exits) {
   std::vector<Output> outputs;
   for (const PortFile& port : exits) {
-    // The description may name other such files, which are inputs too.
-    if (const std::string type = dsp::extension_of(port.file.path);
-        type == "cl" || type == "toml") {
-      throw UsageError(fmt::format(R"("{}" is a name for kernels; choose another for the output)",
-                                   port.file.path.string()));
-    }
     const auto content = [exit = outputs.size(), port](const Arrays& results) {
       return holds_pixels(port.file) ? converted(results[exit], ElementType::uint8) : results[exit];
     };
@@ -132,7 +125,7 @@ void run_described(Runtime& runtime, const Arguments& arguments) {
                                        files.subspan(entrances.size()), arguments.output_kind);
   check_flags(arguments, entrances);
 
-  std::vector inputs{arguments.description};
+  std::vector inputs = pipeline.files;
   std::ranges::copy(files.first(entrances.size()), std::back_inserter(inputs));
   const auto open = [&](InputFacts& facts, const std::stop_token& stop) {
     return open_entrances(arguments, entrances, facts, stop);

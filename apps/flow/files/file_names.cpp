@@ -1,10 +1,12 @@
 #include "flow/files/file_names.hpp"
 
+#include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/media/picture.hpp>
 #include <tagflow/media/video_writer.hpp>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <stdexcept>
 
@@ -48,6 +50,17 @@ void check_writable(const NamedFile& output) {
 
 NamedFile named_file(const std::filesystem::path& path, std::optional<FileKind> given) {
   return {path, given ? given : kind_told_by(path)};
+}
+
+NamedFile data_file(const std::filesystem::path& path, std::optional<FileKind> given) {
+  constexpr std::array plain_extensions{"", "bin", "dat", "raw"};
+  NamedFile file = named_file(path, given);
+  if (!file.kind && std::ranges::count(plain_extensions, dsp::extension_of(path)) == 0) {
+    throw UsageError(fmt::format(
+        R"(the name "{}" tells no known format; if it is raw, text or sound, say so with --from or --to)",
+        path.string()));
+  }
+  return file;
 }
 
 NamedFile pixel_file(const std::filesystem::path& path) {

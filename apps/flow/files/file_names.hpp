@@ -21,6 +21,10 @@ struct NamedFile {
 /// Of the `given` kind, or else of the one that its name tells.
 NamedFile named_file(const std::filesystem::path& path, std::optional<FileKind> given = {});
 
+/// The same, for a file that is otherwise taken to be raw. Throws UsageError if its name suggests
+/// another format.
+NamedFile data_file(const std::filesystem::path& path, std::optional<FileKind> given);
+
 /// A picture if it has such a name, and otherwise a video.
 NamedFile pixel_file(const std::filesystem::path& path);
 

@@ -31,7 +31,9 @@ class InStep {
     if (given == 0 || ended > 0) {
       return std::nullopt;
     }
-    facts_->first_shape = is_first ? item_.front().shape() : facts_->first_shape;
+    if (is_first) {
+      facts_->first_shape = item_.front().shape();
+    }
     return item_;
   }
 

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "dsp/files/kinds.hpp"
 #include "dsp/files/reading.hpp"
 
 namespace tagflow::flow_app {
@@ -23,6 +24,22 @@ bool is_kept(double number, double kept, ElementType type) {
     return std::isfinite(kept);
   }
   return kept == number && std::abs(number) < first_inexact;
+}
+
+/// For the first bytes of an input that is only presumed to be raw.
+void require_raw(const Buffer& bytes) {
+  const std::span letters = bytes.view<char>();
+  const std::string_view start(letters.data(), std::min<std::size_t>(letters.size(), 256));
+  const bool is_text =
+      start.find('\n') != std::string_view::npos &&
+      start.find_first_not_of("0123456789+-.eE,; \t\r\n") == std::string_view::npos;
+  if (is_text) {
+    throw std::runtime_error("it looks like text; add --from text, or else --from raw");
+  }
+  if (dsp::kind_by_signature(start.substr(0, dsp::signature_size)) != dsp::FileKind::raw ||
+      start.starts_with("YUV4MPEG2") || start.starts_with("\x93NUMPY")) {
+    throw std::runtime_error("it begins with the header of a format; say what it is with --from");
+  }
 }
 
 Shape shape_with(std::vector<std::size_t> extents) {
@@ -59,6 +76,9 @@ std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firi
     if (spare_.empty()) {
       spare_ = next_bytes(firing);
       has_ended_ = spare_.empty();
+      if (!std::exchange(has_begun_, true) && !file_.kind) {
+        dsp::reading(file_.path, [this] { require_raw(spare_); });
+      }
     }
     const std::span part = spare_.view().first(std::min(spare_.size(), wanted - taken->size()));
     taken->insert(taken->end(), part.begin(), part.end());

@@ -48,6 +48,7 @@ class NumberInput {
 
   /// Read, but not yet taken.
   Buffer spare_;
+  bool has_begun_ = false;
   bool has_ended_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <iterator>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -14,6 +15,20 @@ namespace tagflow::flow_app {
 namespace {
 
 constexpr int usual_rate = 48000;
+
+/// A result with rows has a channel for each column, unless it just has the input's shape. One long
+/// row that is made from frames is a single channel.
+std::size_t channels_of(const Shape& result, const InputFacts& facts) {
+  if (result == facts.first_shape) {
+    return facts.channels;
+  }
+  if (result.height > 1) {
+    return result.width;
+  }
+  const bool is_mixed_down =
+      facts.first_shape.width == facts.channels && result.width != facts.channels;
+  return is_mixed_down ? 1 : facts.channels;
+}
 
 class RawArrayWriter final : public ArrayWriter {
  public:
@@ -36,15 +51,13 @@ char separator_for(const std::filesystem::path& path) {
 
 class TextArrayWriter final : public ArrayWriter {
  public:
-  TextArrayWriter(const std::filesystem::path& path, bool has_rows, std::vector<std::string> titles)
-      : output_(path),
-        separator_(separator_for(path)),
-        has_rows_(has_rows),
-        titles_(std::move(titles)) {}
+  TextArrayWriter(const std::filesystem::path& path, const InputFacts& facts,
+                  std::vector<std::string> titles)
+      : output_(path), separator_(separator_for(path)), facts_(facts), titles_(std::move(titles)) {}
 
   void write(const AnyArray& array) override {
     // A stream's last item may be down to one row.
-    has_rows_ = has_rows_ || array.shape().height > 1;
+    has_rows_ = has_rows_ || array.shape().height > 1 || channels_of(array.shape(), facts_) > 1;
     std::string text;
     visit_element(array.type(), [&]<class T>(T /*element*/) {
       for (std::size_t index = 0; const T element : array.buffer().view<T>()) {
@@ -69,31 +82,46 @@ class TextArrayWriter final : public ArrayWriter {
 
   flags::TextOutput output_;
   char separator_;
-  bool has_rows_;
+  const InputFacts& facts_;
+  bool has_rows_ = false;
   std::vector<std::string> titles_;
 };
 
 class SoundArrayWriter final : public ArrayWriter {
  public:
-  SoundArrayWriter(const std::filesystem::path& path, InputFacts& facts)
-      : channels_(facts.channels),
-        sound_(path, facts.rate != 0 ? facts.rate : usual_rate,
-               {.channels = static_cast<int>(facts.channels)}, facts.output_remarks) {}
+  SoundArrayWriter(std::filesystem::path path, InputFacts& facts)
+      : path_(std::move(path)), facts_(facts) {}
 
   void write(const AnyArray& array) override {
+    if (array.size() == 0) {
+      return;
+    }
+    dsp::SoundSink& sound = opened(sound_ ? channels_ : channels_of(array.shape(), facts_));
     if (array.size() % channels_ != 0) {
       throw std::runtime_error(fmt::format(
           "a result of {} numbers does not suit a sound of {} channels; write it as text",
           array.size(), channels_));
     }
-    sound_(filters::Items<float>(converted(array, ElementType::float32).buffer()));
+    sound(filters::Items<float>(converted(array, ElementType::float32).buffer()));
   }
 
-  void finish(Firing& /*firing*/) override { sound_.finish(); }
+  void finish(Firing& /*firing*/) override { opened(facts_.channels).finish(); }
 
  private:
-  std::size_t channels_;
-  dsp::SoundSink sound_;
+  /// Only the first result tells how many channels there are.
+  dsp::SoundSink& opened(std::size_t channels) {
+    if (!sound_) {
+      channels_ = channels;
+      sound_.emplace(path_, facts_.rate != 0 ? facts_.rate : usual_rate,
+                     dsp::Layout{.channels = static_cast<int>(channels)}, facts_.output_remarks);
+    }
+    return *sound_;
+  }
+
+  std::filesystem::path path_;
+  InputFacts& facts_;
+  std::size_t channels_ = 1;
+  std::optional<dsp::SoundSink> sound_;
 };
 
 }  // namespace
@@ -101,7 +129,7 @@ class SoundArrayWriter final : public ArrayWriter {
 std::unique_ptr<ArrayWriter> number_writer(const NamedFile& file, InputFacts& facts,
                                            std::vector<std::string> titles) {
   if (file.kind == FileKind::text) {
-    return std::make_unique<TextArrayWriter>(file.path, facts.channels > 1, std::move(titles));
+    return std::make_unique<TextArrayWriter>(file.path, facts, std::move(titles));
   }
   if (file.kind == FileKind::sound) {
     return std::make_unique<SoundArrayWriter>(file.path, facts);

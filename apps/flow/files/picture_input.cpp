@@ -84,6 +84,19 @@ media::VideoFormat format_for_all(const std::vector<SharedReader>& readers, Plan
   return format;
 }
 
+void note_conversions(const NamedFile& file, const media::VideoReader& reader,
+                      const media::VideoFormat& shared, InputFacts& facts) {
+  if (reader.is_picture()) {
+    facts.remarks.push_back(fmt::format(
+        R"("{}" was read like a video, as 8-bit YCbCr with no alpha)", file.path.string()));
+  }
+  const bool has_colour = reader.format().plane_count() > 1 && shared.plane_count() > 1;
+  if (has_colour && reader.format().matrix != shared.matrix) {
+    facts.remarks.push_back(fmt::format(
+        R"("{}" has another colour matrix, so its colours are a little off)", file.path.string()));
+  }
+}
+
 std::vector<ArrayInput> open_videos(const std::vector<NamedFile>& files, Planes planes,
                                     InputFacts& facts, const std::stop_token& stop) {
   std::vector<SharedReader> readers(files.size());
@@ -92,7 +105,8 @@ std::vector<ArrayInput> open_videos(const std::vector<NamedFile>& files, Planes 
   });
   const media::VideoFormat format = facts.video.emplace(format_for_all(readers, planes));
   std::vector<ArrayInput> inputs;
-  for (const SharedReader& reader : readers) {
+  for (auto file = files.begin(); const SharedReader& reader : readers) {
+    note_conversions(*file++, *reader, format, facts);
     const auto next = [reader, format](Firing& firing) {
       const std::optional<media::Frame> frame = (*reader)(firing);
       return frame ? std::optional(planes_of(*frame, format)) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -44,6 +45,9 @@ StagedFile::StagedFile(const std::filesystem::path& name) : path_(name) {
   if (file < 0) {
     fail_to_write(name, errno);
   }
+  if (exists(old)) {
+    ::fchmod(file, mode);
+  }
   ::close(file);
   target_ = target;
 }
@@ -59,6 +63,16 @@ void StagedFile::commit() {
     fail_to_write(target_, errno);
   }
   target_.clear();
+}
+
+bool StagedFile::commit_unless_older() {
+  std::error_code is_missing;
+  if (exists(target_, is_missing)) {
+    target_.clear();
+    return false;
+  }
+  commit();
+  return true;
 }
 
 void under_final_names(const std::function<void()>& action) {

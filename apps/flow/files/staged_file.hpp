@@ -20,6 +20,9 @@ class StagedFile {
   const std::filesystem::path& path() const noexcept { return path_; }
 
   void commit();
+  /// For a result that was cut short: commits it, unless that would replace an older file. Returns
+  /// whether it has; if not, the result stays at `path`.
+  bool commit_unless_older();
 
  private:
   std::filesystem::path path_;

@@ -28,6 +28,10 @@ DeviceArray<double> read_table(const std::filesystem::path& path, const std::sto
   if (numbers.empty()) {
     throw std::runtime_error("it holds no numbers");
   }
+  if (height == 1 && rows.may_have_split_decimals()) {
+    throw std::runtime_error(
+        "its comma may be a decimal mark; make it a point, or put a space after it");
+  }
   for (const double number : numbers) {
     if (std::abs(number) > std::numeric_limits<float>::max()) {
       throw std::runtime_error(fmt::format("{} is too large for a float", number));

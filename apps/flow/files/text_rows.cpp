@@ -53,10 +53,18 @@ std::vector<double> TextRows::next() {
     const std::string_view line = content_of(*whole);
     note_decimal_marks(line);
     if (std::vector row = numbers_in(line); !row.empty()) {
+      if (empty_row_line_ != 0) {
+        throw std::runtime_error(fmt::format(
+            "line {} has only empty cells; write 0 for zero, or remove it", empty_row_line_));
+      }
       columns_ = columns_ == 0 ? row.size() : columns_;
       all_like_decimals_ &= line.find_first_of(" \t;.\"") == std::string::npos &&
                             line.find(",-") == std::string::npos;
       return row;
+    }
+    // A spreadsheet writes such rows before and after a table, but within one a value is missing.
+    if (columns_ > 0 && !line.empty()) {
+      empty_row_line_ = line_;
     }
   }
   return {};
@@ -139,7 +147,7 @@ double TextRows::number_in(std::string_view cell, bool has_decimal_comma) const 
   if (cell.empty()) {
     throw std::runtime_error(fmt::format("line {} has an empty cell; write 0 for zero", line_));
   }
-  std::string word(cell.substr(cell.starts_with('+') ? 1 : 0));
+  std::string word(cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0));
   if (has_decimal_comma) {
     std::ranges::replace(word, ',', '.');
   }

@@ -45,6 +45,7 @@ class TextRows {
   std::size_t start_ = 0;
   bool follows_return_ = false;
   std::uint64_t line_ = 0;
+  std::uint64_t empty_row_line_ = 0;
   std::size_t columns_ = 0;
   bool all_like_decimals_ = true;
   // In the rows that have semicolons.

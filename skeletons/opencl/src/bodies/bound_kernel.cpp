@@ -9,6 +9,7 @@
 #include "model/names.hpp"
 #include "model/numbers.hpp"
 #include "model/refusal.hpp"
+#include "model/source_text.hpp"
 
 namespace tagflow::opencl::detail {
 namespace {
@@ -74,7 +75,8 @@ BoundKernel::BoundKernel(const Blueprint& blueprint, const LaunchPlan& plan,
       name_(name_as_written(kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>())),
       largest_group_(kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle())),
       required_group_(required_group_of(kernel_, device)),
-      constant_memory_bytes_(device.handle().getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>()) {
+      constant_memory_bytes_(device.handle().getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>()),
+      has_one_dimension_(has_one_dimension(blueprint.model().source)) {
   about("kernel", name_, [&] {
     check_local_memory();
     for (cl_uint number = 0; const Parameter& parameter : parameters_of(kernel_)) {
@@ -175,6 +177,12 @@ BoundKernel::Range BoundKernel::range_for(const Measures& measures) const {
   const Shape group = is_required ? required_group_ : plan_.group.shape(measures.values);
   if (element_count(work) == 0) {
     return {work, group, 0, false};
+  }
+  if (!is_given && has_one_dimension_ && dimensions_of(work) > 1) {
+    refuse(
+        "it would do only the first row of {}, as it asks only for get_global_id(0); for all "
+        "elements in one dimension, let its work be a port's _size",
+        to_string(work));
   }
   if (element_count(group) == 0 || element_count(group) > largest_group_) {
     refuse("its group is {}, but on {} one has 1 to {} work-items", to_string(group),

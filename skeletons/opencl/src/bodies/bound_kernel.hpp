@@ -63,6 +63,7 @@ class BoundKernel {
   /// If the source prescribes one, and else empty.
   Shape required_group_;
   std::size_t constant_memory_bytes_;
+  bool has_one_dimension_;
   std::vector<ArrayArgument> array_arguments_;
   std::vector<VariableArgument> variable_arguments_;
   std::vector<cl::Buffer> constant_buffers_;

@@ -1,6 +1,7 @@
 #include "files/flow_file.hpp"
 
 #include <climits>
+#include <set>
 #include <utility>
 
 #include "files/model_table.hpp"
@@ -103,11 +104,18 @@ FlowModel read_flow_model(const std::filesystem::path& file, const TextSource& t
 }
 
 MetaPipeline read_meta_pipeline(const std::filesystem::path& file, const TextSource& texts) {
-  const toml::table table = open_table(file, texts);
+  std::set<std::filesystem::path> files;
+  const TextSource noting = [&](const std::filesystem::path& path) {
+    files.insert(path);
+    return texts(path);
+  };
+  const toml::table table = open_table(file, noting);
   const Entry whole(table, "");
-  return whole.find("stages") || whole.find("entrances")
-             ? pipeline_from(whole, texts)
-             : pipeline_of_one(model_from(whole, file.stem().string(), texts));
+  MetaPipeline pipeline = whole.find("stages") || whole.find("entrances")
+                              ? pipeline_from(whole, noting)
+                              : pipeline_of_one(model_from(whole, file.stem().string(), noting));
+  pipeline.files.assign(files.begin(), files.end());
+  return pipeline;
 }
 
 }  // namespace tagflow::opencl::detail

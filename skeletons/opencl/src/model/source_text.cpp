@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace tagflow::opencl::detail {
 
 std::string located(std::string_view source, std::string_view origin, std::size_t line) {
@@ -18,6 +20,23 @@ std::string located(std::string_view source, std::string_view origin, std::size_
     escaped += is_plain ? std::string(1, letter) : fmt::format("\\{:03o}", code);
   }
   return fmt::format("#line {} \"{}\"\n{}\n", line, escaped, source);
+}
+
+bool has_one_dimension(std::string_view source) {
+  constexpr std::string_view ending = "_id";
+  bool asks = false;
+  for (std::size_t place = source.find("get_"); place != std::string_view::npos;
+       place = source.find("get_", place + 1)) {
+    const std::string_view rest = source.substr(place);
+    const std::size_t bracket = std::min(rest.find_first_of("( \t\r\n"), rest.size());
+    if (rest.substr(0, bracket).ends_with(ending)) {
+      asks = true;
+      if (!rest.substr(bracket).starts_with("(0)")) {
+        return false;
+      }
+    }
+  }
+  return asks;
 }
 
 }  // namespace tagflow::opencl::detail

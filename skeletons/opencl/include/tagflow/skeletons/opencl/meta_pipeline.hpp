@@ -5,6 +5,7 @@
 #include <tagflow/graph/tag.hpp>
 #include <tagflow/skeletons/opencl/flow_model.hpp>
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,8 @@ struct MetaPipeline {
   /// Whether the stages that have no `rank` are dealt out, in order, to the ranks that are fit for
   /// them. If not, and inside a farm or another concurrent body, each item passes all on one rank.
   bool spread = true;
+  /// If it was loaded: all the files that rank 0 read for it.
+  std::vector<std::filesystem::path> files{};
 };
 
 // Both throw Error if the pipeline does not fit together.
