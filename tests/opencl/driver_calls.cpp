@@ -34,15 +34,15 @@ bool is_on_worker() {
 
 DriverCalls calls_during(const std::function<void()>& action) {
   using Counts = std::array<std::int64_t, sizeof(DriverCalls) / sizeof(std::int64_t)>;
-  const auto take = [](detail::Seat /*seat*/) {
+  const auto take = [](tagflow::detail::Seat /*seat*/) {
     const std::scoped_lock lock(calls_mutex);
     return std::bit_cast<Counts>(std::exchange(calls_here, {}));
   };
   take({});
   action();
   Counts totals{};
-  detail::Engine& engine = detail::RuntimeAccess::engine(runtime());
-  for (const Counts& counts : detail::ask_every_rank<Counts>(engine, "calls", take)) {
+  tagflow::detail::Engine& engine = tagflow::detail::RuntimeAccess::engine(runtime());
+  for (const Counts& counts : tagflow::detail::ask_every_rank<Counts>(engine, "calls", take)) {
     std::ranges::transform(totals, counts, totals.begin(), std::plus());
   }
   return std::bit_cast<DriverCalls>(totals);

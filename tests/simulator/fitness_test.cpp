@@ -1,6 +1,7 @@
 // Nodes that only some ranks can fire.
 
 #include <doctest/doctest.h>
+#include <tagflow/fields.hpp>
 
 #include <chrono>
 #include <map>
@@ -99,6 +100,23 @@ TEST_CASE("a live stream's ages go to fit ranks too") {
       pipeline(live(timing, from(std::views::iota(0, 100))), farm(add_one("special")), [](int) {});
   const Report report = run_with({{"special", {0}}}, program, ranks_of_one_worker(4));
   CHECK(report.live.front().delivered == 100);
+}
+
+TEST_CASE("so do the items that fields give") {
+  fields::FieldProgram program;
+  const auto numbers = program.field<int>("numbers");
+  const auto inlet =
+      program.kernel("Take").take<int>().store(numbers(fields::variables::a)).run([](int item, int& number) {
+        number = item;
+      });
+  const auto outlet =
+      program.kernel("Give").fetch(numbers(fields::variables::a)).give([](int number) { return number; });
+  int total = 0;
+  run_with({{"special", {0, 1}}},
+           pipeline(from(std::views::iota(0, 100)), as_stage(std::move(program), inlet, outlet),
+                    farm(add_one("special")), fold(total, std::plus())),
+           ranks_of_one_worker(3));
+  CHECK(total == 5050);
 }
 
 TEST_CASE("nodes that must share a rank are refused if none suits them all") {

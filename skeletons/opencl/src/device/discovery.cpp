@@ -9,7 +9,9 @@
 #include <cstdlib>
 #include <deque>
 #include <iterator>
+#include <map>
 #include <sstream>
+#include <utility>
 
 #include "device/device.hpp"
 #include "device/fitness.hpp"
@@ -122,13 +124,13 @@ void select(DeviceChoice& choice, const std::string& selection) {
 
 /// Ranks that share a host thus take its GPUs in turn.
 void put_best_first(std::vector<Device*>& devices, int place_on_host) {
-  const auto kind = [](const Device* device) {
-    return std::pair(device->info().kind, device->shares_host_memory());
-  };
-  std::ranges::stable_sort(devices, {}, kind);
-  if (!devices.empty()) {
-    const auto best = std::ranges::count(devices, kind(devices.front()), kind);
-    std::rotate(devices.begin(), devices.begin() + (place_on_host % best), devices.begin() + best);
+  std::map<std::pair<DeviceKind, bool>, std::vector<Device*>> classes;
+  for (Device* device : std::exchange(devices, {})) {
+    classes[{device->info().kind, device->shares_host_memory()}].push_back(device);
+  }
+  for (const auto& [kind, equals] : classes) {
+    const auto first = equals.begin() + (place_on_host % std::ssize(equals));
+    std::ranges::rotate_copy(equals, first, std::back_inserter(devices));
   }
 }
 
