@@ -11,11 +11,13 @@ tagflow_add_library(
   src/buffer_block.cpp
   src/dot.cpp
   src/error.cpp
+  src/file_position.cpp
   src/fingerprint.cpp
   src/graph.cpp
   src/loan_ends.cpp
   src/offloaded_work.cpp
   src/open_file.cpp
+  src/output_file.cpp
   src/pins.cpp
   src/placement.cpp
   src/pooled.cpp

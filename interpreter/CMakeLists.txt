@@ -1,6 +1,7 @@
 tagflow_add_library(
   interpreter
   src/arrays/coverage.cpp
+  src/arrays/cutter.cpp
   src/arrays/lines.cpp
   src/arrays/presence.cpp
   src/arrays/rank/backlog.cpp
@@ -8,6 +9,7 @@ tagflow_add_library(
   src/arrays/rank/inlet.cpp
   src/arrays/rank/outbox.cpp
   src/arrays/rank/shelf.cpp
+  src/arrays/rank/store_log.cpp
   src/arrays/rank/sweeper.cpp
   src/arrays/shares.cpp
   src/arrays/system.cpp
@@ -17,9 +19,17 @@ tagflow_add_library(
   src/arrays/tracker/pace.cpp
   src/arrays/tracker/prospects.cpp
   src/arrays/tracker/tracker.cpp
+  src/arrays/tracker/tracker_checkpoints.cpp
   src/arrays/tracker/tracker_generations.cpp
   src/arrays/tracker/tracker_sweeps.cpp
   src/arrays/tracker/turns.cpp
+  src/checkpoints/checkpoint_file.cpp
+  src/checkpoints/checkpointer.cpp
+  src/checkpoints/outline.cpp
+  src/checkpoints/resumption.cpp
+  src/checkpoints/roster.cpp
+  src/checkpoints/saver.cpp
+  src/checkpoints/selection.cpp
   src/dataflow/batch_queue.cpp
   src/dataflow/borrowing.cpp
   src/dataflow/brakes.cpp
@@ -66,6 +76,11 @@ tagflow_add_library(
   src/groups/speedometer.cpp
   src/hosting/hatch.cpp
   src/hosting/hosted_run.cpp
+  src/inspection/dump_file.cpp
+  src/inspection/dumps.cpp
+  src/inspection/specimen.cpp
+  src/inspection/status_board.cpp
+  src/inspection/verifier.cpp
   src/plan/plan.cpp
   src/plan/plan_file.cpp
   src/plan/timetable.cpp
@@ -78,7 +93,9 @@ tagflow_add_library(
   src/protocol/verdict.cpp
   src/protocol/window.cpp
   src/runtime/active_run.cpp
+  src/runtime/checkpointing.cpp
   src/runtime/cores.cpp
+  src/runtime/crash_watch.cpp
   src/runtime/dispatcher.cpp
   src/runtime/keepers.cpp
   src/runtime/live_engine.cpp
@@ -103,6 +120,9 @@ tagflow_add_library(
   src/simulator/virtual_carrier.cpp
   src/simulator/virtual_network.cpp
   src/simulator/virtual_rank.cpp
+  src/storage/flat_parcel.cpp
+  src/storage/lock_file.cpp
+  src/storage/stored_file.cpp
   src/trace/block.cpp
   src/trace/cpu_meter.cpp
   src/trace/device_log.cpp

@@ -9,6 +9,9 @@
 namespace tagflow::flags {
 namespace {
 
+constexpr const char* runtime_group = "Runtime";
+constexpr const char* long_job_group = "Long jobs";
+
 void declare_runtime_flags(CLI::App& command, Options& options) {
   const auto set_progress = [&options](const std::string& name) {
     options.progress = progress_named(name);
@@ -21,7 +24,7 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
   const auto set_stats = [&options] { options.stats = true; };
   const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
 
-  command.option_defaults()->group("Runtime");
+  command.option_defaults()->group(runtime_group);
   command.add_option("--workers", options.workers, "Threads on each rank [its share of the cores]")
       ->check(positive);
   command.add_option("--window", options.window, "The most items in flight [sizes itself]")
@@ -44,9 +47,51 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
   command.option_defaults()->group("Options");
 }
 
+void declare_long_job_flags(CLI::App& command, Options& options) {
+  const auto add_time = [&command](const std::string& name, auto& option, const char* help) {
+    const auto set = [&option, name](const std::string& text) {
+      option = parse_duration(text);
+      if (!option) {
+        throw CLI::ValidationError(name, "must be a time such as 3h50m or 90s, not " + text);
+      }
+    };
+    command.add_option_function<std::string>(name, set, help)->type_name("TIME");
+  };
+  command.option_defaults()->group(long_job_group);
+  add_time("--time-limit", options.time_limit, "Stop after this long, with status 75");
+  command.add_option("--checkpoint", options.checkpoint, "Save the run here, and resume from it")
+      ->type_name("FILE");
+  add_time("--checkpoint-every", options.checkpoint_every, "From one save to the next [5s]");
+  command.add_option("--dump", options.dump, "Leave the inputs of a kernel that fails")
+      ->type_name("FILE");
+  command.add_option("--replay", options.replay, "Fire only that kernel again")->type_name("FILE");
+  command.add_flag_callback(
+      "--verify", [&options] { options.verify = true; }, "Repeat samples of the work, and compare");
+  command.option_defaults()->group("Options");
+}
+
+/// The arguments that decide the results. Those of the runtime may change from job to job.
+std::string spell_arguments(const CLI::App& command) {
+  std::string text = command.get_name();
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() == 0 || option->get_group() == runtime_group ||
+        option->get_group() == long_job_group) {
+      continue;
+    }
+    text += option->get_positional() ? "" : " " + option->get_name();
+    for (const std::string& value : option->results()) {
+      text += " " + value;
+    }
+  }
+  for (const CLI::App* subcommand : command.get_subcommands()) {
+    text += " " + spell_arguments(*subcommand);
+  }
+  return text;
+}
+
 /// Prints the help or the version that was asked for, or else fails with the parser's complaint.
 int answer(int argc, char** argv, const CLI::App& command, const CLI::ParseError& reason) {
-  return run_main(argc, argv, {.sequential = true}, [&](Runtime& runtime) {
+  return run_main(argc, argv, {.sequential = true, .checkpoint = ""}, [&](Runtime& runtime) {
     if (reason.get_exit_code() != 0) {
       throw UsageError(std::string(reason.what()) + "; see " + command.get_name() + " --help");
     }
@@ -66,12 +111,14 @@ int run_app(int argc, char** argv, const Application& application) {
   command.set_version_flag("--version", application.name + " " TAGFLOW_VERSION);
   Options options{.progress = application.progress};
   declare_runtime_flags(command, options);
+  declare_long_job_flags(command, options);
   application.declare(command);
   try {
     command.parse(argc, argv);
   } catch (const CLI::ParseError& reason) {
     return answer(argc, argv, command, reason);
   }
+  options.checkpoint_identity = spell_arguments(command);
   return run_main(argc, argv, options, application.run);
 }
 

@@ -35,6 +35,14 @@ std::size_t size_of(const Parcel& parcel) {
   return bytes;
 }
 
+std::uint64_t digest_of(const Parcel& parcel, std::uint64_t earlier) {
+  std::uint64_t digest = hash(parcel.body, earlier);
+  for (const Buffer& attachment : parcel.attachments) {
+    digest = hash(attachment.view(), digest);
+  }
+  return digest;
+}
+
 void ParcelWriter::write_bytes(const void* bytes, std::size_t size) {
   const std::span source(static_cast<const std::byte*>(bytes), size);
   parcel_.body.insert(parcel_.body.end(), source.begin(), source.end());

@@ -49,7 +49,7 @@ std::uint64_t fingerprint(const Graph& graph) {
     const Node& node = graph[id];
     description(node.name, node.kind, node.pin, node.exclusive, node.numbering, node.light,
                 node.lazy, node.pools, node.hosted, node.folds, node.offloads, node.stationary,
-                node.companions, node.inputs.size());
+                node.guarded, node.companions, node.inputs.size());
     for (const Input& input : node.inputs) {
       description(input.producer, input.accepts, input.lags,
                   std::string(input.type->identity->name()));

@@ -39,6 +39,12 @@ void Graph::mark_unfit(NodeId node, Rank rank, std::string reason) {
   nodes_.at(node).unfit[rank] = std::move(reason);
 }
 
+void Graph::guard(NodeId first) {
+  for (Node& node : std::span(nodes_).subspan(first)) {
+    node.guarded = true;
+  }
+}
+
 void Graph::make_live(NodeId first, const std::optional<Live>& live) {
   if (live && !is_source(nodes_.at(first))) {
     throw UsageError("fields cannot be a live source; give them a live stream through as_stage");

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
+#include <tagflow/graph/error.hpp>
 
 #include <cerrno>
 #include <mutex>
@@ -47,6 +48,16 @@ std::string output_name(const std::filesystem::path& path) {
   return is_standard_stream(path) ? "standard output" : input_name(path);
 }
 
+void rethrow_after(const std::string& preamble) {
+  try {
+    throw;
+  } catch (const CancelledError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(preamble + ": " + error.what());
+  }
+}
+
 FileDescriptor::FileDescriptor(int number) : number_(number) {
   if (number < 0) {
     throw std::system_error(errno, std::generic_category());
@@ -76,6 +87,12 @@ void FileDescriptor::write(std::span<const std::byte> bytes) const {
     } else if (errno != EINTR) {
       throw std::system_error(errno, std::generic_category());
     }
+  }
+}
+
+void FileDescriptor::clear() const {
+  if (S_ISREG(status().st_mode) && ::ftruncate(number_, 0) != 0) {
+    throw std::system_error(errno, std::generic_category());
   }
 }
 

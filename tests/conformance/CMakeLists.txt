@@ -20,6 +20,7 @@ tagflow_add_program(
   nesting.cpp
   nesting_test.cpp
   random_filter_model.cpp
+  recover_test.cpp
   repertoire_test.cpp
   run_test.cpp
   sabotage_test.cpp

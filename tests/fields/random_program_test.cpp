@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "simulator/simulated.hpp"
+#include "simulator/resuming.hpp"
 
 namespace tagflow::testing {
 namespace {
@@ -20,7 +20,6 @@ using namespace fields::variables;
 
 using Row = Array<unsigned, 1>;
 using RowField = Field<unsigned, 1>;
-using Log = std::vector<std::string>;
 
 constexpr int width = 7;
 constexpr int last_age = 9;
@@ -36,7 +35,8 @@ unsigned digest_of(const Row& row) {
 /// Each field has one writer, which reads earlier fields, and any field at an earlier age.
 class RandomProgram {
  public:
-  RandomProgram(unsigned seed, Log& log) : random_(seed), log_(log) {}
+  RandomProgram(unsigned seed, Log& log, int slowdown = 1)
+      : random_(seed), log_(log), slowdown_(slowdown) {}
 
   FieldProgram build() && {
     const int count = 2 + below(5);
@@ -89,9 +89,10 @@ class RandomProgram {
       program_.kernel("Init").store(target(0)).run([](Row& zeros) { zeros.resize(width); });
     }
     const unsigned rarity = below(4) == 0 ? 11 : UINT32_MAX;
-    const auto decide = [rarity]<class Value>(unsigned digest, Store<Value>& store,
-                                              const Value& value, const Instance& self) {
-      simulate_work(std::chrono::microseconds(digest % 300));
+    const auto decide = [rarity, slowdown = slowdown_]<class Value>(
+                            unsigned digest, Store<Value>& store, const Value& value,
+                            const Instance& self) {
+      simulate_work(std::chrono::microseconds(digest % 300) * slowdown);
       if (digest % rarity != 3) {
         const bool is_final = self.age() >= last_age || digest % 41 == 0;
         is_final ? store.set_final(value) : store.set(value);
@@ -119,21 +120,21 @@ class RandomProgram {
   }
 
   void add_reader(const RowField& field) {
-    const auto note = [&log = log_, name = field.written().access.array->name](unsigned digest,
-                                                                               Instance self) {
-      log.push_back(std::to_string(self.age()) + " " + name + " " + std::to_string(self.index(x)) +
-                    " " + std::to_string(digest));
+    const auto spell = [name = field.written().access.array->name](unsigned digest, Instance self) {
+      return std::to_string(self.age()) + " " + name + " " + std::to_string(self.index(x)) + " " +
+             std::to_string(digest);
     };
     if (below(3) == 0) {
-      program_.kernel("Whole").fetch(field(a)).run(
-          [note](const Row& all, Instance self) { note(digest_of(all), self); });
+      program_.kernel("Whole").fetch(field(a)).run(logging(
+          log_, [spell](const Row& all, Instance self) { return spell(digest_of(all), self); }));
     } else {
-      program_.kernel("Each").fetch(field(a)[x]).run(note);
+      program_.kernel("Each").fetch(field(a)[x]).run(logging(log_, spell));
     }
   }
 
   std::mt19937 random_;
   Log& log_;
+  int slowdown_;
   FieldProgram program_;
   std::vector<RowField> fields_;
 };
@@ -157,9 +158,33 @@ Finding run_random_program(unsigned seed, const Machine& machine) {
   return ending;
 }
 
-TEST_CASE("a random program gives the same on one rank and on many, with any window") {
+unsigned seeds_or(unsigned usual) {
   const char* given = std::getenv("TAGFLOW_TEST_SEEDS");
-  const unsigned seeds = given != nullptr ? static_cast<unsigned>(std::stoul(given)) : 300;
+  return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : usual;
+}
+
+TEST_CASE("a random program gives the same if it is stopped or killed, and resumed") {
+  std::size_t resumptions = 0;
+  for (unsigned seed = 0; seed < seeds_or(150); ++seed) {
+    CAPTURE(seed);
+    const Log expected = run_random_program(seed, {.window = 1}).log;
+    if (expected.empty()) {
+      continue;
+    }
+    const LoggingProgram program = [seed](Log& log) {
+      return build_graph(RandomProgram(seed, log, 10).build());
+    };
+    const Leg first = run_leg(program, machine_number(seed, 20 + (seed * 13 % 500)));
+    CHECK(message_of(first.result) == "no failure");
+    for (const detail::Snapshots& checkpoint : first.checkpoints) {
+      CHECK(finish_from(program, checkpoint, ++resumptions) == expected);
+    }
+  }
+  CHECK(resumptions > 100);
+}
+
+TEST_CASE("a random program gives the same on one rank and on many, with any window") {
+  const unsigned seeds = seeds_or(300);
   unsigned whole_runs = 0;
   for (unsigned seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);

@@ -47,6 +47,14 @@ std::optional<AgedNode> Lines::successor(AgedNode generation, Marks marks) const
   return generation;
 }
 
+std::vector<Admitted> Lines::all() const {
+  std::vector<Admitted> newest;
+  for (const auto& [key, line] : lines_) {
+    newest.push_back({frontier(key), line.has_ended});
+  }
+  return newest;
+}
+
 void Lines::forget_before(std::int64_t oldest) {
   const Interval forgotten{plan_.latest_fixed_age() + 1, oldest - plan_.longest_reach()};
   std::erase_if(lines_, [forgotten](const auto& entry) {

@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "arrays/system_plan.hpp"
+#include "protocol/array_messages.hpp"
 
 namespace tagflow::detail {
 
@@ -32,6 +34,9 @@ class Lines {
 
   /// What an admitted generation with these marks shows to be admitted too, if anything.
   std::optional<AgedNode> successor(AgedNode generation, Marks marks) const;
+
+  /// The newest on each line, which `admit` takes back.
+  std::vector<Admitted> all() const;
 
   /// No sweep before that outer age will ask any more.
   void forget_before(std::int64_t oldest);

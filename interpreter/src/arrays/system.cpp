@@ -19,15 +19,22 @@ bool has_nothing_to_pass_on(const Effects& effects) {
   return effects.letters.empty() && effects.parcels.empty() && effects.fireable.empty();
 }
 
+const ArrayState& resumed_state(const Layout& layout, NodeId system) {
+  static const ArrayState none;
+  const Snapshot* snapshot = layout.resumption().snapshot_of(system);
+  return snapshot != nullptr && snapshot->arrays ? *snapshot->arrays : none;
+}
+
 }  // namespace
 
 System::System(const CallSetting& setting, const SystemLinks& links, Lifecycle& lifecycle,
-               Router& router)
+               Router& router, Saver* saver)
     : setting_(setting),
       layout_(setting.layout),
       plan_(layout_, links),
       shares_(plan_),
       sweeper_(plan_, setting, lifecycle, router),
+      resumed_(resumed_state(layout_, links.first)),
       closures_(plan_),
       holdings_(closures_),
       outbox_(plan_, shares_, closures_, holdings_),
@@ -39,6 +46,14 @@ System::System(const CallSetting& setting, const SystemLinks& links, Lifecycle& 
   }
   if (layout_.rank() == coordinator_rank) {
     tracker_ = std::make_unique<Tracker>(plan_);
+  }
+  if (saver != nullptr) {
+    store_log_ = std::make_unique<StoreLog>(plan_, closures_);
+    cutter_ = tracker_ ? std::make_unique<Cutter>(plan_, *tracker_, *saver) : nullptr;
+  }
+  // No decree could say this safely: pieces and later decrees might overtake it.
+  for (const Closed& closed : resumed_.closed) {
+    closures_.add(closed.node, closed.ages);
   }
 }
 
@@ -52,9 +67,17 @@ void System::handle(Effects& effects, Event event) {
 }
 
 void System::begin(Effects& effects) {
-  handle(effects, [this] {
-    if (tracker_) {
-      tracker_->begin();
+  handle(effects, [&] {
+    if (!tracker_) {
+      return;
+    }
+    tracker_->resume(resumed_);
+    for (const SavedStore& saved : resumed_.stores) {
+      tracker_->restock(saved, store(saved, 0));
+    }
+    tracker_->begin();
+    if (cutter_) {
+      cutter_->save_kernels(effects);
     }
   });
 }
@@ -72,7 +95,7 @@ void System::on(const Delivery& delivery, Effects& effects) {
 }
 
 void System::on(const Reports& reports, Effects& effects) {
-  handle(effects, [&] { take_in(reports, effects); });
+  handle(effects, [&] { take_in(reports); });
 }
 
 void System::on(const Decrees& decrees, Effects& effects) {
@@ -84,6 +107,19 @@ void System::on(const Consumed& consumed, Effects& effects) {
     items_consumed_ = std::max(items_consumed_, consumed.ages);
     unsent_.is_unread = unsent_.is_unread || consumed.closed;
   });
+}
+
+void System::on(const SaveRequest& request, Effects& effects) {
+  handle(effects, [&] { cutter_->want(request.age); });
+}
+
+void System::on(const StoreRequest& request, Effects& effects) {
+  handle(effects,
+         [&] { effects.letters.push_back({coordinator_rank, store_log_->answer(request)}); });
+}
+
+void System::on(const StoreReply& reply, Effects& effects) {
+  handle(effects, [&] { cutter_->add(reply); });
 }
 
 void System::stop(Effects& effects) {
@@ -114,6 +150,11 @@ void System::fire(const Instruction& ticket, FiringHost& host, Effects& effects)
         {coordinator_rank, Reports{.system = plan_.links().first, .has_ended = true}});
     return;
   }
+  if (ticket.step == Step::save) {
+    auto states = sweeper_.save(host, effects);
+    handle(effects, [&] { cutter_->add_kernels(std::move(states), sweeper_.items_given()); });
+    return;
+  }
   std::unique_lock lock(mutex_);
   --tickets_;
   const int most_batches = layout_.cluster().fusion ? most_batches_a_ticket : 1;
@@ -130,10 +171,21 @@ void System::fire(const Instruction& ticket, FiringHost& host, Effects& effects)
   add_tickets(effects);
 }
 
+Age System::ages_since_resuming(Age ages) const {
+  return ages - std::min(ages, static_cast<Age>(resumed_.ages_fired));
+}
+
+bool System::is_watched_for_cuts(NodeId sweep) const {
+  return cutter_ && plan_.sweep(sweep).shape->ordering != Ordering::none;
+}
+
 bool System::is_open(const AgedNode& sweep) const {
   const SystemLinks& links = plan_.links();
   if (end_ ||
       std::cmp_greater_equal(sweep.ages[0], setting_.stops.first_discarded(links.stream).load())) {
+    return false;
+  }
+  if (is_watched_for_cuts(sweep.node) && cutter_->holds_back(sweep)) {
     return false;
   }
   constexpr Age most_items_waiting = 4;
@@ -159,6 +211,9 @@ void System::fire_batch(const Backlog::Batch& batch, std::unique_lock<SpinLock>&
     task.supplies.push_back(holdings_.supply(fetch, task.ages, task.instances));
   }
   ++firing_;
+  if (is_watched_for_cuts(batch.sweep.node)) {
+    cutter_->begin_batch(batch.sweep);
+  }
   lock.unlock();
   const Clock::time_point start = setting_.now();
   const Sweeper::Result result = sweeper_.fire(batch.sweep.node, task, host, effects);
@@ -167,6 +222,9 @@ void System::fire_batch(const Backlog::Batch& batch, std::unique_lock<SpinLock>&
   task.item = {};
   lock.lock();
   --firing_;
+  if (is_watched_for_cuts(batch.sweep.node)) {
+    cutter_->end_batch();
+  }
   backlog_.finish(batch, taken, result.has_failed);
   unsent_.accounts.push_back(account_for(batch, task, result));
 }
@@ -178,18 +236,42 @@ Account System::account_for(const Backlog::Batch& batch, SweepTask& task,
                   .instances = batch.instances,
                   .is_last = task.is_last && plan.counted_level.has_value(),
                   .has_failed = result.has_failed};
-  for (std::size_t store = 0; store < plan.stores.size() && !result.has_failed; ++store) {
-    Harvest& harvest = task.harvests[store];
+  for (std::size_t number = 0; number < plan.stores.size() && !result.has_failed; ++number) {
+    Harvest& harvest = task.harvests[number];
     for (const Piece& piece : harvest.pieces) {
       account.bytes += piece.elements.size();
     }
     for (const Chunk& chunk : harvest.chunks) {
       account.bytes += chunk.elements.size();
     }
-    account.stores.push_back(
-        outbox_.add(plan.stores[store], task.ages, std::move(harvest), result.firing));
+    account.stores.push_back(store({batch.sweep, number, std::move(harvest)}, result.firing));
   }
   return account;
+}
+
+Stored System::store(SavedStore made, Stamp maker) {
+  if (store_log_) {
+    store_log_->add(made);
+  }
+  return outbox_.add(plan_.sweep(made.sweep.node).stores.at(made.store), made.sweep.ages,
+                     std::move(made.harvest), maker);
+}
+
+/// A source that is told to stop, or whose stream is, cannot tell that from its end.
+void System::take_in(const Account& account) {
+  const auto is_made = [](const Stored& stored) {
+    return stored.marks.ordinary || stored.marks.final;
+  };
+  const Stops& stops = setting_.stops;
+  if (cutter_ && account.is_last && !account.has_failed &&
+      plan_.sweep(account.sweep.node).counted_level == 0 &&
+      std::ranges::none_of(account.stores, is_made) &&
+      (stops.is_cancelled() || stops.is_stop_requested(plan_.links().stream))) {
+    cutter_->take_back(account.sweep);
+    tracker_->pause_at(account.sweep.ages[0]);
+  } else {
+    tracker_->take(account);
+  }
 }
 
 void System::take_in(Delivery delivery) {
@@ -199,25 +281,29 @@ void System::take_in(Delivery delivery) {
   }
 }
 
-void System::take_in(const Reports& reports, Effects& effects) {
+void System::take_in(const Reports& reports) {
   for (const Account& account : reports.accounts) {
-    tracker_->take(account);
+    take_in(account);
   }
   if (reports.is_unread) {
     tracker_->note_unread();
   }
-  if (reports.has_ended && ++ranks_ended_ == layout_.ranks()) {
-    effects.letters.push_back({coordinator_rank, Finished{plan_.links().first}});
-  }
+  ranks_ended_ += reports.has_ended ? 1 : 0;
 }
 
 void System::take_in(Decrees decrees, Effects& effects) {
+  if (store_log_) {
+    store_log_->expect(decrees.cuts);
+  }
   for (const Closed& closed : decrees.closed) {
     closures_.add(closed.node, closed.ages);
     backlog_.on(closed);
     for (const FetchPlan& fetch : plan_.sweep(closed.node).fetches) {
       holdings_.free(fetch.array, named_in(*fetch.access, closed.ages));
       outbox_.reconsider(fetch.array, named_in(*fetch.access, closed.ages));
+      if (store_log_) {
+        store_log_->forget(fetch.array, named_in(*fetch.access, closed.ages));
+      }
     }
   }
   for (const Admitted& admitted : decrees.admitted) {
@@ -252,14 +338,24 @@ void System::settle(Effects& effects) {
   if (has_news) {
     Reports reports = std::exchange(unsent_, {.system = unsent_.system});
     if (tracker_) {
-      take_in(reports, effects);
+      take_in(reports);
     } else {
       effects.letters.push_back({coordinator_rank, std::move(reports)});
     }
   }
-  if (tracker_) {
-    carry_out(tracker_->rule(), effects);
-    send_deliveries(effects);
+  if (!tracker_) {
+    return;
+  }
+  Tracker::Ruling ruling = tracker_->rule();
+  if (cutter_) {
+    ruling.decrees.cuts = cutter_->cuts();
+    cutter_->consider(inlet_ ? inlet_->next_age() : 0, ruling.decrees.end.has_value(), effects);
+  }
+  carry_out(std::move(ruling), effects);
+  send_deliveries(effects);
+  if (ranks_ended_ == layout_.ranks() && (!cutter_ || cutter_->is_at_rest()) &&
+      !std::exchange(has_finished_, true)) {
+    effects.letters.push_back({coordinator_rank, Finished{plan_.links().first}});
   }
 }
 
@@ -283,9 +379,9 @@ void System::carry_out(Tracker::Ruling ruling, Effects& effects) {
   if (is_blank(ruling.decrees)) {
     return;
   }
-  ages_done_.store(tracker_->ages_done(), std::memory_order_relaxed);
+  ages_done_.store(ages_since_resuming(tracker_->ages_done()), std::memory_order_relaxed);
   if (ruling.decrees.end && (plan_.links().outlet == no_node || !plan_.sinks().empty())) {
-    setting_.ledger.count_ages(ruling.decrees.end->ages);
+    setting_.ledger.count_ages(ages_since_resuming(ruling.decrees.end->ages));
   }
   for (Rank rank = 1; rank < layout_.ranks(); ++rank) {
     effects.letters.push_back({rank, ruling.decrees});
@@ -295,7 +391,8 @@ void System::carry_out(Tracker::Ruling ruling, Effects& effects) {
 
 void System::add_tickets(Effects& effects) {
   const NodeId node = plan_.links().first;
-  if (end_ && firing_ == 0 && !std::exchange(is_finishing_, true)) {
+  const bool is_saving = cutter_ && cutter_->is_saving_kernels();
+  if (end_ && firing_ == 0 && !is_saving && !std::exchange(is_finishing_, true)) {
     effects.fireable.push_back({.node = node, .step = Step::finish});
   }
   for (const Backlog::Outlook outlook = backlog_.outlook(); tickets_ < outlook.batches;

@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 
+#include "arrays/cutter.hpp"
 #include "arrays/rank/backlog.hpp"
 #include "arrays/rank/holdings.hpp"
 #include "arrays/rank/inlet.hpp"
 #include "arrays/rank/outbox.hpp"
+#include "arrays/rank/store_log.hpp"
 #include "arrays/rank/sweeper.hpp"
 #include "arrays/tracker/tracker.hpp"
 #include "dataflow/matcher.hpp"
@@ -21,8 +23,9 @@ namespace tagflow::detail {
 /// has one finds out which instances it is for.
 class System final : public Intake {
  public:
-  System(const CallSetting& setting, const SystemLinks& links, Lifecycle& lifecycle,
-         Router& router);
+  /// `saver` is null unless the run is checkpointed.
+  System(const CallSetting& setting, const SystemLinks& links, Lifecycle& lifecycle, Router& router,
+         Saver* saver);
 
   void begin(Effects& effects);
   void fire(const Instruction& ticket, FiringHost& host, Effects& effects);
@@ -34,6 +37,9 @@ class System final : public Intake {
   void on(const Reports& reports, Effects& effects);
   void on(const Decrees& decrees, Effects& effects);
   void on(const Consumed& consumed, Effects& effects);
+  void on(const SaveRequest& request, Effects& effects);
+  void on(const StoreRequest& request, Effects& effects);
+  void on(const StoreReply& reply, Effects& effects);
   /// Its stream has failed.
   void stop(Effects& effects);
   void cancel(Effects& effects);
@@ -48,12 +54,16 @@ class System final : public Intake {
  private:
   template <class Event>
   void handle(Effects& effects, Event event);
+  Age ages_since_resuming(Age ages) const;
+  bool is_watched_for_cuts(NodeId sweep) const;
   bool is_open(const AgedNode& sweep) const;
   void fire_batch(const Backlog::Batch& batch, std::unique_lock<SpinLock>& lock, FiringHost& host,
                   Effects& effects);
   Account account_for(const Backlog::Batch& batch, SweepTask& task, const Sweeper::Result& result);
+  Stored store(SavedStore made, Stamp maker);
+  void take_in(const Account& account);
   void take_in(Delivery delivery);
-  void take_in(const Reports& reports, Effects& effects);
+  void take_in(const Reports& reports);
   void take_in(Decrees decrees, Effects& effects);
   /// Carries out all that follows from an event, but for tickets.
   void settle(Effects& effects);
@@ -66,6 +76,8 @@ class System final : public Intake {
   SystemPlan plan_;
   Shares shares_;
   Sweeper sweeper_;
+  /// Empty unless the run is resumed.
+  const ArrayState& resumed_;
   std::atomic<int> firing_ = 0;
   std::atomic<Age> ages_done_ = 0;
 
@@ -77,14 +89,18 @@ class System final : public Intake {
   /// Each is null unless it is on this rank.
   std::unique_ptr<Inlet> inlet_;
   std::unique_ptr<Tracker> tracker_;
+  /// Null unless the run is checkpointed, and the second unless this is rank 0.
+  std::unique_ptr<StoreLog> store_log_;
+  std::unique_ptr<Cutter> cutter_;
   Reports unsent_;
   /// The items that it has given and that have not been taken yet hold back the next.
-  Age items_begun_ = 0;
-  Age items_consumed_ = 0;
+  Age items_begun_ = sweeper_.items_given();
+  Age items_consumed_ = items_begun_;
   int tickets_ = 0;
   std::optional<SystemEnd> end_;
   bool is_finishing_ = false;
   int ranks_ended_ = 0;
+  bool has_finished_ = false;
 };
 
 }  // namespace tagflow::detail

@@ -11,10 +11,11 @@ namespace tagflow::detail {
 /// All the systems of arrays of a run on one rank. Thread-safe.
 class Systems {
  public:
-  Systems(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router)
+  Systems(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router,
+          Saver* saver)
       : layout_(setting.layout) {
     for (const SystemLinks& links : layout_.structure().systems) {
-      systems_.push_back(std::make_unique<System>(setting, links, lifecycle, router));
+      systems_.push_back(std::make_unique<System>(setting, links, lifecycle, router, saver));
       if (links.inlet != no_node) {
         matcher.connect(links.inlet, *systems_.back());
       }

@@ -9,9 +9,11 @@
 
 namespace tagflow::detail {
 
-/// Takes batches in any order, and gives their tokens out by number, from 0. Not thread-safe.
+/// Takes batches in any order, and gives their tokens out by number. Not thread-safe.
 class BatchQueue {
  public:
+  explicit BatchQueue(std::uint64_t first = 0) : taken_(first) {}
+
   /// `number` is that of the batch's first token.
   void add(std::uint64_t number, Batch&& batch);
 
@@ -42,7 +44,7 @@ class BatchQueue {
   std::deque<Entry, PoolAllocator<Entry>> entries_;
   /// How many of the first entry's tokens are gone.
   std::size_t offset_ = 0;
-  std::uint64_t taken_ = 0;
+  std::uint64_t taken_;
   /// No token is missing before this.
   std::uint64_t checked_ = 0;
 };

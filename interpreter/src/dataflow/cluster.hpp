@@ -28,6 +28,7 @@ constexpr int lanes_for(int workers) {
 }
 
 class Timetable;
+struct CheckpointSetting;
 
 /// The ranks that a run is spread over, as one of them sees them, and the limits that it keeps.
 struct Cluster {
@@ -46,6 +47,11 @@ struct Cluster {
   std::size_t window_bytes_a_rank = SIZE_MAX;
   /// Null unless the run follows a plan.
   std::shared_ptr<const Timetable> timetable{};
+  /// Null unless the run is checkpointed.
+  std::shared_ptr<const CheckpointSetting> checkpoints{};
+  /// Whether the inputs of a kernel that throws are kept, and whether instructions are rechecked.
+  bool dumps = false;
+  bool verifies = false;
 };
 
 inline int own_workers(const Cluster& cluster) {

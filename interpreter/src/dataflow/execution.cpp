@@ -13,10 +13,11 @@ namespace {
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
-/// The stall detector must not see its own messages, or those that only measure, as work.
+/// The stall detector must not see its own messages, or those that only look on, as work.
 bool is_counted(const Message& message) {
   const auto is_work = []<class Kind>(const Kind& /*content*/) {
-    return !OneOf<Kind, Probe, Count, Shipment, Receipt, Balance, Usage>;
+    return !OneOf<Kind, Probe, Count, Shipment, Receipt, Balance, Usage, SaveRequest, Saved,
+                  StatusRequest, StatusQuery, RankStatus>;
   };
   return std::visit(is_work, message);
 }
@@ -58,10 +59,14 @@ Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, FairShare
       races_(deadlines_ ? std::make_unique<Races>(layout_, *deadlines_) : nullptr),
       fair_share_(fair_share),
       meter_(layout_.is_metered() ? std::make_unique<Meter>(layout_, now_, fair_share) : nullptr),
-      call_setting_{layout_,     now_,     stops_,          ledger_,
-                    running_,    timings_, recorder_.get(), deadlines_.get(),
-                    meter_.get()},
+      dumps_(layout_.cluster().dumps ? std::make_unique<Dumps>(layout_) : nullptr),
+      verifier_(layout_.cluster().verifies ? std::make_unique<Verifier>(layout_) : nullptr),
+      call_setting_{layout_,      now_,         stops_,          ledger_,
+                    running_,     timings_,     recorder_.get(), deadlines_.get(),
+                    meter_.get(), dumps_.get(), verifier_.get()},
       lifecycle_(call_setting_),
+      saver_(layout_.roster() != nullptr ? std::make_unique<Saver>(call_setting_, lifecycle_)
+                                         : nullptr),
       matcher_(layout_, now_, timings_, shipper_ ? &recorder_->traffic() : nullptr,
                deadlines_.get()),
       brakes_(layout_, matcher_),
@@ -70,9 +75,9 @@ Execution::Execution(std::uint64_t run, Layout layout, TimeSource now, FairShare
       borrowing_(layout_, now_, packer_, matcher_),
       router_(layout_, packer_, matcher_, borrowing_, races_.get()),
       lending_(layout_, now_, packer_, matcher_, router_),
-      heads_(call_setting_, lifecycle_, matcher_, router_),
-      stepper_(call_setting_, lifecycle_, matcher_, brakes_, router_),
-      systems_(call_setting_, lifecycle_, matcher_, router_),
+      heads_(call_setting_, lifecycle_, matcher_, router_, saver_.get()),
+      stepper_(call_setting_, lifecycle_, matcher_, brakes_, router_, saver_.get()),
+      systems_(call_setting_, lifecycle_, matcher_, router_, saver_.get()),
       work_(layout_.cluster().threads),
       coordinator_(layout_, [this] { return deadlines_->now(); }, fair_share) {}
 
@@ -133,7 +138,10 @@ void Execution::borrow_for_idle_groups(Effects& effects) {
 
 inline void Execution::act(Instruction& instruction, FiringHost& host, Effects& effects) {
   const Action action = layout_.plan(instruction.node).action;
-  if (action == Action::start_stream) {
+  if (instruction.step == Step::recheck) [[unlikely]] {
+    verifier_->fire(instruction, host, effects);
+    matcher_.release(instruction.node, effects);
+  } else if (action == Action::start_stream) {
     heads_.fire(instruction, host, effects);
   } else if (action == Action::sweep) {
     systems_.of(instruction.node).fire(instruction, host, effects);
@@ -184,6 +192,11 @@ void Execution::cancel(Effects& effects) {
   }
 }
 
+void Execution::request_status(Effects& effects) {
+  effects.letters.push_back({coordinator_rank, StatusRequest{}});
+  settle(0, effects);
+}
+
 void Execution::idle(Effects& effects) {
   running_.report_waits(effects);
   if (!matcher_.has_queued_turns()) {
@@ -196,6 +209,7 @@ void Execution::tick(Effects& effects) {
   const Clock::time_point now = now_();
   timings_.tick();
   running_.report_waits(effects);
+  running_.time_calls(now);
   running_.name_stragglers(now, effects);
   lending_.lend_queued_turns(effects);
   borrow_for_idle_groups(effects);
@@ -303,15 +317,17 @@ void Execution::handle(Rank sender, const Message& message, Effects& effects) {
   const auto pass_on = [&]<class Kind>(const Kind& content) {
     if constexpr (OneOf<Kind, Credit, KernelsWaiting, Arrival>) {
       heads_.on(sender, content, effects);
-    } else if constexpr (OneOf<Kind, Reports, Decrees>) {
+    } else if constexpr (OneOf<Kind, Reports, Decrees, StoreRequest, StoreReply>) {
       systems_.of(content.system).on(content, effects);
     } else if constexpr (OneOf<Kind, EndToken>) {
       matcher_.offer(content, effects);
     } else if constexpr (OneOf<Kind, Want>) {
       lending_.on(sender, content);
     } else if constexpr (OneOf<Kind, Ready, Opened, StopRequest, CancelRequest, Count, Usage,
-                               Finished, Settled, Tally>) {
+                               Finished, Settled, Saved, StatusRequest, RankStatus>) {
       coordinate(sender, content, effects);
+    } else if constexpr (OneOf<Kind, Rechecked>) {
+      verifier_->on(content, effects);
     } else if constexpr (OneOf<Kind, Shipment, Receipt>) {
       shipper_->on(sender, content, effects);
     } else if constexpr (OneOf<Kind, Outcome>) {
@@ -402,10 +418,46 @@ void Execution::on(Rank sender, const Probe& probe, Effects& effects) {
   effects.letters.push_back({sender, std::move(count)});
 }
 
+void Execution::on(Rank /*sender*/, const SaveRequest& request, Effects& effects) {
+  saver_->on(request, effects);
+  const NodeId leader = layout_.roster()->parties()[request.party].leaders.front();
+  if (is_in_system(layout_.graph()[leader])) {
+    systems_.of(leader).on(request, effects);
+  }
+}
+
+void Execution::on(Rank /*sender*/, const Recheck& recheck, Effects& effects) {
+  matcher_.make_fireable(Verifier::instruction_for(recheck), effects);
+}
+
+void Execution::on(Rank sender, const StatusQuery& /*query*/, Effects& effects) {
+  RankStatus status{.instructions = std::vector<std::uint64_t>(layout_.graph().size()),
+                    .calls = running_.oldest_calls(now_())};
+  for (const InstructionCount& fired : ledger_.tally().totals.instructions) {
+    status.instructions[fired.node] = fired.count;
+  }
+  effects.letters.push_back({sender, std::move(status)});
+}
+
+void Execution::on(Rank sender, const Tally& tally, Effects& effects) {
+  for (const Dump& dump : tally.dumps) {
+    dumps_->keep(dump.specimen, dump.is_recovered);
+  }
+  coordinate(sender, tally, effects);
+}
+
 void Execution::on(Rank /*sender*/, const Close& /*close*/, Effects& effects) {
-  if (races_ && races_->put_off_close()) {
+  if ((races_ && races_->put_off_close()) || (verifier_ && verifier_->put_off_close())) {
     return;
   }
+  if (shipper_) {
+    shipper_->close(make_tally(), effects);
+  } else {
+    effects.letters.push_back({coordinator_rank, make_tally()});
+  }
+}
+
+Tally Execution::make_tally() const {
   Tally tally = ledger_.tally();
   if (races_) {
     tally.totals.races = races_->reports();
@@ -416,11 +468,16 @@ void Execution::on(Rank /*sender*/, const Close& /*close*/, Effects& effects) {
   if (recorder_) {
     tally.totals.times = recorder_->times();
   }
-  if (shipper_) {
-    shipper_->close(std::move(tally), effects);
-  } else {
-    effects.letters.push_back({coordinator_rank, std::move(tally)});
+  if (saver_) {
+    tally.snapshots = saver_->last_snapshots();
   }
+  if (dumps_) {
+    tally.dumps = dumps_->all();
+  }
+  if (verifier_) {
+    tally.discrepancies = verifier_->discrepancies();
+  }
+  return tally;
 }
 
 void Execution::on(Rank sender, const Departure& departure, Effects& effects) {

@@ -15,6 +15,8 @@
 #include "dataflow/trace_shipper.hpp"
 #include "dataflow/work_count.hpp"
 #include "groups/meter.hpp"
+#include "inspection/dumps.hpp"
+#include "inspection/verifier.hpp"
 #include "protocol/coordinator.hpp"
 #include "protocol/header.hpp"
 #include "transport/transport.hpp"
@@ -41,6 +43,8 @@ class Execution {
                Effects& effects);
 
   void cancel(Effects& effects);
+  /// Has rank 0 tell the user what all ranks are doing.
+  void request_status(Effects& effects);
 
   /// A worker has found nothing to fire.
   void idle(Effects& effects);
@@ -84,6 +88,8 @@ class Execution {
 
   const Layout& layout() const noexcept { return layout_; }
   Advance advance() const;
+  /// Null unless the option is set.
+  const Dumps* dumps() const noexcept { return dumps_.get(); }
 
  private:
   /// Delivers the letters, and then counts what the event has begun, and the `ended` instructions
@@ -99,6 +105,7 @@ class Execution {
   void fire_metered(Instruction& instruction, FiringHost& host, Effects& effects);
   void act(Instruction& instruction, FiringHost& host, Effects& effects);
   void borrow_for_idle_groups(Effects& effects);
+  Tally make_tally() const;
   void take_in(Rank sender, const Message& message, ParcelReader& reader, Effects& effects);
 
   void handle(Rank sender, const Message& message, Effects& effects);
@@ -112,6 +119,10 @@ class Execution {
   void on(Rank sender, const Stop& stop, Effects& effects);
   void on(Rank sender, const Cancel& cancel, Effects& effects);
   void on(Rank sender, const Probe& probe, Effects& effects);
+  void on(Rank sender, const SaveRequest& request, Effects& effects);
+  void on(Rank sender, const Recheck& recheck, Effects& effects);
+  void on(Rank sender, const StatusQuery& query, Effects& effects);
+  void on(Rank sender, const Tally& tally, Effects& effects);
   void on(Rank sender, const Close& close, Effects& effects);
   void on(Rank sender, const Departure& departure, Effects& effects);
 
@@ -133,8 +144,12 @@ class Execution {
   FairShare& fair_share_;
   /// Null unless it is metered.
   std::unique_ptr<Meter> meter_;
+  /// Each is null unless its option is set, like the saver.
+  std::unique_ptr<Dumps> dumps_;
+  std::unique_ptr<Verifier> verifier_;
   CallSetting call_setting_;
   Lifecycle lifecycle_;
+  std::unique_ptr<Saver> saver_;
   Matcher matcher_;
   Brakes brakes_;
   Packer packer_;

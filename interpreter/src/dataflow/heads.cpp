@@ -14,14 +14,16 @@ constexpr std::size_t most_bytes_a_turn = std::size_t{64} << 10;
 
 }  // namespace
 
-Heads::Heads(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router)
+Heads::Heads(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router,
+             Saver* saver)
     : setting_(setting),
       layout_(setting.layout),
       stops_(setting.stops),
       ledger_(setting.ledger),
       lifecycle_(lifecycle),
       matcher_(matcher),
-      router_(router) {
+      router_(router),
+      saver_(saver) {
   for (const NodeId node : layout_.own_serials()) {
     if (is_head(layout_.graph()[node])) {
       heads_.push_back(node);
@@ -101,7 +103,8 @@ void Heads::cancel(std::optional<GroupId> group, Effects& effects) {
   if (!group) {
     stops_.cancel();
   }
-  for (StreamId stream = 0; stream < layout_.streams(); ++stream) {
+  // The last first, so that none takes the end of an earlier one for a true end.
+  for (StreamId stream = layout_.streams(); stream-- > 0;) {
     const StreamLinks& links = layout_.structure().streams[stream];
     if (links.group != group.value_or(links.group)) {
       continue;
@@ -120,6 +123,9 @@ void Heads::fire(const Instruction& instruction, FiringHost& host, Effects& effe
     return;
   }
   std::optional<StreamHead::Turn> turn = matcher_.head(node)->claim(instruction);
+  if (turn && saver_ != nullptr) [[unlikely]] {
+    save_if_due(node, *turn, host, effects);
+  }
   if (turn && turn->step == Step::fire) {
     take_turn(node, *turn, host, effects);
   } else if (turn) {
@@ -297,12 +303,24 @@ void Heads::emit_live(NodeId node, Effects& effects) {
   }
 }
 
+void Heads::save_if_due(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects) {
+  const Saver::Boundary boundary{node, turn.position.age, matcher_.head(node)->opened(),
+                                 turn.inputs};
+  if (turn.step == Step::fire && !turn.is_midway) {
+    saver_->before_turn(boundary, host, effects);
+  } else if (turn.step == Step::finish && turn.is_midway) {
+    saver_->retire(node, std::nullopt, effects);
+  } else if (turn.step == Step::finish) {
+    saver_->before_finish(boundary, host, effects);
+  }
+}
+
 void Heads::end_stream(NodeId node, FiringHost& host, Effects& effects) {
   const Age ages = matcher_.head(node)->opened();
   const auto ends_in_sink = [this](Port reader) { return is_sink(layout_.graph()[reader.node]); };
   const StreamId stream = layout_.links(node).output_stream;
   if (std::ranges::any_of(layout_.structure().streams[stream].readers, ends_in_sink)) {
-    ledger_.count_ages(ages);
+    ledger_.count_ages(ages - layout_.resumption().first_age(stream));
   }
   if (stops_.is_cancelled() && is_open_ended(layout_.graph()[node])) {
     ledger_.note_cancellation();

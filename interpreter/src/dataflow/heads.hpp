@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "checkpoints/saver.hpp"
 #include "dataflow/advance.hpp"
 #include "dataflow/lifecycle.hpp"
 #include "dataflow/router.hpp"
@@ -15,7 +16,9 @@ namespace tagflow::detail {
 /// Thread-safe.
 class Heads {
  public:
-  Heads(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router);
+  /// `saver` is null unless the run is checkpointed.
+  Heads(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Router& router,
+        Saver* saver);
 
   /// Has every source opened, and then sends Ready.
   void open_sources(Effects& effects);
@@ -66,6 +69,7 @@ class Heads {
   Yield renumber(NodeId node, StreamHead::Turn& turn, Invocation& invocation) const;
   void emit(NodeId node, Batch&& batch, Effects& effects);
   void emit_live(NodeId node, Effects& effects);
+  void save_if_due(NodeId node, StreamHead::Turn& turn, FiringHost& host, Effects& effects);
   void end_stream(NodeId node, FiringHost& host, Effects& effects);
 
   const CallSetting& setting_;
@@ -75,6 +79,7 @@ class Heads {
   Lifecycle& lifecycle_;
   Matcher& matcher_;
   Router& router_;
+  Saver* saver_;
   std::vector<NodeId> heads_;
   std::vector<NodeId> sources_;
   std::atomic<std::size_t> unopened_;

@@ -13,8 +13,9 @@
 
 namespace tagflow::detail {
 
-/// A serial node opens, fires once for each age, and finishes. Other nodes only fire.
-enum class Step : std::uint8_t { open, fire, finish };
+/// A serial node opens, fires once for each age, and finishes. Other nodes only fire. The
+/// last two are for checkpoints, and for verifying another rank's instruction.
+enum class Step : std::uint8_t { open, fire, finish, save, recheck };
 
 enum class Urgency : std::uint8_t {
   /// The call of a live source.

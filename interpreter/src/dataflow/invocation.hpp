@@ -2,6 +2,7 @@
 
 #include <tagflow/graph/offloading.hpp>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -19,7 +20,9 @@
 namespace tagflow::detail {
 
 class Deadlines;
+class Dumps;
 class Meter;
+class Verifier;
 
 /// The parts of a run that calls of its kernels look up and report to.
 struct CallSetting {
@@ -34,8 +37,13 @@ struct CallSetting {
   /// Null unless its layout has deadlines, and the second unless it is metered.
   Deadlines* deadlines;
   Meter* meter;
-  /// Whether each call is traced or held to a time.
-  bool is_watched = recorder != nullptr || deadlines != nullptr;
+  /// Each is null unless its option is set.
+  Dumps* dumps;
+  Verifier* verifier;
+  bool is_inspected = dumps != nullptr || verifier != nullptr;
+  /// Whether there is more to a call than to make it.
+  bool is_watched = recorder != nullptr || deadlines != nullptr || is_inspected ||
+                    !layout.resumption().is_fresh();
 };
 
 struct SweepTask;
@@ -62,16 +70,31 @@ class Invocation final : public OffloadingFiring {
       host_.calls().enter();
     }
     start_timing(calls);
+    running() = this;
   }
 
   Invocation(const Invocation&) = delete;
   Invocation& operator=(const Invocation&) = delete;
 
   ~Invocation() {
+    running() = nullptr;
     host_.calls().leave();
     slot_.leave();
     account_for_calls();
   }
+
+  /// The one whose kernel this thread is in, if any. A signal handler may ask.
+  static const Invocation*& running() noexcept {
+    constinit thread_local const Invocation* invocation = nullptr;
+    return invocation;
+  }
+
+  const Layout& layout() const noexcept { return setting_.layout; }
+  NodeId node() const noexcept { return node_; }
+  const Position& position() const noexcept { return position_; }
+  /// Null unless it fires a sweep.
+  const SweepTask* task() const noexcept { return task_; }
+  std::string_view last_label() const noexcept { return {label_.data(), label_size_}; }
 
   /// Goes on to one call of another concurrent node of the same stream.
   void turn_to(NodeId node) {
@@ -88,10 +111,12 @@ class Invocation final : public OffloadingFiring {
   /// an earlier failure, it has appended nothing, and the gap to give instead is returned.
   std::optional<Gap> fire(Inputs inputs, Outputs& outputs) {
     if (setting_.is_watched) [[unlikely]] {
-      return setting_.deadlines != nullptr ? fire_timed(inputs, outputs)
-                                           : fire_traced(inputs, outputs);
+      return fire_watched(inputs, outputs);
     }
-    return fire_unwatched(inputs, outputs);
+    if (const std::optional<Gap> gap = reason_to_skip(inputs)) [[unlikely]] {
+      return gap;
+    }
+    return call_kernel(inputs, outputs) ? std::nullopt : std::optional(failure_.gap());
   }
 
   /// Fires a sweep node's kernel for a batch of instances. Returns false if it threw.
@@ -100,7 +125,7 @@ class Invocation final : public OffloadingFiring {
   /// In a traced run, the firing that it has made last.
   Stamp last_firing() const noexcept { return last_firing_; }
 
-  /// Opens or finishes a serial node, through `call`.
+  /// Opens, saves or finishes a serial node, through `call`.
   void take_step(Step step, const std::function<void(Kernel&)>& call);
 
   // The tokens of a call that has returned `gap`: one, or one for each output.
@@ -151,13 +176,6 @@ class Invocation final : public OffloadingFiring {
     }
   }
 
-  std::optional<Gap> fire_unwatched(Inputs inputs, Outputs& outputs) {
-    if (const std::optional<Gap> gap = reason_to_skip(inputs)) [[unlikely]] {
-      return gap;
-    }
-    return call_kernel(inputs, outputs) ? std::nullopt : std::optional(Gap::discarded);
-  }
-
   bool call_kernel(Inputs inputs, Outputs& outputs) {
     const std::size_t earlier_outputs = outputs.size();
     if (!attempt(Step::fire, [&](Kernel& kernel) { kernel.fire(inputs, outputs, *this); })) {
@@ -172,6 +190,7 @@ class Invocation final : public OffloadingFiring {
   template <class Call>
   bool attempt(Step step, const Call& call) {
     slot_.enter({node_, position_.age});
+    label_size_ = 0;
     try {
       call(*plan_->kernel);
       return true;
@@ -181,7 +200,7 @@ class Invocation final : public OffloadingFiring {
     }
   }
 
-  std::optional<Gap> reason_to_skip(Inputs inputs) const {
+  std::optional<Gap> reason_to_skip(Inputs inputs) {
     return is_plain(inputs) ? std::nullopt : find_reason_to_skip(inputs);
   }
 
@@ -193,14 +212,20 @@ class Invocation final : public OffloadingFiring {
     return has_values && position_.age + 1 < first_discarded_.load(std::memory_order_relaxed);
   }
 
-  std::optional<Gap> find_reason_to_skip(Inputs inputs) const;
+  std::optional<Gap> find_reason_to_skip(Inputs inputs);
+  void take_failure(const Value& token);
+  void note_recovery(const Mishap& mishap);
+  std::optional<Gap> fire_watched(Inputs inputs, Outputs& outputs);
+  std::optional<Gap> fire_untimed(Inputs inputs, Outputs& outputs);
+  bool call_watched(Inputs inputs, Outputs& outputs);
+  bool call_inspected(Inputs inputs, Outputs& outputs);
   std::optional<Gap> fire_traced(Inputs inputs, Outputs& outputs);
   std::optional<Gap> fire_timed(Inputs inputs, Outputs& outputs);
   void add_sample(Clock::time_point start);
   template <class Suspension>
   void wait_in(Suspension suspension);
-  void fail(Step step) const;
-  void fail_as_itself(Step step) const;
+  void fail(Step step);
+  Tag failed_tag() const;
 
   const CallSetting& setting_;
   const NodePlan* plan_;
@@ -218,6 +243,11 @@ class Invocation final : public OffloadingFiring {
 
   bool has_waited_ = false;
   const SweepTask* task_ = nullptr;
+  /// What to give for the last call that has failed, or has been skipped for a failed input.
+  Value failure_;
+  std::size_t label_size_ = 0;
+  // Left as it is, since most calls have no label.
+  std::array<char, longest_note> label_;
 
   // For a traced run.
   TracedCall* traced_ = nullptr;

@@ -5,9 +5,15 @@
 
 namespace tagflow::detail {
 
-Lane::Lane(Order order, std::size_t ends) : order_(order), missing_ends_(ends) {
+Lane::Lane(Order order, std::size_t ends, Age first)
+    : order_(order),
+      queue_(first),
+      missing_ends_(ends),
+      arrived_(first),
+      appended_(first),
+      taken_without_a_gap_(first) {
   if (lags()) {
-    queue_.add(0, {.values = only(Value(Gap::absent))});
+    queue_.add(first, {.values = only(Value(Gap::absent))});
   }
 }
 
@@ -48,6 +54,14 @@ Values Lane::take(std::size_t count) {
 void Lane::drop(std::size_t count) {
   note_taking(count);
   queue_.drop(count);
+}
+
+bool Lane::drop_before(Age age) {
+  const Age first = taken();
+  while (taken() < age && has_next() && !front().front().is_discarded()) {
+    drop(1);
+  }
+  return taken() > first;
 }
 
 void Lane::note_taking(std::size_t count) {

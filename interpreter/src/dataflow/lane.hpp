@@ -26,8 +26,8 @@ class Lane {
     by_arrival_within_window,
   };
 
-  /// The stream has ended once `ends` end tokens have come.
-  Lane(Order order, std::size_t ends);
+  /// The stream begins at the age `first`, and has ended once `ends` end tokens have come.
+  Lane(Order order, std::size_t ends, Age first);
   Lane(Lane&&) noexcept = default;
 
   void offer(Batch&& batch);
@@ -42,6 +42,9 @@ class Lane {
   // Each removes so many of the tokens in `front`.
   Values take(std::size_t count);
   void drop(std::size_t count);
+
+  /// Drops the tokens before `age` that are next. Returns whether there were any.
+  bool drop_before(Age age);
 
   bool lags() const noexcept { return order_ == Order::lagging; }
 
@@ -65,11 +68,11 @@ class Lane {
   Age length_ = 0;
 
   // By arrival only.
-  Age arrived_ = 0;
-  Age appended_ = 0;
+  Age arrived_;
+  Age appended_;
   /// Discarded tokens go last, so that the ages before a failure are not lost.
   std::vector<Batch> held_;
-  Age taken_without_a_gap_ = 0;
+  Age taken_without_a_gap_;
   /// How many ages, from each of these on.
   std::map<Age, Age, std::less<>, PoolAllocator<std::pair<const Age, Age>>> taken_early_;
 };

@@ -18,9 +18,10 @@ Lane::Order order_of(const Node& node, const Input& input, const Layout& layout)
 
 Lanes::Lanes(NodeId node, const Layout& layout) : node_(node) {
   const Node& owner = layout.graph()[node];
-  for (std::size_t input = 0; input < owner.inputs.size(); ++input) {
+  for (std::uint32_t input = 0; input < owner.inputs.size(); ++input) {
     lanes_.emplace_back(order_of(owner, owner.inputs[input], layout),
-                        layout.links(node).previous_serials[input]);
+                        layout.links(node).previous_serials[input],
+                        layout.resumption().first_age(layout.stream_of({node, input})));
   }
 }
 
@@ -47,6 +48,16 @@ Instruction Lanes::take(std::size_t most) {
     lanes_[input].drop(next.items);
   }
   return next;
+}
+
+Values Lanes::last_lagging() {
+  Values tokens(lanes_.size());
+  for (std::size_t input = 0; input < lanes_.size(); ++input) {
+    if (lanes_[input].lags()) {
+      tokens[input] = lanes_[input].front().front().share();
+    }
+  }
+  return tokens;
 }
 
 /// The earliest of the items' deadlines. That of a gap counts only if there is no other.

@@ -23,6 +23,9 @@ class Lanes {
   /// The instruction for the next items, at `most` so many. Each lane must have one.
   Instruction take(std::size_t most);
 
+  /// Once all are exhausted: for each that lags, what the last age has given it.
+  Values last_lagging();
+
   /// Whether the shortest input has come to its end, and whether all have.
   bool have_ended() const;
   bool are_exhausted() const;

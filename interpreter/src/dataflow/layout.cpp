@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "checkpoints/checkpoint_store.hpp"
+
 namespace tagflow::detail {
 namespace {
 
@@ -32,10 +34,17 @@ std::size_t furthest_ahead(const Cluster& cluster, RowShape join_row) {
              : std::clamp(most_slots / join_row.slots, most_batches(cluster), roomy);
 }
 
+std::shared_ptr<const Roster> prepare_for_checkpoints(Graph& graph) {
+  const auto roster = std::make_shared<const Roster>(graph, validate(graph));
+  gather_parties(*roster, graph);
+  return roster;
+}
+
 }  // namespace
 
 Layout::Layout(Graph graph, Cluster cluster)
-    : graph_(std::make_shared<const Graph>(std::move(graph))),
+    : roster_(cluster.checkpoints ? prepare_for_checkpoints(graph) : nullptr),
+      graph_(std::make_shared<const Graph>(std::move(graph))),
       cluster_(std::move(cluster)),
       structure_(validate(*graph_)),
       placement_(place(*graph_, structure_, cluster_.hosts, cluster_.sequential)),
@@ -44,6 +53,9 @@ Layout::Layout(Graph graph, Cluster cluster)
           static_cast<std::size_t>(std::reduce(cluster_.workers.begin(), cluster_.workers.end()))),
       joins_(graph_->size()),
       loan_ends_(graph_->size()) {
+  if (roster_) {
+    resumption_ = {*graph_, structure_, *roster_, cluster_.checkpoints->resumed};
+  }
   if (ranks() > 1 && !cluster_.sequential) {
     Placement unpinned = placement_;
     if (cluster_.timetable) {
@@ -120,6 +132,7 @@ WindowShape Layout::window_shape(StreamId stream) const {
       .workers = cluster_.workers,
       .barred_homes = placement_.barred_homes[stream],
       .readers = structure_.streams[stream].readers,
+      .first_age = resumption_.first_age(stream),
       .most_ages = most_ages_,
       .most_batches = most_batches(cluster_),
       .most_bytes = std::min(cluster_.window_bytes_a_rank, SIZE_MAX / rank_count) * rank_count};

@@ -11,6 +11,8 @@
 #include <optional>
 #include <vector>
 
+#include "checkpoints/resumption.hpp"
+#include "checkpoints/roster.hpp"
 #include "dataflow/cluster.hpp"
 #include "dataflow/fold.hpp"
 #include "dataflow/match_store.hpp"
@@ -22,7 +24,7 @@ namespace tagflow::detail {
 /// A valid graph laid out on a cluster: everything about a run that does not change during it.
 class Layout {
  public:
-  /// Throws Error if the graph is invalid or cannot be placed.
+  /// Throws Error if the graph is invalid, or cannot be placed or checkpointed.
   Layout(Graph graph, Cluster cluster);
 
   /// The same run, with the same kernels, for another rank in this process.
@@ -33,6 +35,10 @@ class Layout {
   const Structure& structure() const noexcept { return structure_; }
   const Placement& placement() const noexcept { return placement_; }
   std::uint64_t fingerprint() const noexcept { return fingerprint_; }
+
+  /// Null unless the run is checkpointed.
+  const Roster* roster() const noexcept { return roster_.get(); }
+  const Resumption& resumption() const noexcept { return resumption_; }
 
   const NodePlan& plan(NodeId node) const { return plans_[node]; }
   const NodeLinks& links(NodeId node) const { return structure_.nodes[node]; }
@@ -108,11 +114,13 @@ class Layout {
  private:
   int count_exits(NodeId node) const;
 
+  std::shared_ptr<const Roster> roster_;
   std::shared_ptr<const Graph> graph_;
   Cluster cluster_;
   Structure structure_;
   Placement placement_;
   std::uint64_t fingerprint_;
+  Resumption resumption_;
   std::vector<NodePlan> plans_;
   std::size_t hands_;
   std::size_t most_ages_ = 1;

@@ -1,26 +1,15 @@
 #include "dataflow/ledger.hpp"
 
-#include <fmt/core.h>
-
 namespace tagflow::detail {
 namespace {
 
 constexpr std::size_t counts_a_cache_line = 8;
 
-/// A message has no room for the path of a deep recursion.
-std::string spell_briefly(Tag tag) {
-  constexpr std::size_t longest_path = 32;
-  const std::size_t depth = tag.path.size();
-  if (depth <= longest_path) {
-    return to_string(tag);
+const char* aim_of(Step step) {
+  if (step == Step::save) {
+    return "to save its state";
   }
-  tag.path.resize(longest_path);
-  return fmt::format("{}... ({} deep)", to_string(tag), depth);
-}
-
-std::string spell_failure(const ErrorOrigin& origin, const std::string& moment) {
-  return fmt::format("node \"{}\" failed {} on rank {}: {}", origin.node, moment,
-                     origin.rank.value_or(0), origin.reason);
+  return step == Step::open ? "to start" : "to finish";
 }
 
 }  // namespace
@@ -46,7 +35,7 @@ void Ledger::fail_nested(NodeId node, Step step, Age age, const ErrorOrigin& ori
                          Effects& effects) {
   Failure failure = describe(node, step, {.age = age}, origin.reason);
   failure.origin = origin;
-  failure.message = spell_failure(origin, "at " + to_string(origin.tag.value_or(Tag())));
+  failure.message = spell_failure(origin);
   report(failure, effects);
 }
 
@@ -73,12 +62,13 @@ Failure Ledger::describe(NodeId node, Step step, Tag tag, const std::string& rea
                   .age = tag.age,
                   .node = node,
                   .origin = {.node = name, .rank = layout_.rank(), .reason = reason}};
-  std::string moment = step == Step::open ? "to start" : "to finish";
   if (step == Step::fire) {
     failure.phase = Failure::Phase::running;
-    moment = "at " + spell_briefly(failure.origin.tag.emplace(std::move(tag)));
+    failure.origin.tag = std::move(tag);
+    failure.message = spell_failure(failure.origin);
+  } else {
+    failure.message = spell_failure(failure.origin, aim_of(step));
   }
-  failure.message = spell_failure(failure.origin, moment);
   return failure;
 }
 
@@ -89,7 +79,7 @@ void Ledger::report(const Failure& failure, Effects& effects) {
 }
 
 Tally Ledger::tally() const {
-  Tally tally{.totals = {.ages = ages_, .cancelled = cancelled_},
+  Tally tally{.totals = {.ages = ages_, .cancelled = cancelled_, .recovered = recovered_},
               .failures = stops_.first_failures()};
   for (const NodeId node : layout_.graph().ids()) {
     std::uint64_t count = 0;

@@ -36,6 +36,7 @@ class Ledger {
   }
 
   void count_ages(Age ages) { ages_ += ages; }
+  void count_recovered() { ++recovered_; }
   void note_cancellation() { cancelled_ = true; }
 
   // Each of these records a failure, and asks for its stream to be stopped.
@@ -68,6 +69,7 @@ class Ledger {
   std::size_t counts_a_thread_;
   std::vector<std::atomic<std::uint64_t>> counts_;
   std::atomic<Age> ages_ = 0;
+  std::atomic<std::uint64_t> recovered_ = 0;
   std::atomic<bool> cancelled_ = false;
 };
 

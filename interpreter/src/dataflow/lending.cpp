@@ -52,7 +52,7 @@ void Lending::on(Rank borrower, const Want& /*want*/) {
 }
 
 bool Lending::is_worth_lending(const Instruction& instruction, Clock::time_point now) {
-  if (!layout_.loan_end(instruction.node)) {
+  if (!layout_.loan_end(instruction.node) || instruction.step != Step::fire) {
     return false;
   }
   const Clock::duration price = price_of(instruction);

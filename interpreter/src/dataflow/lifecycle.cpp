@@ -1,5 +1,12 @@
 #include "dataflow/lifecycle.hpp"
 
+#include <fmt/core.h>
+#include <tagflow/graph/file_position.hpp>
+
+#include <stdexcept>
+
+#include "storage/flat_parcel.hpp"
+
 namespace tagflow::detail {
 namespace {
 
@@ -12,10 +19,22 @@ std::optional<std::chrono::duration<double>> own_period(const Node& node) {
   return period;
 }
 
+void restore(Kernel& kernel, const Buffer& bytes) {
+  const Parcel parcel = unflatten(bytes);
+  try {
+    ParcelReader reader(parcel);
+    kernel.restore(reader);
+    reader.verify_end();
+  } catch (const cereal::Exception& error) {
+    throw std::runtime_error(
+        fmt::format("the checkpoint has another kind of state for it ({})", error.what()));
+  }
+}
+
 }  // namespace
 
 Lifecycle::Lifecycle(const CallSetting& setting)
-    : setting_(setting), opened_(setting.layout.graph().size()) {
+    : setting_(setting), opened_(setting.layout.graph().size()), identities_(opened_.size()) {
   const Layout& layout = setting.layout;
   for (const NodeId node : layout.graph().ids()) {
     if (Kernel* kernel = layout.plan(node).kernel) {
@@ -30,6 +49,9 @@ Prospect Lifecycle::open(NodeId serial, FiringHost& host, Effects& effects) {
   invocation.take_step(Step::open, [&](Kernel& kernel) {
     try {
       kernel.open(invocation);
+      if (setting_.layout.roster() != nullptr) {
+        resume(serial, kernel);
+      }
       opened_[serial] = 1;
       prospect = {kernel.length(), own_period(setting_.layout.graph()[serial])};
     } catch (const CancelledError&) {
@@ -44,6 +66,45 @@ Prospect Lifecycle::open(NodeId serial, FiringHost& host, Effects& effects) {
     effects.letters.push_back({coordinator_rank, Opened{}});
   }
   return prospect;
+}
+
+void Lifecycle::resume(NodeId serial, Kernel& kernel) {
+  const Layout& layout = setting_.layout;
+  identities_[serial] = kernel.identity();
+  const Snapshot* snapshot = layout.resumption().snapshot_of(keeper_of(layout.graph(), serial));
+  if (snapshot == nullptr || !snapshot->kernels.contains(serial)) {
+    // What cannot be saved should say so now, and not when there is work to lose.
+    ParcelWriter unused;
+    kernel.save(unused);
+    return;
+  }
+  const KernelState& state = snapshot->kernels.at(serial);
+  if (state.identity != identities_[serial]) {
+    throw std::runtime_error("the checkpoint was made with other input; delete it to start afresh");
+  }
+  if (!state.bytes.empty()) {
+    restore(kernel, state.bytes);
+  }
+}
+
+std::optional<KernelState> Lifecycle::save(NodeId serial, Age age, FiringHost& host,
+                                           Effects& effects) {
+  if (opened_[serial] == 0) {
+    return std::nullopt;
+  }
+  std::optional<KernelState> state;
+  Invocation invocation(setting_, serial, {.age = age}, 0, host, effects);
+  invocation.take_step(Step::save, [&](Kernel& kernel) {
+    ParcelWriter writer;
+    kernel.save(writer);
+    Buffer bytes = flatten(writer.finish());
+    // Rank 0 does this beside the stream, just before it writes the checkpoint.
+    if (setting_.layout.rank() != coordinator_rank) {
+      sync_marked_outputs();
+    }
+    state = {identities_[serial], std::move(bytes)};
+  });
+  return state;
 }
 
 void Lifecycle::finish(NodeId serial, Age ages, FiringHost& host, Effects& effects) {

@@ -6,33 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "dataflow/token_archive.hpp"
 #include "protocol/header.hpp"
 
 namespace tagflow::detail {
 namespace {
-
-/// Stands where a token without a value has its gap.
-constexpr std::uint8_t no_gap = 0xff;
-
-void write_value(ParcelWriter& writer, const ValueType& type, const Value& value) {
-  const std::uint8_t gap = value.has_value() ? no_gap : static_cast<std::uint8_t>(value.gap());
-  writer.write_bytes(&gap, sizeof gap);
-  if (value.has_value()) {
-    type.save(writer, value);
-    writer.write_mark();
-  }
-}
-
-Value read_value(ParcelReader& reader, const ValueType& type) {
-  std::uint8_t gap = 0;
-  reader.read_bytes(&gap, sizeof gap);
-  if (gap != no_gap) {
-    return Value(static_cast<Gap>(gap));
-  }
-  Value value = type.load(reader);
-  reader.verify_mark();
-  return value;
-}
 
 /// A value that is made afresh is a discarded token.
 void discard_from(std::size_t first, std::size_t size, Values& values) {
@@ -132,15 +110,15 @@ void Packer::write_token(ParcelWriter& writer, const ValueType& type, const Valu
   if (clock_ != nullptr) {
     writer(value.maker());
   }
-  write_value(writer, type, value);
+  write_token_to(writer, type, value);
 }
 
 Value Packer::read_token(ParcelReader& reader, const ValueType& type, Effects& effects) const {
   if (clock_ == nullptr) {
-    return read_value(reader, type);
+    return read_token_from(reader, type);
   }
   reader(effects.unpacked.makers.emplace_back());
-  Value value = read_value(reader, type);
+  Value value = read_token_from(reader, type);
   value.set_maker(effects.unpacked.makers.back());
   return value;
 }

@@ -34,8 +34,11 @@ void add_timing(const detail::Layout& layout, const detail::Totals& totals, Repo
 }  // namespace
 
 Report detail::make_report(const Layout& layout, const Totals& totals, Clock::duration elapsed) {
-  Report report{
-      .ages = totals.ages, .elapsed = elapsed, .cancelled = totals.cancelled, .nodes = {}};
+  Report report{.ages = totals.ages,
+                .elapsed = elapsed,
+                .cancelled = totals.cancelled,
+                .nodes = {},
+                .recovered = totals.recovered};
   const std::vector<std::uint64_t> none_fired(layout.cluster().workers.size());
   for (const NodeId node : layout.graph().ids()) {
     report.nodes.push_back({.name = layout.graph()[node].name, .instructions = none_fired});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace tagflow::detail {
@@ -43,6 +44,33 @@ void RunningKernels::report_waits(Effects& effects) {
           {layout_.rank_of_head(stream), KernelsWaiting{.stream = stream, .count = waits.count}});
     }
   }
+}
+
+void RunningKernels::time_calls(Clock::time_point now) {
+  const std::scoped_lock lock(mutex_);
+  if (now < next_look_) {
+    return;
+  }
+  next_look_ = now + std::chrono::milliseconds(50);
+  std::map<Call, Clock::time_point> still_running;
+  for (const Call& call : all_calls()) {
+    still_running.emplace(call, first_seen_.try_emplace(call, now).first->second);
+  }
+  first_seen_ = std::move(still_running);
+}
+
+std::vector<RunningCall> RunningKernels::oldest_calls(Clock::time_point now) {
+  constexpr std::size_t most_calls = 4;
+  const std::scoped_lock lock(mutex_);
+  std::vector<RunningCall> calls;
+  for (const Call& call : all_calls()) {
+    calls.push_back({call.node, call.age, now - first_seen_.try_emplace(call, now).first->second,
+                     waiting_.contains(call)});
+  }
+  std::ranges::sort(calls, {},
+                    [](const RunningCall& call) { return std::pair(-call.time, call.age); });
+  calls.resize(std::min(calls.size(), most_calls));
+  return calls;
 }
 
 void RunningKernels::name_stragglers(Clock::time_point now, Effects& effects) {

@@ -64,6 +64,11 @@ class RunningKernels {
   /// Tells each stream's head how many of its kernels wait here, if that has changed.
   void report_waits(Effects& effects);
 
+  /// Looks now and then which calls are new, for `oldest_calls`.
+  void time_calls(Clock::time_point now);
+  /// The few that have gone on longest.
+  std::vector<RunningCall> oldest_calls(Clock::time_point now);
+
   /// Names, once, each node that goes on for long after its stream was asked to stop.
   void name_stragglers(Clock::time_point now, Effects& effects);
 
@@ -85,6 +90,8 @@ class RunningKernels {
   std::multiset<Call> waiting_;
   /// By stream, of the kernels that follow their age to its home.
   std::vector<Waits> waits_;
+  std::map<Call, Clock::time_point> first_seen_;
+  Clock::time_point next_look_{};
   std::map<Call, Clock::time_point> seen_after_stop_;
   std::set<NodeId> named_;
 };

@@ -37,8 +37,10 @@ void SerialQueue::issue_next(Effects& effects) {
     effects.fireable.push_back(lanes_.take(SIZE_MAX));
   } else if (lanes_.are_exhausted()) {
     busy_ = true;
-    effects.fireable.push_back(
-        {.node = node_, .step = Step::finish, .position = {.age = lanes_[0].taken()}});
+    effects.fireable.push_back({.node = node_,
+                                .step = Step::finish,
+                                .position = {.age = lanes_[0].taken()},
+                                .inputs = lanes_.last_lagging()});
   }
 }
 

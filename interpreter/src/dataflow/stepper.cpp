@@ -22,7 +22,7 @@ void Stepper::fire(Instruction& instruction, FiringHost& host, Effects& effects)
     lifecycle_.open(node, host, effects);
     matcher_.release(node, effects);
   } else {
-    finish(node, instruction.position.age, host, effects);
+    finish(instruction, host, effects);
   }
 }
 
@@ -40,7 +40,7 @@ void Stepper::fire_concurrent(Instruction& instruction, FiringHost& host, Effect
     race(instruction, host, effects);
   } else if (starts_walk(plan)) {
     Walk(instruction, setting_, shortcuts_, contexts_, router_, host, effects).run();
-  } else if (std::optional<Instruction> rest = apply(instruction, host, effects)) {
+  } else if (std::optional<Instruction> rest = apply(instruction, SIZE_MAX, host, effects)) {
     matcher_.make_fireable(std::move(*rest), effects);
   }
 }
@@ -52,7 +52,7 @@ void Stepper::race(Instruction& instruction, FiringHost& host, Effects& effects)
     Invocation invocation(setting_, choice, instruction.position, 1, host, effects);
     Outputs unused;
     if (const std::optional<Gap> gap = invocation.fire(instruction.inputs, unused)) {
-      token = Value(*gap);
+      token = invocation.gap_token(*gap);
     }
     token.set_maker(invocation.last_firing());
   }
@@ -84,10 +84,13 @@ void Stepper::fire_serial(Instruction& instruction, FiringHost& host, Effects& e
   const NodePlan& plan = layout_.plan(port.node);
   const bool consumes = plan.action == Action::consume;
   const std::size_t bytes = consumes ? layout_.graph()[port].type->largest(instruction.inputs) : 0;
-  std::optional<Instruction> rest = apply(instruction, host, effects);
+  const std::size_t most =
+      saver_ != nullptr ? saver_->before_firing(instruction, host, effects) : SIZE_MAX;
+  std::optional<Instruction> rest = apply(instruction, most, host, effects);
   if (consumes) {
     const Age ages = instruction.position.age + instruction.items;
-    ages_consumed_.store(ages, std::memory_order_relaxed);
+    ages_consumed_.store(ages - layout_.resumption().first_age(plan.stream),
+                         std::memory_order_relaxed);
     if (plan.is_hosted) [[unlikely]] {
       host_sink_ = port.node;
       host_ages_consumed_ = ages;
@@ -120,12 +123,12 @@ void Stepper::report_consumed(NodeId sink, Age ages, std::size_t bytes, Effects&
   effects.letters.push_back({layout_.rank_of_head(plan.stream), consumed});
 }
 
-std::optional<Instruction> Stepper::apply(Instruction& instruction, FiringHost& host,
-                                          Effects& effects) {
+std::optional<Instruction> Stepper::apply(Instruction& instruction, std::size_t most,
+                                          FiringHost& host, Effects& effects) {
   const NodePlan& plan = layout_.plan(instruction.node);
   Batch results{.position = instruction.position};
   results.values.reserve(instruction.items * plan.outputs);
-  const std::size_t free_items = brakes_.free_items(instruction);
+  const std::size_t free_items = std::min(brakes_.free_items(instruction), most);
   std::size_t done = 0;
   {
     Invocation invocation(setting_, instruction.node, instruction.position, instruction.items, host,
@@ -147,7 +150,13 @@ std::optional<Instruction> Stepper::apply(Instruction& instruction, FiringHost& 
   return rest;
 }
 
-void Stepper::finish(NodeId serial, Age ages, FiringHost& host, Effects& effects) {
+void Stepper::finish(Instruction& instruction, FiringHost& host, Effects& effects) {
+  const NodeId serial = instruction.node;
+  const Age ages = instruction.position.age;
+  if (saver_ != nullptr) {
+    saver_->before_finish({serial, ages, ages, instruction.inputs}, host, effects);
+  }
+  instruction.inputs.clear();
   lifecycle_.finish(serial, ages, host, effects);
   if (layout_.plan(serial).action == Action::consume) {
     effects.letters.push_back({coordinator_rank, Finished{serial}});

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <optional>
 
+#include "checkpoints/saver.hpp"
 #include "dataflow/brakes.hpp"
 #include "dataflow/contexts.hpp"
 #include "dataflow/lifecycle.hpp"
@@ -19,13 +20,14 @@ namespace tagflow::detail {
 class Stepper {
  public:
   Stepper(const CallSetting& setting, Lifecycle& lifecycle, Matcher& matcher, Brakes& brakes,
-          Router& router)
+          Router& router, Saver* saver)
       : setting_(setting),
         layout_(setting.layout),
         lifecycle_(lifecycle),
         matcher_(matcher),
         brakes_(brakes),
         router_(router),
+        saver_(saver),
         contexts_(setting, matcher, router),
         shortcuts_(setting.layout) {}
 
@@ -45,9 +47,11 @@ class Stepper {
   void fire_serial(Instruction& instruction, FiringHost& host, Effects& effects);
   void report_consumed(NodeId sink, Age ages, std::size_t bytes, Effects& effects);
 
-  /// Returns the items that it has left undone, if any, and cuts `instruction` to the others.
-  std::optional<Instruction> apply(Instruction& instruction, FiringHost& host, Effects& effects);
-  void finish(NodeId serial, Age ages, FiringHost& host, Effects& effects);
+  /// Fires at `most` so many items. Returns those that it has left undone, if any, and cuts
+  /// `instruction` to the others.
+  std::optional<Instruction> apply(Instruction& instruction, std::size_t most, FiringHost& host,
+                                   Effects& effects);
+  void finish(Instruction& instruction, FiringHost& host, Effects& effects);
 
   const CallSetting& setting_;
   const Layout& layout_;
@@ -55,6 +59,8 @@ class Stepper {
   Matcher& matcher_;
   Brakes& brakes_;
   Router& router_;
+  /// Null unless the run is checkpointed.
+  Saver* saver_;
   Contexts contexts_;
   Shortcuts shortcuts_;
   alignas(64) std::atomic<Age> ages_consumed_ = 0;

@@ -66,7 +66,8 @@ StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
       horizon_{.stream = layout.links(node).output_stream},
       slack_(slack_of(node, layout)),
       allowed_calls_(layout.graph()[node].hosted ? 0 : std::numeric_limits<Age>::max()),
-      expanding_(layout.graph()[node].pools && !gate_) {}
+      expanding_(layout.graph()[node].pools && !gate_ &&
+                 layout.resumption().snapshot_of(node) == nullptr) {}
 
 void StreamHead::expect(const Prospect& prospect) {
   const std::scoped_lock lock(mutex_);
@@ -101,7 +102,10 @@ void StreamHead::allow(Age calls, Effects& effects) {
 void StreamHead::offer(std::uint32_t input, Batch&& batch, Effects& effects) {
   const std::scoped_lock lock(mutex_);
   lanes_[input].offer(std::move(batch));
-  if (slack_ > 0) {
+  // The streams of a resumed zip may begin at different ages.
+  const bool has_dropped = layout_.graph()[node_].numbering == Numbering::zipped &&
+                           lanes_[input].drop_before(layout_.resumption().first_needed(node_));
+  if (slack_ > 0 || has_dropped) {
     report_consumed(effects);
   }
   drain(effects);
@@ -146,7 +150,14 @@ std::optional<StreamHead::Turn> StreamHead::claim(const Instruction& instruction
     return std::nullopt;
   }
   state_ = State::taken;
-  return is_at_end() ? Turn{.step = Step::finish} : begin_turn();
+  if (!is_at_end()) {
+    return begin_turn();
+  }
+  const bool keeps_ages =
+      lanes_.size() != 1 || layout_.graph()[node_].numbering == Numbering::zipped;
+  return Turn{.step = Step::finish,
+              .position = {.age = keeps_ages ? window_.opened() : lanes_[0].taken()},
+              .is_midway = expanding_};
 }
 
 StreamHead::Turn StreamHead::begin_turn() {
@@ -164,6 +175,7 @@ StreamHead::Turn StreamHead::begin_turn() {
     take_inputs(turn);
   }
   turn.input_maker = input_maker_;
+  turn.is_midway = expanding_;
   tray_.begin(turn.most_items);
   return turn;
 }
@@ -258,7 +270,12 @@ Age StreamHead::opened() const {
 
 StreamHead::Status StreamHead::status() const {
   const std::scoped_lock lock(mutex_);
-  return {.retired = window_.retired(), .length = prospect_.length};
+  const Age first = layout_.resumption().first_age(horizon_.stream);
+  Status status{.retired = window_.retired() - first, .length = prospect_.length};
+  if (status.length) {
+    *status.length -= std::min(first, *status.length);
+  }
+  return status;
 }
 
 std::optional<Wait> StreamHead::wait() const {

@@ -35,17 +35,21 @@ class StreamHead {
     Step step = Step::fire;
     /// How many ages it may open.
     std::size_t most_items = 0;
-    /// Where the kernel fires first: at its input, or for a source at the next age.
+    /// Where the kernel fires first: at its input, or for a source at the next age. To finish, the
+    /// age is the first that it has not taken.
     Position position{};
     /// One item's, if that is to be expanded, and none while it is expanded further.
     Values inputs{};
     /// In a traced run, the firing that made that item.
     Stamp input_maker = 0;
+    /// It has begun on an input, and not given all of that yet.
+    bool is_midway = false;
   };
 
   /// What a turn has come to.
   enum class Pause : std::uint8_t { has_more, needs_input, ends_stream };
 
+  /// Neither counts the ages before a checkpoint.
   struct Status {
     Age retired = 0;
     std::optional<std::uint64_t> length;

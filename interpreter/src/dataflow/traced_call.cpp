@@ -7,7 +7,6 @@
 namespace tagflow::detail {
 namespace {
 
-constexpr std::size_t longest_note = 1024;
 constexpr std::size_t most_notes = 4096;
 
 }  // namespace
@@ -30,6 +29,11 @@ void TracedCall::label(std::string_view text) {
   const auto label = std::ranges::find(notes_, NoteKind::label, &FiringNote::kind);
   FiringNote& note = label != notes_.end() ? *label : notes_.emplace_back();
   note = {NoteKind::label, firing_.start, firing_.start, std::string(text.substr(0, longest_note))};
+}
+
+void TracedCall::note_recovery(std::string_view message) {
+  notes_.push_back({NoteKind::recovery, firing_.start, firing_.start,
+                    std::string(message.substr(0, longest_note))});
 }
 
 std::size_t TracedCall::begin_note(NoteKind kind, std::string_view text) {
@@ -65,13 +69,14 @@ TracedCall::Wait::~Wait() {
 }
 
 std::uint64_t TracedCall::content_of(Gap gap) {
-  constexpr std::array contents{InputContent::discarded, InputContent::bypassed,
-                                InputContent::absent};
+  constexpr std::array contents{InputContent::discarded, InputContent::discarded,
+                                InputContent::bypassed, InputContent::absent};
   return static_cast<std::uint64_t>(contents.at(static_cast<std::size_t>(gap)));
 }
 
 CallOutcome outcome_of_skipping(Gap gap) {
-  constexpr std::array outcomes{CallOutcome::discarded, CallOutcome::bypassed, CallOutcome::absent};
+  constexpr std::array outcomes{CallOutcome::discarded, CallOutcome::discarded,
+                                CallOutcome::bypassed, CallOutcome::absent};
   return outcomes.at(static_cast<std::size_t>(gap));
 }
 

@@ -47,6 +47,7 @@ class TracedCall {
   void note_cause(Stamp cause) { inputs_.push_back({cause, empty_value}); }
 
   void label(std::string_view text);
+  void note_recovery(std::string_view message);
 
   /// Returns the number to end it with.
   std::size_t begin_note(NoteKind kind, std::string_view text);

@@ -78,7 +78,8 @@ void Races::take_best(Race& race, Value result, Clock::time_point now, Moves& mo
   race.best.reset();
   records_[race.choice].note_best(now - race.begun);
   // A late one may have given up halfway, and returned anything.
-  const bool counts = result.is_discarded() || (result.has_value() && now <= race.cut_off);
+  const bool counts =
+      result.is_discarded() || result.has_failed() || (result.has_value() && now <= race.cut_off);
   if (counts && !race.is_decided) {
     decide(race, std::move(result), IncidentKind::best, now, moves);
   }
@@ -92,7 +93,7 @@ void Races::take_fallback(Race& race, Value result, Clock::time_point now, Moves
   if (race.is_decided) {
     return;
   }
-  if (result.is_discarded()) {
+  if (result.is_discarded() || result.has_failed()) {
     decide(race, std::move(result), IncidentKind::best_late, now, moves);
   } else {
     race.fallback_result = std::move(result);

@@ -143,10 +143,12 @@ struct Decrees {
   PooledVector<Permit> permits{};
   std::optional<Bounds> bounds{};
   std::optional<SystemEnd> end{};
+  /// How many cuts had been made for checkpoints before these.
+  std::uint64_t cuts = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(system, admitted, measured, closed, permits, bounds, end);
+    archive(system, admitted, measured, closed, permits, bounds, end, cuts);
   }
 };
 

@@ -16,7 +16,8 @@ Coordinator::Coordinator(const Layout& layout, TimeSource now, FairShare& fair_s
       unanswered_(ranks_),
       untallied_(ranks_),
       verdict_(graph_, structure_),
-      stall_detector_(ranks_) {
+      stall_detector_(ranks_),
+      status_board_(layout) {
   for (const NodeId node : graph_.ids()) {
     if (is_reader(graph_[node])) {
       unfinished_readers_.insert(node);
@@ -28,6 +29,9 @@ Coordinator::Coordinator(const Layout& layout, TimeSource now, FairShare& fair_s
   }
   if (layout.is_metered() && layout.rank() == coordinator_rank) {
     auditor_.emplace(layout, fair_share);
+  }
+  if (layout.roster() != nullptr && layout.rank() == coordinator_rank) {
+    checkpointer_.emplace(layout);
   }
   for (const SystemLinks& system : structure_.systems) {
     unfinished_readers_.insert({system.first, system.inlet});
@@ -113,8 +117,29 @@ void Coordinator::on(Rank sender, const Usage& usage, Letters& /*replies*/) {
   }
 }
 
+void Coordinator::on(Rank /*sender*/, const Saved& saved, Letters& replies) {
+  if (checkpointer_ && phase_ == Phase::running) {
+    checkpointer_->on(saved, replies);
+  }
+}
+
+void Coordinator::on(Rank /*sender*/, const StatusRequest& /*request*/, Letters& replies) {
+  // Before that, some rank may have another graph.
+  if (unanswered_ == 0 && status_board_.begin()) {
+    broadcast(StatusQuery{}, replies);
+  }
+}
+
+void Coordinator::on(Rank sender, const RankStatus& status, Letters& /*replies*/) {
+  status_board_.add(sender, status);
+}
+
 void Coordinator::on(Rank sender, const Tally& tally, Letters& replies) {
   add_up(tally.totals);
+  discrepancies_.insert(tally.discrepancies.begin(), tally.discrepancies.end());
+  if (checkpointer_) {
+    checkpointer_->add_last(tally.snapshots);
+  }
   if (tally.usage) {
     on(sender, *tally.usage, replies);
   }
@@ -127,12 +152,57 @@ void Coordinator::on(Rank sender, const Tally& tally, Letters& replies) {
   if (auditor_) {
     totals_.groups = auditor_->conclude();
   }
-  const std::optional<Failure> failure = verdict_.failure();
-  broadcast(Outcome{totals_, failure ? failure : own_failure_, stalls_}, replies);
+  end_checkpoints();
+  broadcast(Outcome{totals_, first_failure(), stalls_}, replies);
+}
+
+std::optional<Failure> Coordinator::first_failure() const {
+  if (std::optional<Failure> failure = verdict_.failure()) {
+    return failure;
+  }
+  if (own_failure_ || discrepancies_.empty()) {
+    return own_failure_;
+  }
+  std::string message = "verification has failed:";
+  for (const auto& [node, discrepancy] : discrepancies_) {
+    message += "\n  " + discrepancy;
+  }
+  Failure failure = refusal(message);
+  failure.origin.node = graph_[discrepancies_.begin()->first].name;
+  return failure;
+}
+
+void Coordinator::tick_checkpoints(Clock::time_point now, Letters& replies) {
+  if (!checkpointer_ || own_failure_) {
+    return;
+  }
+  if (const std::optional<std::string> failure = checkpointer_->failure()) {
+    own_failure_ = refusal(*failure);
+    cancel(replies);
+  } else {
+    checkpointer_->tick(now, replies);
+  }
+}
+
+void Coordinator::end_checkpoints() {
+  if (!checkpointer_) {
+    return;
+  }
+  if (first_failure()) {
+    checkpointer_->abandon();
+  } else if (!totals_.cancelled) {
+    checkpointer_->complete();
+  } else {
+    checkpointer_->suspend();
+    if (const std::optional<std::string> failure = checkpointer_->failure()) {
+      own_failure_ = refusal(*failure);
+    }
+  }
 }
 
 void Coordinator::add_up(const Totals& totals) {
   totals_.ages += totals.ages;
+  totals_.recovered += totals.recovered;
   totals_.cancelled = totals_.cancelled || totals.cancelled;
   std::ranges::copy(totals.instructions, std::back_inserter(totals_.instructions));
   totals_.times.resize(totals.times.size());
@@ -157,11 +227,15 @@ void Coordinator::tick(Clock::time_point now, Letters& replies) {
   if (const std::optional<Balance> balance = auditor_ ? auditor_->tick(now) : std::nullopt) {
     broadcast(*balance, replies);
   }
+  tick_checkpoints(now, replies);
 }
 
 std::vector<std::string> Coordinator::take_notices(Clock::time_point now) {
   if (std::optional<std::string> notice = overdue_failure(now)) {
     notices_.push_back(std::move(*notice));
+  }
+  if (std::optional<std::string> status = status_board_.take_text(now)) {
+    notices_.push_back(std::move(*status));
   }
   return std::exchange(notices_, {});
 }

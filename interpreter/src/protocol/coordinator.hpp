@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "checkpoints/checkpointer.hpp"
 #include "groups/auditor.hpp"
+#include "inspection/status_board.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/stall_detector.hpp"
 #include "protocol/verdict.hpp"
@@ -31,11 +33,14 @@ class Coordinator {
   void on(Rank sender, const Finished& finished, Letters& replies);
   void on(Rank sender, const Settled& settled, Letters& replies);
   void on(Rank sender, const Usage& usage, Letters& replies);
+  void on(Rank sender, const Saved& saved, Letters& replies);
+  void on(Rank sender, const StatusRequest& request, Letters& replies);
+  void on(Rank sender, const RankStatus& status, Letters& replies);
   void on(Rank sender, const Tally& tally, Letters& replies);
 
   void tick(Clock::time_point now, Letters& replies);
 
-  /// What the user should hear now of a failure that has not ended the run yet.
+  /// What the user should hear now: a status, or a failure that has not ended the run yet.
   std::vector<std::string> take_notices(Clock::time_point now);
 
  private:
@@ -47,6 +52,9 @@ class Coordinator {
   void cancel(Letters& replies);
   void cancel_group_of(const Failure& failure, Letters& replies);
   void close_if_all_are_done(Letters& replies);
+  std::optional<Failure> first_failure() const;
+  void tick_checkpoints(Clock::time_point now, Letters& replies);
+  void end_checkpoints();
   void add_up(const Totals& totals);
   void cancel_if_failure_has_drained(Letters& replies);
   void end_stall(const std::vector<Wait>& waits, Letters& replies);
@@ -69,7 +77,7 @@ class Coordinator {
   bool cancelled_ = false;
   std::set<GroupId> failed_groups_;
   std::vector<std::string> notices_;
-  /// Why the run cannot begin, or else its stall.
+  /// Why the run cannot begin, or cannot be checkpointed, or else its stall.
   std::optional<Failure> own_failure_;
   std::vector<Wait> stalls_;
   Verdict verdict_;
@@ -77,6 +85,10 @@ class Coordinator {
   StallDetector stall_detector_;
   /// On rank 0, if there are groups or live streams.
   std::optional<Auditor> auditor_;
+  /// On rank 0, if the run is checkpointed.
+  std::optional<Checkpointer> checkpointer_;
+  StatusBoard status_board_;
+  std::map<NodeId, std::string> discrepancies_;
   Totals totals_;
 };
 

@@ -5,6 +5,29 @@
 #include <tuple>
 
 namespace tagflow::detail {
+namespace {
+
+/// A message has no room for the path of a deep recursion.
+std::string spell_briefly(Tag tag) {
+  constexpr std::size_t longest_path = 32;
+  const std::size_t depth = tag.path.size();
+  if (depth <= longest_path) {
+    return to_string(tag);
+  }
+  tag.path.resize(longest_path);
+  return fmt::format("{}... ({} deep)", to_string(tag), depth);
+}
+
+}  // namespace
+
+std::string spell_failure(const ErrorOrigin& origin) {
+  return spell_failure(origin, "at " + spell_briefly(origin.tag.value_or(Tag())));
+}
+
+std::string spell_failure(const ErrorOrigin& origin, const std::string& moment) {
+  return fmt::format("node \"{}\" failed {} on rank {}: {}", origin.node, moment,
+                     origin.rank.value_or(0), origin.reason);
+}
 
 Failure refusal(const std::string& reason) {
   return {.phase = Failure::Phase::refused, .message = reason, .origin = {.reason = reason}};

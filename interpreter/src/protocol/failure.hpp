@@ -43,6 +43,10 @@ class RankLeftError : public Error {
   using Error::Error;
 };
 
+/// As in `node "encode" failed at age 412 [3] on rank 1: ...`, or at another `moment`.
+std::string spell_failure(const ErrorOrigin& origin);
+std::string spell_failure(const ErrorOrigin& origin, const std::string& moment);
+
 /// A run that could not begin, through no node's fault.
 Failure refusal(const std::string& reason);
 Failure rank_left(Rank rank);

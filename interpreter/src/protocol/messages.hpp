@@ -10,6 +10,7 @@
 //     tokens, credits, loans          StopRequest ──► Stop; CancelRequest ──► Cancel
 //     Count                      ◄─►  Probe, now and then, to find a stall
 //     Usage                      ◄─►  Balance, if there are groups or live streams
+//     Saved                      ◄─►  SaveRequest, for each checkpoint
 //     Finished, Settled          ──►
 //                                ◄──  Close, once every stream has been read to its end
 //     Tally                      ──►
@@ -30,7 +31,9 @@
 
 #include "clock.hpp"
 #include "protocol/array_messages.hpp"
+#include "protocol/checkpoint_messages.hpp"
 #include "protocol/failure.hpp"
+#include "protocol/inspection_messages.hpp"
 #include "protocol/timing_messages.hpp"
 #include "trace/block.hpp"
 
@@ -248,6 +251,11 @@ struct Count {
   }
 };
 
+// What the run is doing. Any rank may request it, and rank 0 then queries all.
+
+struct StatusRequest : Signal {};
+struct StatusQuery : Signal {};
+
 // Traces.
 
 /// Blocks for the file. The sender's next shipment, or its Tally, waits for the Receipt.
@@ -300,6 +308,7 @@ struct NodeTime {
 struct Totals {
   std::uint64_t ages = 0;
   bool cancelled = false;
+  std::uint64_t recovered = 0;
   std::vector<InstructionCount> instructions{};
   /// By NodeId, if the `stats` option asks for them.
   std::vector<NodeTime> times{};
@@ -310,7 +319,7 @@ struct Totals {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(ages, cancelled, instructions, times, live, races, groups);
+    archive(ages, cancelled, recovered, instructions, times, live, races, groups);
   }
 };
 
@@ -320,10 +329,14 @@ struct Tally {
   /// The first that it knows of in each stream.
   std::vector<Failure> failures{};
   std::optional<Usage> usage{};
+  /// Those that its nodes have made at their ends.
+  Snapshots snapshots{};
+  std::vector<Dump> dumps{};
+  std::map<NodeId, std::string> discrepancies{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(totals, failures, usage);
+    archive(totals, failures, usage, snapshots, dumps, discrepancies);
   }
 };
 
@@ -339,11 +352,12 @@ struct Outcome {
   }
 };
 
-using Message =
-    std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want, Loan,
-                 Repayment, Delivery, Reports, Decrees, Ready, Departure, Begin, Stop, StopRequest,
-                 Cancel, CancelRequest, Probe, Count, Shipment, Receipt, Finished, Close, Tally,
-                 Outcome, Opened, Start, Arrival, Settled, Balance, Usage>;
+using Message = std::variant<TokenHeader, EndToken, Credit, KernelsWaiting, Consumed, Horizon, Want,
+                             Loan, Repayment, Delivery, Reports, Decrees, Ready, Departure, Begin,
+                             Stop, StopRequest, Cancel, CancelRequest, Probe, Count, Shipment,
+                             Receipt, Finished, Close, Tally, Outcome, Opened, Start, Arrival,
+                             Settled, Balance, Usage, SaveRequest, Saved, StoreRequest, StoreReply,
+                             Recheck, Rechecked, StatusRequest, StatusQuery, RankStatus>;
 
 struct Letter {
   Rank to = 0;

@@ -27,7 +27,9 @@ Window::Window(WindowShape shape)
     : shape_(std::move(shape)),
       homes_(shape_.rank, shape_.workers, shape_.barred_homes),
       spare_bytes_(spare_bytes_for(shape_.workers)),
-      readings_(shape_.readers.size()) {}
+      opened_(shape_.first_age),
+      retired_(shape_.first_age),
+      readings_(shape_.readers.size(), {.consumed = shape_.first_age}) {}
 
 std::optional<Shortage> Window::exceeded_limit() const {
   if (in_flight() >= shape_.most_ages || batches_in_flight() >= shape_.most_batches) {
@@ -144,7 +146,7 @@ void Window::on(Rank /*sender*/, const Consumed& consumed) {
 
 std::optional<Rank> Window::best_home() const {
   // The first ages are dealt evenly, since they may be all there are.
-  return shape_.exits > 0 ? homes_.best(retired_ > 0) : shape_.rank;
+  return shape_.exits > 0 ? homes_.best(retired_ > shape_.first_age) : shape_.rank;
 }
 
 bool Window::is_oldest_at_home() const {

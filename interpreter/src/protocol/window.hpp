@@ -26,6 +26,8 @@ struct WindowShape {
   std::size_t serial_nodes = 0;
   /// The outputs through which an age leaves its home. With none, the stream has no work for one.
   int exits = 0;
+  /// Above zero if the run is resumed.
+  Age first_age = 0;
   /// Limits on what is in flight.
   std::size_t most_ages = 1;
   std::size_t most_batches = SIZE_MAX;
@@ -105,8 +107,8 @@ class Window {
   WindowShape shape_;
   Homes homes_;
   std::uint64_t spare_bytes_;
-  Age opened_ = 0;
-  Age retired_ = 0;
+  Age opened_;
+  Age retired_;
   /// The size of the largest recent token, and of the largest that has left a home.
   std::uint64_t age_bytes_ = 0;
   std::uint64_t result_bytes_ = 0;

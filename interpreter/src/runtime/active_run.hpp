@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <future>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "dataflow/execution.hpp"
 #include "dataflow/firing_host.hpp"
@@ -12,6 +14,13 @@
 #include "transport/network.hpp"
 
 namespace tagflow::detail {
+
+/// Where the inputs of a kernel that throws are to go.
+struct DumpDestination {
+  std::string path;
+  /// How many runs the program has started before.
+  std::uint64_t run = 0;
+};
 
 /// An Execution in the real runtime.
 ///
@@ -21,7 +30,7 @@ namespace tagflow::detail {
 class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
  public:
   ActiveRun(std::uint64_t number, Layout layout, Network& network, FairShare& fair_share,
-            Progress progress, TraceSetting trace);
+            Progress progress, TraceSetting trace, std::optional<DumpDestination> dump);
   ActiveRun(const ActiveRun&) = delete;
   ActiveRun& operator=(const ActiveRun&) = delete;
   ~ActiveRun();
@@ -38,10 +47,13 @@ class ActiveRun : public std::enable_shared_from_this<ActiveRun> {
   void show_progress();
 
  private:
+  void leave_dump() const;
+
   std::uint64_t number_;
   Clock::time_point started_ = Clock::now();
   std::unique_ptr<Network::Lease> lease_;
   TraceSetting trace_;
+  std::optional<DumpDestination> dump_;
   std::unique_ptr<Execution> execution_;
   ProgressDisplay display_;
   Outcome outcome_;

@@ -115,6 +115,12 @@ void Dispatcher::cancel(const std::shared_ptr<ActiveRun>& run) {
   carry_out(run, std::nullopt, effects);
 }
 
+void Dispatcher::request_status(const std::shared_ptr<ActiveRun>& run) {
+  Effects effects;
+  run->execution().request_status(effects);
+  carry_out(run, std::nullopt, effects);
+}
+
 void Dispatcher::tick(const std::shared_ptr<ActiveRun>& run) {
   Effects effects;
   run->execution().tick(effects);

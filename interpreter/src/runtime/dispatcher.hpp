@@ -25,6 +25,7 @@ class Dispatcher final : public WorkSupply {
 
   void start(const std::shared_ptr<ActiveRun>& run, const std::optional<Failure>& refusal);
   void cancel(const std::shared_ptr<ActiveRun>& run);
+  void request_status(const std::shared_ptr<ActiveRun>& run);
   void tick(const std::shared_ptr<ActiveRun>& run);
   void hear_host(const std::shared_ptr<ActiveRun>& run, Guest guest);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <tagflow/graph/dot.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -44,6 +45,9 @@ std::optional<Failure> write_graph(const Layout& layout, const std::string& path
 
 LiveEngine::LiveEngine(std::shared_ptr<Transport> transport, const Options& options)
     : settings_(agree_on_settings(*transport, options)),
+      replayed_(settings_.replay_file ? std::optional(read_dump(*settings_.replay_file))
+                                      : std::nullopt),
+      checkpointing_(settings_, *transport),
       tracing_(settings_, *transport),
       dispatcher_(std::move(transport), cluster().threads),
       crew_(cluster().sequential ? 0 : own_workers(cluster()),
@@ -62,25 +66,33 @@ LiveEngine::~LiveEngine() {
 std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
   const std::vector<std::string> unplaced =
       pin_nodes(graph, author == Author::user ? settings_.places : Places());
-  Layout layout = lay_out(std::move(graph), author);
   const bool speaks = author == Author::user && cluster().rank == coordinator_rank;
 
   const std::scoped_lock lock(start_mutex_);
+  const std::uint64_t number = author == Author::user ? runs_started_++ : 0;
+  if (author == Author::user && replayed_ && replayed_->run == number) {
+    replay(*replayed_, graph);
+  }
+  Layout layout = lay_out(std::move(graph), author);
   std::optional<Failure> refused = speaks ? announce(layout, unplaced) : std::nullopt;
   FairShare& fair_share = dispatcher_.scheduler().fair_share();
   if (const auto objection =
           speaks ? fair_share.find_objection(layout.structure().groups) : std::nullopt) {
     refused = refusal(*objection);
   }
-  if (SignalWatch::caught() != 0) {
+  if (SignalWatch::caught() != 0 || is_out_of_time()) {
     // An empty result could be taken for a real one, and a loop of runs might never end.
     refused = interruption();
   }
   TraceSetting trace =
       author == Author::user ? tracing_.begin_run(layout, refused) : TraceSetting();
+  std::optional<DumpDestination> dump;
+  if (speaks && settings_.dump_file) {
+    dump = {*settings_.dump_file, number};
+  }
   const auto run = std::make_shared<ActiveRun>(
       dispatcher_.runs().started(), std::move(layout), dispatcher_.network(), fair_share,
-      speaks ? settings_.progress : Progress::off, std::move(trace));
+      speaks ? settings_.progress : Progress::off, std::move(trace), std::move(dump));
   std::erase_if(unfinished_, [](const auto& ticket) { return ticket->is_done(); });
   unfinished_.push_back(std::make_shared<LiveTicket>(dispatcher_, run));
   dispatcher_.start(run, refused);
@@ -90,11 +102,36 @@ std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
   return unfinished_.back();
 }
 
-Layout LiveEngine::lay_out(Graph graph, Author author) const {
-  if (author == Author::user && settings_.plan && is_plan_for(*settings_.plan, graph)) {
-    return planned_layout(std::move(graph), cluster(), *settings_.plan);
+std::optional<std::string> LiveEngine::explain_time_limit() {
+  const std::scoped_lock lock(start_mutex_);
+  // A run that was started after the limit is among these, and so is the last before it.
+  if (!is_out_of_time() || std::ranges::none_of(unfinished_, &LiveTicket::was_cut_short)) {
+    return std::nullopt;
   }
-  return {std::move(graph), cluster()};
+  return settings_.checkpoint_file
+             ? fmt::format("stopped at the time limit; the same command resumes from \"{}\"",
+                           *settings_.checkpoint_file)
+             : "stopped at the time limit";
+}
+
+Layout LiveEngine::lay_out(Graph graph, Author author) {
+  Cluster own = cluster();
+  if (author == Author::library) {
+    return {std::move(graph), std::move(own)};
+  }
+  own.checkpoints = checkpointing_.begin_run(graph);
+  own.dumps = settings_.dump_file.has_value();
+  own.verifies = settings_.verifies;
+  if (settings_.plan && is_plan_for(*settings_.plan, graph)) {
+    return planned_layout(std::move(graph), std::move(own), *settings_.plan);
+  }
+  return {std::move(graph), std::move(own)};
+}
+
+/// Only rank 0's clock counts.
+bool LiveEngine::is_out_of_time() const {
+  return settings_.time_limit && cluster().rank == coordinator_rank &&
+         Clock::now() - made_ >= *settings_.time_limit;
 }
 
 /// Gives the hints and warnings, and writes the graph file if one is wanted.
@@ -104,6 +141,10 @@ std::optional<Failure> LiveEngine::announce(const Layout& layout,
     tell_once("hint: " + *settings_.binding_hint);
   }
   for (const std::string& warning : layout.placement().warnings) {
+    tell_once("warning: " + warning);
+  }
+  for (const std::string& warning :
+       settings_.verifies ? list_unverifiable(layout) : std::vector<std::string>()) {
     tell_once("warning: " + warning);
   }
   // Not an error, since another run of the same program may have that node.
@@ -132,9 +173,13 @@ void LiveEngine::favour_next_run() {
 
 Monitor::Finding LiveEngine::do_chores() {
   favour_next_run();
+  const bool is_status_requested = SignalWatch::take_status_request();
   for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
-    if (SignalWatch::caught() != 0) {
+    if (SignalWatch::caught() != 0 || is_out_of_time()) {
       dispatcher_.cancel(run);
+    }
+    if (is_status_requested) {
+      dispatcher_.request_status(run);
     }
     dispatcher_.tick(run);
     run->show_progress();

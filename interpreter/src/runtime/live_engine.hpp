@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "engine.hpp"
+#include "inspection/dump_file.hpp"
+#include "runtime/checkpointing.hpp"
 #include "runtime/dispatcher.hpp"
 #include "runtime/live_ticket.hpp"
 #include "runtime/monitor.hpp"
@@ -30,14 +32,21 @@ class LiveEngine final : public Engine {
 
   std::shared_ptr<RunTicket> start(Graph graph, Author author) override;
 
+  /// On rank 0, a sentence for the user if the time limit has cut a run short.
+  std::optional<std::string> explain_time_limit();
+
  private:
-  Layout lay_out(Graph graph, Author author) const;
+  Layout lay_out(Graph graph, Author author);
+  bool is_out_of_time() const;
   std::optional<Failure> announce(const Layout& layout, const std::vector<std::string>& unplaced);
   void tell_once(const std::string& message);
   void favour_next_run();
   Monitor::Finding do_chores();
 
+  Clock::time_point made_ = Clock::now();
   Settings settings_;
+  std::optional<DumpRecord> replayed_;
+  Checkpointing checkpointing_;
   Tracing tracing_;
   Dispatcher dispatcher_;
   Crew crew_;
@@ -45,6 +54,8 @@ class LiveEngine final : public Engine {
   std::mutex start_mutex_;
   std::vector<std::shared_ptr<LiveTicket>> unfinished_;
   std::set<std::string> told_;
+  /// Those of the library do not count.
+  std::uint64_t runs_started_ = 0;
 
   /// How often the runs have taken turns.
   std::size_t turns_ = 0;

@@ -16,6 +16,16 @@ bool LiveTicket::is_done() const {
   return result_.wait_for(Clock::duration::zero()) == std::future_status::ready;
 }
 
+bool LiveTicket::was_cut_short() const {
+  try {
+    return is_done() && report().cancelled;
+  } catch (const CancelledError&) {
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void LiveTicket::cancel() {
   if (const std::shared_ptr<ActiveRun> run = run_.lock()) {
     dispatcher_.cancel(run);

@@ -17,6 +17,8 @@ class LiveTicket final : public RunTicket {
   LiveTicket(Dispatcher& dispatcher, const std::shared_ptr<ActiveRun>& run);
 
   bool is_done() const;
+  /// Whether it is done, and a cancellation has kept it from its natural end.
+  bool was_cut_short() const;
   void cancel() override;
 
   /// Meanwhile the calling thread does what no other may: it fires the instructions of a sequential

@@ -1,5 +1,11 @@
 #include <tagflow/interpreter/options.hpp>
 
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <memory>
+#include <utility>
+
 namespace tagflow {
 
 std::optional<Progress> progress_named(std::string_view name) {
@@ -16,6 +22,29 @@ std::optional<Progress> progress_named(std::string_view name) {
     return Progress::lines;
   }
   return std::nullopt;
+}
+
+std::optional<std::chrono::duration<double>> parse_duration(std::string_view text) {
+  using Unit = std::pair<std::string_view, double>;
+  constexpr std::array units{Unit{"d", 86400}, Unit{"h", 3600}, Unit{"ms", 1e-3}, Unit{"m", 60},
+                             Unit{"s", 1}};
+  double seconds = 0;
+  while (!text.empty()) {
+    double number = 0;
+    const char* end = std::to_address(text.end());
+    const auto [rest, failure] =
+        std::from_chars(std::to_address(text.begin()), end, number, std::chars_format::fixed);
+    text = {rest, end};
+    const auto* unit = std::ranges::find_if(
+        units, [text](const Unit& one) { return text.starts_with(one.first); });
+    if (failure != std::errc() || number < 0 || unit == units.end()) {
+      return std::nullopt;
+    }
+    seconds += number * unit->second;
+    text.remove_prefix(unit->first.size());
+  }
+  const std::chrono::duration<double> time(seconds);
+  return seconds > 0 && time <= std::chrono::years(10) ? std::optional(time) : std::nullopt;
 }
 
 }  // namespace tagflow

@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/crash_watch.hpp"
 #include "runtime/live_engine.hpp"
 #include "runtime/signal_watch.hpp"
 #include "runtime/standard_streams.hpp"
@@ -17,12 +18,14 @@ namespace {
 
 constexpr int failed_status = 1;
 constexpr int usage_status = 2;
+/// EX_TEMPFAIL, on which a batch script can requeue the job.
+constexpr int time_limit_status = 75;
 constexpr int signal_status_base = 128;
 
 /// How one rank's `main` ended.
 struct RankEnding {
   /// In the order in which they explain the job's end.
-  enum class Kind : std::uint8_t { error, returned_failure, signal, consequence, success };
+  enum class Kind : std::uint8_t { error, returned_failure, stop, consequence, success };
 
   Kind kind = Kind::success;
   int status = 0;
@@ -49,20 +52,23 @@ RankEnding ending_from_exception() {
   }
 }
 
-RankEnding run_body(Runtime& runtime, const std::function<int(Runtime&)>& body) {
+RankEnding run_body(Runtime& runtime, LiveEngine& engine,
+                    const std::function<int(Runtime&)>& body) {
   RankEnding ending;
   try {
     ending.status = body(runtime);
   } catch (const CancelledError&) {
-    if (SignalWatch::caught() == 0) {
+    if (SignalWatch::caught() == 0 && !engine.explain_time_limit()) {
       throw;
     }
   }
   if (ending.status != 0) {
     ending.kind = RankEnding::Kind::returned_failure;
   } else if (const int signal = SignalWatch::caught(); signal != 0) {
-    ending = {RankEnding::Kind::signal, signal_status_base + signal,
+    ending = {RankEnding::Kind::stop, signal_status_base + signal,
               signal == SIGINT ? "stopped by SIGINT" : "stopped by SIGTERM"};
+  } else if (const std::optional<std::string> message = engine.explain_time_limit()) {
+    ending = {RankEnding::Kind::stop, time_limit_status, *message};
   }
   return ending;
 }
@@ -71,10 +77,11 @@ RankEnding run_on_this_rank(const std::shared_ptr<Transport>& transport, const O
                             const std::function<int(Runtime&)>& body) {
   try {
     auto engine = std::make_unique<LiveEngine>(transport, options);
-    const Network& network = engine->network();
+    LiveEngine& live = *engine;
     Runtime runtime(std::move(engine));
-    const SignalWatch signals(network);
-    return run_body(runtime, body);
+    const SignalWatch signals(live.network());
+    const CrashWatch crashes;
+    return run_body(runtime, live, body);
   } catch (...) {
     return ending_from_exception();
   }

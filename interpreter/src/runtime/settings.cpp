@@ -35,15 +35,19 @@ struct Proposal {
   void serialize(Archive& archive) {
     archive(options.workers, options.window, options.window_bytes, options.batch, options.fusion,
             options.sequential, options.progress, options.graph, options.trace, options.stats,
-            options.plan, options.place, options.stack_bytes, variables, cores);
+            options.plan, options.place, options.stack_bytes, options.time_limit,
+            options.checkpoint, options.checkpoint_every, options.checkpoint_identity, options.dump,
+            options.replay, options.verify, variables, cores);
   }
 };
 
 Variables read_variables() {
   Variables variables;
-  for (const char* name : {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_BATCH", "TAGFLOW_FUSION",
-                           "TAGFLOW_SEQUENTIAL", "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH",
-                           "TAGFLOW_TRACE", "TAGFLOW_STATS", "TAGFLOW_PLAN", "TAGFLOW_PLACE"}) {
+  for (const char* name :
+       {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_BATCH", "TAGFLOW_FUSION",
+        "TAGFLOW_SEQUENTIAL", "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH", "TAGFLOW_TRACE", "TAGFLOW_STATS",
+        "TAGFLOW_PLAN", "TAGFLOW_PLACE", "TAGFLOW_TIME_LIMIT", "TAGFLOW_CHECKPOINT",
+        "TAGFLOW_CHECKPOINT_EVERY", "TAGFLOW_DUMP", "TAGFLOW_REPLAY", "TAGFLOW_VERIFY"}) {
     if (std::optional<std::string> text = read_variable(name)) {
       variables.emplace(name, std::move(*text));
     }
@@ -68,6 +72,15 @@ Progress parse_progress(std::string_view variable, std::string_view text) {
       fmt::format("{} must be off (0), auto (1), bar or lines, not \"{}\"", variable, text));
 }
 
+std::chrono::duration<double> parse_time(std::string_view variable, std::string_view text) {
+  if (const auto time = parse_duration(text)) {
+    return *time;
+  }
+  throw UsageError(
+      fmt::format("{} must be a time above zero with its units, such as 3h50m or 90s, not \"{}\"",
+                  variable, text));
+}
+
 std::string parse_text(std::string_view /*variable*/, std::string_view text) {
   return std::string(text);
 }
@@ -90,6 +103,12 @@ Options fill_from(const Variables& variables, Options options) {
   fill(options.stats, "TAGFLOW_STATS", parse_switch);
   fill(options.plan, "TAGFLOW_PLAN", parse_text);
   fill(options.place, "TAGFLOW_PLACE", parse_text);
+  fill(options.time_limit, "TAGFLOW_TIME_LIMIT", parse_time);
+  fill(options.checkpoint, "TAGFLOW_CHECKPOINT", parse_text);
+  fill(options.checkpoint_every, "TAGFLOW_CHECKPOINT_EVERY", parse_time);
+  fill(options.dump, "TAGFLOW_DUMP", parse_text);
+  fill(options.replay, "TAGFLOW_REPLAY", parse_text);
+  fill(options.verify, "TAGFLOW_VERIFY", parse_switch);
   return options;
 }
 
@@ -105,6 +124,34 @@ void check(const Options& options) {
   check_range("the window", options.window, 1, INT_MAX);
   check_range("the batch", options.batch, 1, most_batch_items);
   check_range("stack_bytes", options.stack_bytes, mebibyte / 16, 1024 * mebibyte);
+}
+
+std::optional<Clock::duration> checked_time(std::string_view name,
+                                            std::optional<std::chrono::duration<double>> time) {
+  if (time && !(time->count() > 0 && *time <= std::chrono::years(10))) {
+    throw UsageError(fmt::format("{} must be above zero and at most ten years", name));
+  }
+  return time ? std::optional(std::chrono::ceil<Clock::duration>(*time)) : std::nullopt;
+}
+
+void add_long_job_settings(const Options& options, Settings& settings) {
+  if (options.replay && settings.cluster.workers.size() > 1) {
+    throw UsageError("a replay runs in one process; start it without mpirun");
+  }
+  settings.verifies = options.verify.value_or(false);
+  if (settings.verifies && settings.plan) {
+    throw UsageError("a plan has no room for verifying; leave out one of the two");
+  }
+  settings.time_limit = checked_time("the time limit", options.time_limit);
+  settings.checkpoint_period =
+      checked_time("checkpoint_every", options.checkpoint_every).value_or(std::chrono::seconds(5));
+  settings.checkpoint_identity = options.checkpoint_identity.value_or("");
+  settings.replay_file = options.replay;
+  // A replay is likely to inherit these from the job, and must leave their files alone.
+  if (!options.replay) {
+    settings.checkpoint_file = options.checkpoint == "" ? std::nullopt : options.checkpoint;
+    settings.dump_file = options.dump;
+  }
 }
 
 }  // namespace
@@ -150,16 +197,18 @@ Settings agree_on_settings(Transport& transport, const Options& options) {
   const bool is_chosen =
       cluster.sequential || plan ||
       (leading.workers && std::cmp_less_equal(*leading.workers, cores.front().numbers.size()));
-  return {.cluster = cluster,
-          .progress = leading.progress.value_or(Progress::off),
-          .graph_file = leading.graph,
-          .trace_file = leading.trace,
-          .stats = leading.stats.value_or(false),
-          .plan = plan,
-          .places = parse_places(leading.place.value_or("")),
-          .cores = cores,
-          .stack_bytes = options.stack_bytes.value_or(8 * mebibyte),
-          .binding_hint = is_chosen ? std::nullopt : binding_hint(cores)};
+  Settings settings{.cluster = cluster,
+                    .progress = leading.progress.value_or(Progress::off),
+                    .graph_file = leading.graph,
+                    .trace_file = leading.trace,
+                    .stats = leading.stats.value_or(false),
+                    .plan = plan,
+                    .places = parse_places(leading.place.value_or("")),
+                    .cores = cores,
+                    .stack_bytes = options.stack_bytes.value_or(8 * mebibyte),
+                    .binding_hint = is_chosen ? std::nullopt : binding_hint(cores)};
+  add_long_job_settings(leading, settings);
+  return settings;
 }
 
 }  // namespace tagflow::detail

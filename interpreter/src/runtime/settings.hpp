@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "clock.hpp"
 #include "dataflow/cluster.hpp"
 #include "plan/plan.hpp"
 #include "runtime/cores.hpp"
@@ -28,6 +29,13 @@ struct Settings {
   std::vector<Cores> cores;
   std::size_t stack_bytes = 0;
   std::optional<std::string> binding_hint;
+  std::optional<Clock::duration> time_limit{};
+  std::optional<std::string> checkpoint_file{};
+  Clock::duration checkpoint_period{};
+  std::string checkpoint_identity{};
+  std::optional<std::string> dump_file{};
+  std::optional<std::string> replay_file{};
+  bool verifies = false;
 };
 
 /// Collective. Combines every rank's options, rank 0's environment and the defaults. Each rank

@@ -13,6 +13,7 @@ using Clock = std::chrono::steady_clock;
 std::atomic<const Network*> watched_network = nullptr;
 std::atomic<int> caught_signal = 0;
 std::atomic<Clock::time_point> caught_at;
+std::atomic<bool> is_status_requested = false;
 
 /// `timeout` signals a process and then its whole group, so one request may arrive twice.
 bool is_echo() {
@@ -20,10 +21,14 @@ bool is_echo() {
 }
 
 void note_signal(int number) {
+  const Network* network = watched_network;
+  if (number == SIGUSR1) {
+    is_status_requested = network != nullptr && network->is_leased();
+    return;
+  }
   if (is_echo()) {
     return;
   }
-  const Network* network = watched_network;
   if (network == nullptr || !network->is_leased() || caught_signal != 0) {
     std::signal(number, SIG_DFL);
     std::raise(number);
@@ -55,6 +60,10 @@ SignalWatch::~SignalWatch() {
   }
   watched_network = nullptr;
   caught_signal = 0;
+}
+
+bool SignalWatch::take_status_request() noexcept {
+  return is_status_requested.exchange(false);
 }
 
 int SignalWatch::caught() noexcept {

@@ -8,7 +8,8 @@ namespace tagflow::detail {
 class Network;
 
 /// While it lives, the first SIGINT or SIGTERM that comes during a run is only noted, for the
-/// runtime to act on. Any other has its usual effect. There may be one at a time.
+/// runtime to act on. Any other has its usual effect. SIGUSR1 is always only noted. There may be
+/// one at a time.
 class SignalWatch {
  public:
   /// A run is under way while `network` is leased.
@@ -19,9 +20,11 @@ class SignalWatch {
 
   /// The signal's number, or 0.
   static int caught() noexcept;
+  /// Whether SIGUSR1 has come since the last call.
+  static bool take_status_request() noexcept;
 
  private:
-  static constexpr std::array watched_signals{SIGINT, SIGTERM};
+  static constexpr std::array watched_signals{SIGINT, SIGTERM, SIGUSR1};
 
   std::array<struct sigaction, watched_signals.size()> previous_{};
 };

@@ -46,6 +46,9 @@ struct Machine {
   /// brings about orders of events that real ranks seldom show.
   Clock::duration jitter{};
   std::uint64_t seed = 0;
+
+  /// The run is cancelled when so many events have happened.
+  std::size_t events_before_cancel = SIZE_MAX;
 };
 
 inline double core_speed(const Machine& machine, std::size_t busy_on_host) {

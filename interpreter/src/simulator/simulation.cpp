@@ -144,8 +144,8 @@ SimulationResult simulate(const Layout& layout, const Machine& machine,
   VirtualTracing tracing(trace, layout, agenda);
   Simulation simulation(machine, agenda);
   simulation.start(layout, tracing);
-  while (!simulation.is_over(0)) {
-    if (cancel.stop_requested()) {
+  for (std::size_t events = 0; !simulation.is_over(0); ++events) {
+    if (cancel.stop_requested() || events == machine.events_before_cancel) {
       simulation.cancel(0);
     }
     agenda.advance();

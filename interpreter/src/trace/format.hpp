@@ -75,7 +75,11 @@ enum class NoteKind : std::uint8_t {
   blocked = 3,
   /// Its thread could have run, but had no core.
   preempted = 4,
+  /// It has dealt with a kernel's failure, whose message is the text.
+  recovery = 5,
 };
+
+inline constexpr std::size_t longest_note = 1024;
 
 enum class TransferKind : std::uint8_t { tokens = 0, loan = 1, repayment = 2 };
 

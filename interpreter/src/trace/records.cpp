@@ -37,7 +37,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Numbering, {{Numbering::kept, "kept"},
                                          {Numbering::by_arrival, "by_arrival"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Accepts, {{Accepts::values, "values"},
                                        {Accepts::absence, "absence"},
-                                       {Accepts::absence_and_bypass, "absence_and_bypass"}})
+                                       {Accepts::absence_and_bypass, "absence_and_bypass"},
+                                       {Accepts::failure, "failure"}})
 // NOLINTEND(misc-use-internal-linkage,modernize-avoid-c-arrays)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outlet, node, output)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "workers/kernel_thread.hpp"
+#include "workers/signal_stack.hpp"
 
 namespace tagflow::detail {
 
@@ -21,6 +22,7 @@ Worker::Worker(int number, const WorkerSetting& setting, CallThreads& call_threa
       thread_([this] {
         pthread_setname_np(pthread_self(), duty_ != nullptr ? "tagflow standby" : "tagflow worker");
         const KernelThread marked;
+        const SignalStack signal_stack;
         carriers_.run();
       }) {}
 

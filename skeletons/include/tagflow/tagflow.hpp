@@ -6,6 +6,7 @@
 #include <tagflow/graph/byte_size.hpp>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/firing.hpp>
+#include <tagflow/graph/output_file.hpp>
 #include <tagflow/graph/read.hpp>
 #include <tagflow/graph/sendable.hpp>
 #include <tagflow/graph/tag.hpp>
@@ -32,8 +33,10 @@
 #include <tagflow/skeletons/stream/loop_while.hpp>
 #include <tagflow/skeletons/stream/pin.hpp>
 #include <tagflow/skeletons/stream/pipeline.hpp>
+#include <tagflow/skeletons/stream/recover.hpp>
 #include <tagflow/skeletons/stream/scm.hpp>
 #include <tagflow/skeletons/stream/sliding.hpp>
+#include <tagflow/skeletons/stream/stateless.hpp>
 #include <tagflow/skeletons/stream/step.hpp>
 #include <tagflow/skeletons/stream/task_farm.hpp>
 #include <tagflow/skeletons/stream/unordered_farm.hpp>

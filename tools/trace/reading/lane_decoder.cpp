@@ -90,7 +90,7 @@ class LaneDecoder {
 
   void decode_note(EventCursor& cursor) {
     expect(has_firing_, "a note belongs to no firing");
-    Note note{.kind = cursor.kind(NoteKind::preempted)};
+    Note note{.kind = cursor.kind(NoteKind::recovery)};
     note.start = firing_.call.start + cursor.duration();
     note.end = note.start + cursor.duration();
     note.text = cursor.text();

@@ -19,6 +19,9 @@ struct Parcel {
 
 std::size_t size_of(const Parcel& parcel);
 
+/// A hash of its bytes, after those that gave `earlier`. Checkpoints store it.
+std::uint64_t digest_of(const Parcel& parcel, std::uint64_t earlier = 0);
+
 /// Below this size, copying bytes into the body is cheaper than sending them apart.
 inline constexpr std::size_t smallest_attachment = 2048;
 

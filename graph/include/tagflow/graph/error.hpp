@@ -2,6 +2,7 @@
 
 #include <tagflow/graph/tag.hpp>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -71,6 +72,25 @@ namespace detail {
 /// place of the kernel's own node and tag.
 struct NestedFailure {
   ErrorOrigin origin;
+};
+
+/// What a kernel has thrown inside `recover`, on its way to the handler.
+struct Mishap {
+  /// Of several at one item, the first by node and tag counts.
+  std::uint32_t node = 0;
+  std::string message{};
+  ErrorOrigin origin{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(node, message, origin);
+  }
+};
+
+/// A factory has failed. That is no item's fault, so nothing recovers from it.
+class SetupError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 /// What the exception that is being handled says. Call it only inside a `catch` block.

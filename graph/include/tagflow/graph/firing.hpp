@@ -75,11 +75,11 @@ class Firing {
     return future.get();
   }
 
-  /// Whether the run is being traced. If not, `label` and `span` do nothing.
+  /// Whether the run is being traced. If not, `span` does nothing.
   virtual bool is_traced() const noexcept = 0;
 
-  /// Names this firing in the trace, as by the file that it works on. The last label counts, up to
-  /// 1,024 bytes of it.
+  /// Names this firing, as by the file that it works on: in the trace, and in the message of a
+  /// crash. The last label counts, up to 1,024 bytes of it.
   virtual void label(std::string_view text) = 0;
 
   /// A part of a firing, which ends when this is destroyed. It must not outlive the call.

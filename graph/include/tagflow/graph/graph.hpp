@@ -25,9 +25,15 @@ class Graph {
 
   void pin(NodeId node, Place place);
   void mark_unfit(NodeId node, Rank rank, std::string reason);
+  /// Marks the nodes from `first` on.
+  void guard(NodeId first);
   // These two mark the sources from the node `first` on. One that is marked already stays as it is.
   void make_live(NodeId first, const std::optional<Live>& live);
   void put_in_group(NodeId first, const Group& group);
+
+  /// For a run of one item, which is better done again than saved.
+  void exempt_from_checkpoints() noexcept { is_exempt_from_checkpoints_ = true; }
+  bool is_exempt_from_checkpoints() const noexcept { return is_exempt_from_checkpoints_; }
 
   const Node& operator[](NodeId node) const { return nodes_[node]; }
   const Input& operator[](Port port) const { return nodes_[port.node].inputs[port.input]; }
@@ -41,6 +47,7 @@ class Graph {
  private:
   std::vector<Node> nodes_;
   std::unordered_map<std::string, int> uses_of_name_;
+  bool is_exempt_from_checkpoints_ = false;
 };
 
 /// A graph that has been built already, as a Program.

@@ -11,6 +11,9 @@
 
 namespace tagflow::detail {
 
+class ParcelReader;
+class ParcelWriter;
+
 using Inputs = std::span<Value>;
 using Outputs = Values;
 
@@ -20,6 +23,17 @@ struct Workforce {
   int ranks = 1;
   /// The workers of all ranks.
   std::size_t hands = 1;
+};
+
+/// What a checkpoint can do about the state of a serial node's kernel.
+enum class Persistence : std::uint8_t {
+  /// It may have some, and cannot save that.
+  unknown,
+  /// It has no members, which says nothing of what it reads.
+  empty,
+  /// It is declared to have none.
+  stateless,
+  saved,
 };
 
 /// A node's code, with its types erased. It serves one run: on one rank, or in the simulator on
@@ -61,6 +75,20 @@ class Kernel {
   /// Called once on an opened serial node when its stream has ended, also after a failure. The
   /// firing's age is the stream's length.
   virtual void finish(Firing& /*firing*/) {}
+
+  /// Whether it is the user's promise that the same inputs give the same results, and that to fire
+  /// it once more does no harm.
+  virtual bool is_pure() const { return false; }
+
+  // For checkpoints. The last three are called on an opened kernel, between two items.
+
+  virtual Persistence persistence() const { return Persistence::unknown; }
+  /// A digest of what it reads. It is asked first, and a checkpoint with another is refused.
+  virtual std::uint64_t identity() { return 0; }
+  /// Is also called once before the first item, so that it can throw early.
+  virtual void save(ParcelWriter& /*writer*/) {}
+  /// Is called before the first item only.
+  virtual void restore(ParcelReader& /*reader*/) {}
 };
 
 }  // namespace tagflow::detail

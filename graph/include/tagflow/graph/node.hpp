@@ -72,7 +72,7 @@ enum class Numbering : std::uint8_t {
 };
 
 /// Which gaps an input's kernel wants to see. Any other is passed on without a call.
-enum class Accepts : std::uint8_t { values, absence, absence_and_bypass };
+enum class Accepts : std::uint8_t { values, absence, absence_and_bypass, failure };
 
 /// One input of one node.
 struct Port {
@@ -114,6 +114,8 @@ struct Input {
 struct PartsType {
   std::size_t (*count)(const Value& parts) = nullptr;
   void (*take)(Value& parts, std::size_t index, Values& taken) = nullptr;
+  /// That of all the parts together; may be null.
+  const ValueType* whole = nullptr;
 };
 
 /// A rank, or the name of a host.
@@ -129,6 +131,8 @@ struct Node {
 
   /// A rank fires only one of its instructions at a time, in any order.
   bool exclusive = false;
+  /// What its kernel throws becomes a failed token, which a later node accepts.
+  bool guarded = false;
 
   /// Null if any rank can fire it.
   std::shared_ptr<Requirement> requirement{};
@@ -187,6 +191,11 @@ inline bool is_source(const Node& node) {
 
 inline bool is_sink(const Node& node) {
   return node.kind == NodeKind::serial && node.outputs.empty();
+}
+
+/// Whether it takes the failed tokens of guarded nodes.
+inline bool recovers(const Node& node) {
+  return !node.inputs.empty() && node.inputs.back().accepts == Accepts::failure;
 }
 
 /// Whether it starts a stream.

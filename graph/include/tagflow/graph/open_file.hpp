@@ -4,10 +4,13 @@
 
 #include <sys/stat.h>
 
+#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <span>
+#include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace tagflow::detail {
@@ -19,6 +22,30 @@ bool is_standard_stream(const std::filesystem::path& path);
 std::string input_name(const std::filesystem::path& path);
 std::string output_name(const std::filesystem::path& path);
 
+/// Throws the std::runtime_error that is being handled again, after `preamble`. A CancelledError
+/// stays as it is.
+[[noreturn]] void rethrow_after(const std::string& preamble);
+
+// Each returns `action()`, and has its failure name the file.
+
+template <std::invocable Action>
+std::invoke_result_t<Action> while_reading(const std::filesystem::path& path, Action action) {
+  try {
+    return action();
+  } catch (const std::runtime_error&) {
+    rethrow_after("cannot read " + input_name(path));
+  }
+}
+
+template <std::invocable Action>
+std::invoke_result_t<Action> while_writing(const std::filesystem::path& path, Action action) {
+  try {
+    return action();
+  } catch (const std::runtime_error&) {
+    rethrow_after("cannot write " + output_name(path));
+  }
+}
+
 /// Owns an open file descriptor.
 class FileDescriptor {
  public:
@@ -28,9 +55,12 @@ class FileDescriptor {
   ~FileDescriptor();
 
   int number() const noexcept { return number_; }
+  bool is_open() const noexcept { return number_ >= 0; }
   struct stat status() const noexcept;
 
   void write(std::span<const std::byte> bytes) const;
+  /// Empties a regular file, and leaves any other as it is.
+  void clear() const;
 
   /// Some file systems report a failed write only here.
   void close();

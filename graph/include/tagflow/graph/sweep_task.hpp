@@ -31,6 +31,11 @@ struct Supply {
 struct Chunk {
   Point first_instance{};
   Buffer elements{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(first_instance, elements);
+  }
 };
 
 /// Which kinds of store have been made.
@@ -55,6 +60,11 @@ struct Harvest {
   /// What several instances have stored to, within one piece.
   Region twice{};
   Marks marks{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(pieces, chunks, twice, marks);
+  }
 };
 
 /// One instruction of a sweep node. Its kernel's only input is a pointer to this, and it gives its

@@ -16,6 +16,8 @@ namespace tagflow::detail {
 enum class Gap : std::uint8_t {
   /// A failure has ended its age.
   discarded,
+  /// A kernel has thrown, and a node further on will recover from that. The token has the cause.
+  failed,
   /// Its item took the other side of a branch.
   bypassed,
   /// Its item was filtered out.
@@ -36,16 +38,25 @@ class Value {
     using T = std::remove_cvref_t<Source>;
     if constexpr (fits_inline<T>) {
       new (bytes_.data()) T(std::forward<Source>(source));
-      state_ = in_place_bit;
+      state_ = present_bit;
     } else {
       new (bytes_.data()) Box*(new BoxOf<T>(std::in_place, std::forward<Source>(source)));
-      state_ = boxed_bit;
+      state_ = present_bit | boxed_bit;
     }
   }
 
   template <class Source>
   static Value of(Source&& source) {
     return {std::in_place, std::forward<Source>(source)};
+  }
+
+  /// A failed token, whose `cause` can be read like a value.
+  template <class Cause>
+  static Value failed_by(Cause cause) {
+    static_assert(!fits_inline<Cause>);
+    Value token = of(std::move(cause));
+    token.state_ = Value(Gap::failed).state_ | boxed_bit;
+    return token;
   }
 
   Value(Value&& other) noexcept : bytes_(other.bytes_), state_(std::exchange(other.state_, 0)) {}
@@ -61,11 +72,12 @@ class Value {
 
   ~Value() { let_go(); }
 
-  bool has_value() const noexcept { return (state_ & (in_place_bit | boxed_bit)) != 0; }
+  bool has_value() const noexcept { return (state_ & present_bit) != 0; }
 
   /// Meaningful only without a value.
   Gap gap() const noexcept { return static_cast<Gap>((state_ >> gap_shift) & 3); }
   bool is_discarded() const noexcept { return !has_value() && gap() == Gap::discarded; }
+  bool has_failed() const noexcept { return !has_value() && gap() == Gap::failed; }
 
   /// In a traced run, the firing that made the token: a number of 60 bits. Otherwise zero.
   std::uint64_t maker() const noexcept { return state_ >> maker_shift; }
@@ -110,7 +122,7 @@ class Value {
       std::is_trivially_copyable_v<T> && sizeof(T) <= inline_bytes && alignof(T) <= alignof(void*);
 
   // The parts of `state_`, which is one word so that a move is quick.
-  static constexpr std::uint64_t in_place_bit = 1;
+  static constexpr std::uint64_t present_bit = 1;
   static constexpr std::uint64_t boxed_bit = 2;
   static constexpr int gap_shift = 2;
   static constexpr int maker_shift = 4;

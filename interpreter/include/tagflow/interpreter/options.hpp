@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -19,6 +20,10 @@ enum class Progress : std::uint8_t {
 
 /// Reads "off" or "0", "auto" or "1", "bar" and "lines". None for anything else.
 std::optional<Progress> progress_named(std::string_view name);
+
+/// Reads a time above zero in days, hours, minutes, seconds and milliseconds: "3h50m", "1.5d",
+/// "90s", "250ms". None for anything else, and for more than ten years.
+std::optional<std::chrono::duration<double>> parse_duration(std::string_view text);
 
 /// How a runtime runs its programs. An option left unset is taken from rank 0's environment, and
 /// failing that has its default. `workers` and `stack_bytes` may differ between ranks; for the
@@ -65,6 +70,28 @@ struct Options {
 
   /// The stack that a kernel runs on. 8 MiB by default, like `main`'s.
   std::optional<std::size_t> stack_bytes{};
+
+  /// When the runtime is this old, runs are cancelled, and later ones throw CancelledError
+  /// (TAGFLOW_TIME_LIMIT). `run_main` then gives status 75.
+  std::optional<std::chrono::duration<double>> time_limit{};
+
+  /// A file that runs are saved to, and resumed from if it exists (TAGFLOW_CHECKPOINT). It is
+  /// removed once all have completed. None if empty.
+  std::optional<std::string> checkpoint{};
+  /// From one checkpoint to the next (TAGFLOW_CHECKPOINT_EVERY). 5 s by default.
+  std::optional<std::chrono::duration<double>> checkpoint_every{};
+  /// Whatever else decides the results, such as the program's arguments. A checkpoint that was made
+  /// with another text is refused.
+  std::optional<std::string> checkpoint_identity{};
+
+  /// A file in which a kernel that throws leaves its inputs (TAGFLOW_DUMP).
+  std::optional<std::string> dump{};
+  /// Such a file. The run that left it fires only that instruction, and throws (TAGFLOW_REPLAY).
+  std::optional<std::string> replay{};
+
+  /// Whether sampled instructions are fired again on another rank, and the run fails if their
+  /// results differ (TAGFLOW_VERIFY=1).
+  std::optional<bool> verify{};
 };
 
 }  // namespace tagflow

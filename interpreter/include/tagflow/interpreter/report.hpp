@@ -91,6 +91,7 @@ struct GroupReport {
 /// What a run did. Apart from the time, it is the same on every rank.
 struct Report {
   /// The ages that reached their sinks, those that a filter emptied included. Streams add up.
+  /// Those before the checkpoint that it resumed do not count.
   std::uint64_t ages = 0;
   /// From the run's start to its end on this rank.
   std::chrono::duration<double> elapsed{};
@@ -102,6 +103,9 @@ struct Report {
   std::vector<LiveReport> live{};
   std::vector<DeadlineReport> deadlines{};
   std::vector<GroupReport> groups{};
+
+  /// The items that a handler of `recover` has dealt with.
+  std::uint64_t recovered = 0;
 };
 
 /// A line for each live stream, `deadline` and group of the run, for people to read.

@@ -26,7 +26,8 @@ concept MainBody =
 /// An exception that leaves `body` on any rank is printed once, and gives every rank status 1, or
 /// 2 for a UsageError. During a run, SIGINT or SIGTERM cancels it, any later run throws
 /// CancelledError, and the status is 128 plus the signal's number. A second signal ends the
-/// process.
+/// process. The time limit acts in the same way, with status 75. SIGUSR1 prints what the run is
+/// doing, and a crash inside a kernel says which.
 template <MainBody Body>
 int run_main(int argc, char** argv, const Options& options, Body body) {
   return detail::run_main_body(argc, argv, options, [&body](Runtime& runtime) {

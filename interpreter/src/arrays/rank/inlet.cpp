@@ -36,6 +36,7 @@ void Inlet::settle(Effects& effects) {
   const auto is_of_use = [this](const Value& token) {
     return !is_closed_ && (token.has_value() || token.is_discarded());
   };
+  lane_.drop_before(first_needed_);
   while (lane_.has_next() && !is_of_use(lane_.front().front())) {
     lane_.drop(1);
   }

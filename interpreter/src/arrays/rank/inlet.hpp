@@ -2,6 +2,7 @@
 
 #include <tagflow/graph/value.hpp>
 
+#include <algorithm>
 #include <optional>
 
 #include "dataflow/effects.hpp"
@@ -16,7 +17,9 @@ class Inlet {
   Inlet(const Layout& layout, NodeId node)
       : layout_(layout),
         node_(node),
-        lane_(Lane::Order::by_age, layout.links(node).previous_serials.front()) {}
+        lane_(Lane::Order::by_age, layout.links(node).previous_serials.front(),
+              layout.resumption().first_age(layout.stream_of({node}))),
+        first_needed_(layout.resumption().first_needed(layout.graph()[node].system)) {}
 
   void offer(Batch&& batch, Effects& effects);
   void offer_end(Age ages, Effects& effects);
@@ -25,6 +28,9 @@ class Inlet {
   bool is_ready() const { return lane_.has_next() || lane_.is_exhausted(); }
   /// An item or a discarded token, or nothing at the stream's end.
   std::optional<Value> take(Effects& effects);
+
+  /// The first age whose item is still to be taken.
+  Age next_age() const { return std::max(lane_.taken(), first_needed_); }
 
   /// The system wants no more. Whatever still comes is dropped.
   void close(Effects& effects);
@@ -35,6 +41,7 @@ class Inlet {
   const Layout& layout_;
   NodeId node_;
   Lane lane_;
+  Age first_needed_;
   std::uint64_t bytes_ = 0;
   Age reported_ = 0;
   bool is_closed_ = false;

@@ -27,6 +27,22 @@ Sweeper::Result Sweeper::fire(NodeId node, SweepTask& task, FiringHost& host, Ef
   return result;
 }
 
+std::optional<std::map<NodeId, KernelState>> Sweeper::save(FiringHost& host, Effects& effects) {
+  std::map<NodeId, KernelState> states;
+  for (const NodeId node : plan_.sweeps()) {
+    if (setting_.layout.plan(node).kernel->persistence() != Persistence::saved) {
+      continue;
+    }
+    begin(node, host, effects);
+    std::optional<KernelState> state = lifecycle_.save(node, 0, host, effects);
+    if (!state) {
+      return std::nullopt;
+    }
+    states.emplace(node, std::move(*state));
+  }
+  return states;
+}
+
 void Sweeper::finish(const SystemEnd& end, FiringHost& host, Effects& effects) {
   const Layout& layout = setting_.layout;
   if (end.has_failed) {

@@ -3,6 +3,8 @@
 #include <tagflow/graph/sweep_task.hpp>
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "arrays/system_plan.hpp"
@@ -22,7 +24,8 @@ class Sweeper {
         setting_(setting),
         lifecycle_(lifecycle),
         router_(router),
-        is_begun_(plan.size()) {}
+        is_begun_(plan.size()),
+        items_given_(setting.layout.resumption().first_age(plan.links().stream)) {}
 
   struct Result {
     bool has_failed = false;
@@ -31,6 +34,11 @@ class Sweeper {
   };
 
   Result fire(NodeId node, SweepTask& task, FiringHost& host, Effects& effects);
+
+  /// The states of the kernels that have one, or nothing after a failure. None of those that fire
+  /// in order may be firing.
+  std::optional<std::map<NodeId, KernelState>> save(FiringHost& host, Effects& effects);
+  Age items_given() const noexcept { return items_given_; }
 
   /// Finishes the kernels that are fired in turn here, and ends the stream of items.
   void finish(const SystemEnd& end, FiringHost& host, Effects& effects);
@@ -45,7 +53,7 @@ class Sweeper {
   Router& router_;
   /// By node. Not a vector of bool, whose elements share bytes between threads.
   std::vector<std::uint8_t> is_begun_;
-  Age items_given_ = 0;
+  Age items_given_;
 };
 
 }  // namespace tagflow::detail

@@ -45,7 +45,8 @@ Tracker::Ruling Tracker::rule() {
   }
   if (pace_.is_idle()) {
     has_ended_ = true;
-    ruling_.is_cancelled = ruling_.is_cancelled || (is_cancelled_ && pace_.has_busy());
+    const bool has_more = is_checkpointed() ? !census_.sweeps.empty() : pace_.has_busy();
+    ruling_.is_cancelled = ruling_.is_cancelled || (is_cancelled_ && has_more);
     ruling_.decrees.end = {.ages = static_cast<Age>(ages_fired_), .has_failed = has_failed_};
   }
   return std::exchange(ruling_, {.decrees = {.system = plan_.links().first}});

@@ -8,6 +8,7 @@
 #include "arrays/tracker/census.hpp"
 #include "arrays/tracker/pace.hpp"
 #include "arrays/tracker/prospects.hpp"
+#include "checkpoints/saved_run.hpp"
 #include "protocol/array_messages.hpp"
 
 namespace tagflow::detail {
@@ -42,6 +43,19 @@ class Tracker {
   /// What follows from all that it has been told.
   Ruling rule();
 
+  // For checkpoints; in tracker_checkpoints.cpp.
+
+  bool is_closed(const AgedNode& sweep) const { return census_.closures.has(sweep); }
+  /// Whether `cut` would give a state that a run can go on from.
+  bool is_sound() const noexcept { return has_begun_ && !has_failed_; }
+  /// All but the stores. Call it just after `rule`.
+  ArrayState cut() const;
+  /// Before `begin`. The stores follow one by one.
+  void resume(const ArrayState& state);
+  void restock(const SavedStore& saved, const Stored& stored);
+  /// A source has given up at `age` because of a cancellation, and has not come to its end.
+  void pause_at(std::int64_t age);
+
   /// The outer ages that are over.
   Age ages_done() const noexcept { return static_cast<Age>(oldest_); }
 
@@ -68,6 +82,8 @@ class Tracker {
   void fail(Failure failure);
   std::int64_t oldest_open_age() const;
   bool is_winding_down() const;
+  /// A cancellation must then end no line, since a later run is to go on with it.
+  bool is_checkpointed() const { return plan_.layout().roster() != nullptr; }
 
   // In tracker_sweeps.cpp.
   SweepRecord* open_sweep(const AgedNode& key);

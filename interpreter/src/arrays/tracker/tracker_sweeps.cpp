@@ -217,7 +217,7 @@ void Tracker::count_on(const AgedNode& key, const SweepRecord& sweep) {
   AgedNode next = key;
   ++next.ages[level];
   const bool has_run_out = ends_source(key, sweep);
-  const bool is_stopped = level == 0 && is_winding_down();
+  const bool is_stopped = level == 0 && is_winding_down() && !is_checkpointed();
   if (!has_run_out && !is_stopped) {
     open_sweep(next);
     return;

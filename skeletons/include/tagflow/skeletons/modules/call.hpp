@@ -14,6 +14,7 @@ template <class Out>
 Bare<Out> run_for_result(Runtime& runtime, Graph graph, Wire<Out> output) {
   Value result;
   keep_on_every_rank(graph, output.producer, runtime.ranks(), result);
+  graph.exempt_from_checkpoints();
   runtime.run(BuiltGraph{std::move(graph)});
   if (!result.has_value()) {
     throw CancelledError();

@@ -23,6 +23,9 @@ class Folder {
     *total_ = std::move(next);
   }
 
+  const Total& checkpoint() const { return *total_; }
+  void resume(Total total) { *total_ = std::move(total); }
+
  private:
   Total* total_;
   Combine combine_;

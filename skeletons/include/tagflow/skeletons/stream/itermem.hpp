@@ -23,14 +23,21 @@ class Memory {
       state_.emplace(returned.take<State>());
     }
     if (item.has_value()) {
-      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is never reset.
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the age before has given it back.
       State&& state = std::move(state_).value();
       append(outputs, std::pair<State, Bare<In>>(std::move(state), item.take<In>()));
       append(outputs, true);
+      state_.reset();
     } else {
       outputs.emplace_back(Gap::bypassed);
       outputs.push_back(std::move(item));
     }
+  }
+
+  template <class Archive>
+    requires sendable<State>
+  void serialize(Archive& archive) {
+    archive(state_);
   }
 
  private:

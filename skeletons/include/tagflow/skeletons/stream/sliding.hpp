@@ -30,6 +30,14 @@ class Slider {
     items_.erase(items_.begin());
   }
 
+  std::size_t identity() const { return length_; }
+
+  template <class Archive>
+    requires sendable<Recent<T>>
+  void serialize(Archive& archive) {
+    archive(items_);
+  }
+
  private:
   std::size_t length_;
   std::vector<std::shared_ptr<const T>> items_;

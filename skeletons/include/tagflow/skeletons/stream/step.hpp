@@ -3,7 +3,8 @@
 // The skeletons of one function each. That function may take a Firing& as its last parameter, and
 // may be replaced by a factory (factory.hpp). A serial one may have a member `finish()` or
 // `finish(Firing&)`, which is called when its stream has ended, also after a failure, and may
-// throw.
+// throw. For checkpoints it may have `checkpoint()` and `resume(state)`, and `identity()`; see
+// docs/long-jobs.md.
 
 #include <tagflow/skeletons/stream/detail/typed_kernel.hpp>
 #include <tagflow/skeletons/stream/skeleton.hpp>

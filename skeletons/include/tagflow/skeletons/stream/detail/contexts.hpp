@@ -19,7 +19,8 @@ inline constexpr PartsType elements_of{
           auto&& elements = parts.take<Vector>();
           // The cast turns an element of std::vector<bool> into a bool.
           append(taken, static_cast<typename Vector::value_type>(std::move(elements[index])));
-        }};
+        },
+    .whole = &value_type_of<Bare<Vector>>};
 
 /// Adds a scatter of the vector that `node` gives.
 template <class Vector, class In>

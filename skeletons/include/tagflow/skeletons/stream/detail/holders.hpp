@@ -3,7 +3,9 @@
 // A holder is the part of a kernel that owns the user's function, and lends it to one instruction
 // through `use(firing, action)`. Its `Function` is const where instructions share it.
 
+#include <tagflow/graph/error.hpp>
 #include <tagflow/graph/kernel.hpp>
+#include <tagflow/skeletons/stream/detail/persistence.hpp>
 #include <tagflow/skeletons/stream/factory.hpp>
 #include <tagflow/skeletons/stream/skeleton.hpp>
 
@@ -37,8 +39,14 @@ using FunctionMadeBy =
 template <class Maker>
 std::unique_ptr<typename Maker::Product> manufacture(Maker& factory, Firing& firing) {
   using Product = typename Maker::Product;
-  // NOLINTNEXTLINE(modernize-make-unique): that would move the product, which may not be movable.
-  return std::unique_ptr<Product>(new Product(call_function(factory.make, firing)));
+  try {
+    // NOLINTNEXTLINE(modernize-make-unique): that would move the product, which may not be movable.
+    return std::unique_ptr<Product>(new Product(call_function(factory.make, firing)));
+  } catch (const CancelledError&) {
+    throw;
+  } catch (...) {
+    throw SetupError(current_exception_message());
+  }
 }
 
 template <class Function>
@@ -89,7 +97,7 @@ void finish_if_able(std::reference_wrapper<Function>& function, Firing& firing) 
 
 /// A serial node's function, as the user gave it.
 template <class Given>
-class SerialHolder : public Kernel {
+class SerialHolder : public PersistentKernel<SerialHolder<Given>, Given> {
  public:
   using Function = Given;
   static constexpr bool exclusive = false;
@@ -99,6 +107,7 @@ class SerialHolder : public Kernel {
   std::optional<std::uint64_t> length() override { return length_of(function_); }
   Period period() override { return period_of(function_); }
   void finish(Firing& firing) override { finish_if_able(function_, firing); }
+  Function& state_holder() { return function_; }
 
   template <class Action>
   void use(Firing& /*firing*/, Action action) {
@@ -111,7 +120,7 @@ class SerialHolder : public Kernel {
 
 /// A serial node's function, which lives from the node's opening to its finish.
 template <class Maker>
-class DeferredHolder : public Kernel {
+class DeferredHolder : public PersistentKernel<DeferredHolder<Maker>, FunctionMadeBy<Maker>> {
  public:
   using Function = FunctionMadeBy<Maker>;
   static constexpr bool exclusive = false;
@@ -121,6 +130,7 @@ class DeferredHolder : public Kernel {
   void open(Firing& firing) override { product_ = manufacture(factory_, firing); }
   std::optional<std::uint64_t> length() override { return length_of(function_in(*product_)); }
   Period period() override { return period_of(function_in(*product_)); }
+  Function& state_holder() { return function_in(*product_); }
 
   void finish(Firing& firing) override {
     const auto finished = std::move(product_);
@@ -139,7 +149,7 @@ class DeferredHolder : public Kernel {
 
 /// A concurrent node's function, which all its instructions share.
 template <class Given>
-class SharedHolder : public Kernel {
+class SharedHolder : public PureKernel {
  public:
   using Function = const Given;
   static constexpr bool exclusive = false;
@@ -156,7 +166,7 @@ class SharedHolder : public Kernel {
 };
 
 template <class Maker>
-class PerRankHolder : public Kernel {
+class PerRankHolder : public PureKernel {
  public:
   using Function = FunctionMadeBy<Maker>;
   static constexpr bool exclusive = true;
@@ -183,7 +193,7 @@ class PerRankHolder : public Kernel {
 };
 
 template <class Maker>
-class PerWorkerHolder : public Kernel {
+class PerWorkerHolder : public PureKernel {
  public:
   using Function = FunctionMadeBy<Maker>;
   static constexpr bool exclusive = false;

@@ -51,13 +51,15 @@ Node node_calling(Step step, const char* default_name, Convention convention) {
 
 /// A kernel that is all the skeleton's own.
 template <class Fire>
-class PlainKernel final : public Kernel {
+class PlainKernel final : public PersistentKernel<PlainKernel<Fire>, Fire> {
  public:
   explicit PlainKernel(Fire fire) : fire_(std::move(fire)) {}
 
   void fire(Inputs inputs, Outputs& outputs, Firing& firing) override {
     fire_(inputs, outputs, firing);
   }
+
+  Fire& state_holder() { return fire_; }
 
  private:
   Fire fire_;

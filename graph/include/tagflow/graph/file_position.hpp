@@ -1,0 +1,39 @@
+#pragma once
+
+#include <tagflow/graph/open_file.hpp>
+
+#include <cstdint>
+
+namespace tagflow {
+
+/// How far an output file had been written at a checkpoint.
+struct FilePosition {
+  std::uint64_t bytes = 0;
+  /// Of the last few of those, by which the file is known again.
+  std::uint64_t checksum = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(bytes, checksum);
+  }
+};
+
+// What the library's own sources and sinks share. Failures are std::runtime_errors, which speak of
+// the file as "it". Only a regular file and /dev/null can be resumed.
+namespace detail {
+
+/// A digest of an input's size and of samples of its bytes. A copy of the file has the same.
+std::uint64_t identify_input(const FileDescriptor& file);
+
+/// Where the next write would go. All before it will be on the disk before the checkpoint is.
+FilePosition mark_output(const FileDescriptor& file);
+
+/// Cuts off what was written after `position`, and goes there. Throws, and changes nothing, unless
+/// the file still holds what it did then.
+void rewind_output(const FileDescriptor& file, const FilePosition& position);
+
+/// Waits for the disk to have the outputs that this process has marked.
+void sync_marked_outputs();
+
+}  // namespace detail
+}  // namespace tagflow
