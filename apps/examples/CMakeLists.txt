@@ -13,6 +13,11 @@ set_target_properties(example-c_host PROPERTIES C_STANDARD 11 COMPILE_WARNING_AS
                                                               ${TAGFLOW_WARNINGS_AS_ERRORS})
 target_link_libraries(example-c_host PRIVATE example_smoother)
 
+if(TARGET tagflow::media)
+  tagflow_add_program(example-detect detect.cpp)
+  target_link_libraries(example-detect PRIVATE tagflow::media tagflow::tagflow)
+endif()
+
 if(TARGET tagflow::kernel_language)
   add_custom_target(example-kernels)
   foreach(example amplify deadline divisors factors filters kmeans life pyramid words)

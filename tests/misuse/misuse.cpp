@@ -41,6 +41,11 @@ void misuse(tagflow::Runtime& runtime) {
   runtime.run(pipeline(source([] { return 1; }), ignore));
 #elif defined(WRONG_SPLIT)
   runtime.run(pipeline(numbers, scm(2, same, same, merge), ignore));
+#elif defined(WRONG_HANDLER)
+  runtime.run(pipeline(numbers, recover(same, same), ignore));
+#elif defined(NO_SUBSTITUTE_IN_SCM)
+  runtime.run(
+      pipeline(numbers, scm(2, split, recover(same, [](int, const Error&) {}), merge), ignore));
 #elif defined(FILTER_IN_SCM)
   runtime.run(pipeline(numbers, scm(2, split, farm(filter(same)), merge), ignore));
 #elif defined(FLAT_MAP_IN_BRANCH)

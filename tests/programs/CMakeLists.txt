@@ -4,7 +4,7 @@ if(NOT TARGET tagflow-bench)
   return()
 endif()
 
-foreach(program hoarder planted subject)
+foreach(program hoarder long_job planted subject)
   tagflow_add_program(test-${program} ${program}.cpp)
   target_link_libraries(test-${program} PRIVATE tagflow::tagflow)
 endforeach()
@@ -30,9 +30,21 @@ if(TARGET tagflow-flow)
     PROPERTIES COMPILE_DEFINITIONS TAGFLOW_FLOW_EXAMPLES="${PROJECT_SOURCE_DIR}/apps/examples/flow")
   add_dependencies(test-programs tagflow-flow)
 endif()
+
+tagflow_add_suite(
+  long-jobs
+  SOURCES checkpoint_test.cpp inspection_test.cpp kill_test.cpp
+  LIBRARIES fmt::fmt)
+add_dependencies(test-long-jobs example-amplify example-detect example-life example-words
+                 tagflow-mjpeg tagflow-vision test-long_job test-subject)
+target_compile_definitions(test-long-jobs
+                           PRIVATE TAGFLOW_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
-target_compile_definitions(test-programs PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
-                                                 TAGFLOW_PROGRAMS="${programs}")
+foreach(suite programs long-jobs)
+  target_compile_definitions(test-${suite} PRIVATE TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
+                                                   TAGFLOW_PROGRAMS="${programs}")
+endforeach()
 tagflow_add_public_data_test(programs)
 
 # These need 12 GB of memory.

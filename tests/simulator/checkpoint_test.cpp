@@ -176,7 +176,7 @@ detail::Graph halvings(Log& log) {
   const auto starts = program.field<int>("starts", {.ending = Ending::all});
   program.kernel("Start").store_final_if(starts(a)).run([](Store<int>& next, Instance self) {
     const int number = 40 + (9 * static_cast<int>(self.age()));
-    self.age() < 5 ? next.set(number) : next.set_final(number);
+    self.age() < 11 ? next.set(number) : next.set_final(number);
   });
   program.kernel("Enter").fetch(starts(a)).store(numbers(a)(0)).run([](int start, int& first) {
     first = start;
@@ -276,7 +276,8 @@ TEST_CASE("so is a node that a restart would feed in another order, or a live so
                                     unordered_farm(take_a_while), log_to(log)));
       }).starts_with("node \"arrival#2\" cannot be saved in a checkpoint: it takes the items of"));
   CHECK(refusal_of([](Log& log) {
-          return build_graph(pipeline(live(Live(), numbers_below(9)), log_to(log)));
+          return build_graph(
+              pipeline(live({.deadline = std::chrono::seconds(1)}, numbers_below(9)), log_to(log)));
         }).ends_with("a live stream cannot be resumed"));
 }
 

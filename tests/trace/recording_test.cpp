@@ -203,3 +203,15 @@ TEST_CASE("a file holds every run of its process") {
   CHECK(firings_of(read_run(file, 2), "end").size() == 5);
   CHECK_THROWS_AS(read_run(file, 3), UsageError);
 }
+
+TEST_CASE("a trace marks the failures that were recovered from") {
+  const auto check = [](int item) {
+    return item % 10 != 3 ? item : throw std::runtime_error("bad");
+  };
+  const auto drop = [](int /*item*/, const Error& /*error*/) {};
+  const TracedRun run =
+      traced(pipeline(items(30), recover(stage("check", check), drop), ending()), {});
+  const std::string message = "node \"check\" failed at age 13 on rank 0: bad";
+  CHECK(label_of(run, firings_of(run, "recover")[13]) == message);
+  CHECK(summary_text(run, summarise(run)).find("recovered from: 3\n") != std::string::npos);
+}

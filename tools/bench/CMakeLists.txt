@@ -23,6 +23,7 @@ tagflow_add_app(
   fields/blocks_peer.cpp
   fields/fields_bench.cpp
   main.cpp
+  mjpeg/checkpoint_bench.cpp
   mjpeg/mpi_peer.cpp
   mjpeg/size_bench.cpp
   mjpeg/speed_bench.cpp

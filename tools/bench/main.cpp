@@ -74,12 +74,14 @@ Benchmarks benchmarks_on_ranks() {
 }
 
 Benchmarks all_benchmarks() {
-  Benchmarks benchmarks{
-      {"flat", bench_flat},       {"grain", bench_grain},     {"latency", bench_latency},
-      {"match", bench_match},     {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
-      {"scale", bench_scale},     {"stencil", bench_stencil}, {"stream", bench_stream},
-      {"predict", bench_predict}, {"trace", bench_trace},     {"fields", bench_fields},
-      {"sift", bench_sift},       {"vision", bench_vision},   {"dsp", bench_dsp}};
+  Benchmarks benchmarks{{"flat", bench_flat},       {"grain", bench_grain},
+                        {"latency", bench_latency}, {"match", bench_match},
+                        {"mjpeg", bench_mjpeg},     {"recursion", bench_recursion},
+                        {"scale", bench_scale},     {"stencil", bench_stencil},
+                        {"stream", bench_stream},   {"predict", bench_predict},
+                        {"trace", bench_trace},     {"fields", bench_fields},
+                        {"sift", bench_sift},       {"vision", bench_vision},
+                        {"dsp", bench_dsp},         {"checkpoint", bench_checkpoint}};
 #ifdef TAGFLOW_BENCH_FLOW
   benchmarks["flow"] = bench_flow;
 #endif

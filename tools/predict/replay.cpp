@@ -21,7 +21,8 @@ using detail::Value;
 using trace::StandIn;
 
 Value stand_in_for(const trace::Token& token) {
-  constexpr std::array gaps{detail::Gap::discarded, detail::Gap::bypassed, detail::Gap::absent};
+  // The run has not failed, so a token that a failure has left was recovered from.
+  constexpr std::array gaps{detail::Gap::absent, detail::Gap::bypassed, detail::Gap::absent};
   return token.content < gaps.size() ? Value(gaps.at(token.content))
                                      : Value::of(StandIn{bytes_of(token)});
 }

@@ -41,6 +41,10 @@ void refuse_unless_replayable(const TracedRun& run) {
         fmt::format("only the work of a whole run can be replayed, and run {} is listed as {}",
                     run.number, state_of(run)));
   }
+  if (run.ending->resumed) {
+    throw Error(fmt::format("run {} was resumed from a checkpoint; trace one from its beginning",
+                            run.number));
+  }
   if (!run.structure.systems.empty()) {
     throw Error(
         fmt::format("run {} has kernels on fields, whose work cannot be replayed", run.number));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
+#include <tagflow/graph/output_file.hpp>
 
 #include <cerrno>
 #include <cstdio>
@@ -10,48 +11,68 @@
 
 namespace tagflow::detail::p2g {
 
-/// Shared by the kernels that write one file, which take turns. It uses <cstdio>, so that what it
-/// writes to standard output keeps its order with what C++ blocks print.
+/// Shared by the kernels that write one file, which take turns.
 class OutputStream {
  public:
   explicit OutputStream(std::string path) : path_(std::move(path)) {}
-  OutputStream(const OutputStream&) = delete;
-  OutputStream& operator=(const OutputStream&) = delete;
-
-  ~OutputStream() {
-    if (file_ != nullptr && file_ != stdout) {
-      std::fclose(file_);
-    }
-  }
 
   void open() {
-    if (file_ == nullptr) {
-      file_ = path_ == standard_stream ? stdout : std::fopen(path_.c_str(), "wbe");
+    if (!file_ && path_ != standard_stream) {
+      file_.emplace(path_);
     }
-    check(file_ != nullptr);
   }
 
-  /// Flushes, so that a reader sees each age at once, and a full disk fails the age that met it.
-  void write(std::span<const std::uint8_t> bytes) const {
-    check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size());
-    check(std::fflush(file_) == 0);
-  }
+  /// Null for standard output.
+  OutputFile* file() { return file_ ? &*file_ : nullptr; }
 
  private:
-  void check(bool has_succeeded) const {
-    if (!has_succeeded) {
-      const int reason = errno;
-      throw std::system_error(reason, std::generic_category(),
-                              path_ == standard_stream ? "cannot write to standard output"
-                                                       : fmt::format("cannot write \"{}\"", path_));
-    }
-  }
-
   std::string path_;
-  std::FILE* file_ = nullptr;
+  std::optional<OutputFile> file_;
 };
 
 namespace {
+
+/// Through <cstdio>, so that it keeps its order with what C++ blocks print. Flushes, so that a
+/// reader sees each age at once, and a full disk fails the age that met it.
+void print(std::span<const std::byte> bytes) {
+  if ((!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size()) ||
+      std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+/// The body of a kernel that writes to a file. What has been printed has no position to go back to.
+class OutputWriter {
+ public:
+  explicit OutputWriter(OutputStream& stream) {
+    stream.open();
+    file_ = stream.file();
+  }
+
+  void operator()(const fields::Array<std::uint8_t, 1>& added) const {
+    const std::span<const std::byte> bytes = std::as_bytes(added.view());
+    file_ != nullptr ? file_->write(bytes) : print(bytes);
+  }
+
+  void finish(Firing& firing) const {
+    if (file_ != nullptr) {
+      file_->finish(firing);
+    }
+  }
+
+  FilePosition checkpoint() const {
+    return file_ != nullptr ? file_->checkpoint() : FilePosition();
+  }
+
+  void resume(const FilePosition& position) const {
+    if (file_ != nullptr) {
+      file_->resume(position);
+    }
+  }
+
+ private:
+  OutputFile* file_ = nullptr;
+};
 
 /// Devices and pipes are never the same: writing one destroys nothing.
 bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
@@ -69,11 +90,7 @@ fields::Field<std::uint8_t, 1> Output::bytes_of(const std::string& kernel, int a
   auto bytes = program_->set<std::uint8_t>(name, {.ages = ages});
   program_->kernel("write " + name)
       .fetch(at_own_ages(bytes, ages))
-      .run(deferred([stream = stream_] {
-        stream->open();
-        return
-            [stream](const fields::Array<std::uint8_t, 1>& added) { stream->write(added.view()); };
-      }));
+      .run(deferred([stream = stream_] { return OutputWriter(*stream); }));
   return bytes;
 }
 

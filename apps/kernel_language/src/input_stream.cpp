@@ -1,12 +1,11 @@
 #include <tagflow/kernel_language/detail/input_stream.hpp>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
 #include <tagflow/graph/error.hpp>
+#include <tagflow/graph/file_position.hpp>
 #include <tagflow/kernel_language/detail/arithmetic.hpp>
-#include <tagflow/kernel_language/detail/channels.hpp>
 
 #include <cerrno>
 #include <limits>
@@ -52,18 +51,28 @@ std::size_t record_bytes(const fields::FieldOptions& unit, std::size_t element_b
 
 }  // namespace
 
-// Without O_NONBLOCK, opening a named pipe would wait for its writer.
 InputStream::InputStream(const std::string& path)
-    : name_(path == standard_stream ? "standard input" : '"' + path + '"'),
-      descriptor_(path == standard_stream ? dup(STDIN_FILENO)
-                                          : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
-  if (descriptor_ < 0) {
-    fail_to_read(name_);
+    : path_(path),
+      file_(while_reading(path, [&path] { return open_input(path); })),
+      is_regular_(S_ISREG(file_.status().st_mode)) {}
+
+std::uint64_t InputStream::identity() const {
+  return while_reading(path_, [this] { return identify_input(file_); });
+}
+
+std::uint64_t InputStream::position() const {
+  return static_cast<std::uint64_t>(lseek(file_.number(), 0, SEEK_CUR)) - pending().size();
+}
+
+void InputStream::go_to(std::uint64_t position) {
+  if (lseek(file_.number(), static_cast<off_t>(position), SEEK_SET) < 0) {
+    fail_to_read(input_name(path_));
   }
 }
 
-InputStream::~InputStream() {
-  close(descriptor_);
+/// A checkpoint would take it for the end of a file, which never keeps anyone waiting.
+bool InputStream::gives_up(Firing& firing) const {
+  return !is_regular_ && firing.stop_token().stop_requested();
 }
 
 std::optional<Buffer> InputStream::read_unit(const fields::FieldOptions& unit, bool is_array,
@@ -73,12 +82,12 @@ std::optional<Buffer> InputStream::read_unit(const fields::FieldOptions& unit, b
   const std::size_t record = record_bytes(unit, element_bytes);
   const std::size_t wanted = grows ? std::numeric_limits<std::size_t>::max() : record;
   const std::size_t count = grows && has_ages ? await_line(firing) : await_bytes(wanted, firing);
-  if (firing.stop_token().stop_requested() || (count == 0 && has_ages)) {
+  if (gives_up(firing) || (count == 0 && has_ages)) {
     return std::nullopt;
   }
   const std::size_t indivisible = unit.extents.size() > 1 ? record : element_bytes;
   if (count % indivisible != 0 || (count == 0 && !grows)) {
-    throw Error(fmt::format("{} ends {} a record of {} bytes", name_,
+    throw Error(fmt::format("{} ends {} a record of {} bytes", input_name(path_),
                             count == 0 ? "before" : "in the middle of", indivisible));
   }
   Buffer bytes = Buffer::copy_of(std::as_bytes(std::span(pending().substr(0, count))));
@@ -104,15 +113,15 @@ std::size_t InputStream::await_line(Firing& firing) {
 }
 
 bool InputStream::read_more(Firing& firing) {
-  if (has_ended_ || !await_readable(descriptor_, firing)) {
+  if (has_ended_ || (!is_regular_ && !await_readable(file_.number(), firing))) {
     return false;
   }
   bytes_.erase(0, std::exchange(taken_, 0));
   const std::size_t earlier = bytes_.size();
   bytes_.resize(earlier + bytes_a_read);
-  const ssize_t count = read(descriptor_, bytes_.data() + earlier, bytes_a_read);
+  const ssize_t count = read(file_.number(), bytes_.data() + earlier, bytes_a_read);
   if (count < 0 && errno != EINTR && errno != EAGAIN) {
-    fail_to_read(name_);
+    fail_to_read(input_name(path_));
   }
   bytes_.resize(earlier + static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
   has_ended_ = count == 0;

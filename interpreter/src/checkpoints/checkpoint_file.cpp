@@ -4,6 +4,8 @@
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/file_position.hpp>
 
+#include <cstdio>
+#include <iostream>
 #include <stdexcept>
 #include <utility>
 
@@ -106,6 +108,9 @@ void CheckpointFile::complete(std::uint64_t number, SavedRun run) {
 void CheckpointFile::begin_write() {
   is_written_ = true;
   writing_ = std::async(std::launch::async, [path = path_, contents = contents_] {
+    // What has been printed before the checkpoint will not be printed again.
+    std::cout.flush();
+    std::fflush(stdout);
     try {
       sync_marked_outputs();
     } catch (const std::runtime_error&) {

@@ -102,6 +102,13 @@ std::shared_ptr<RunTicket> LiveEngine::start(Graph graph, Author author) {
   return unfinished_.back();
 }
 
+void LiveEngine::check_was_replayed() {
+  const std::scoped_lock lock(start_mutex_);
+  if (replayed_ && runs_started_ > 0 && runs_started_ <= replayed_->run) {
+    throw Error("the dump is of another program: this one has ended before the run that left it");
+  }
+}
+
 std::optional<std::string> LiveEngine::explain_time_limit() {
   const std::scoped_lock lock(start_mutex_);
   // A run that was started after the limit is among these, and so is the last before it.

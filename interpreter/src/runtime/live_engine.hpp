@@ -32,6 +32,8 @@ class LiveEngine final : public Engine {
 
   std::shared_ptr<RunTicket> start(Graph graph, Author author) override;
 
+  /// For the end of a program. Throws Error if the run of a replay has not come.
+  void check_was_replayed();
   /// On rank 0, a sentence for the user if the time limit has cut a run short.
   std::optional<std::string> explain_time_limit();
 

@@ -57,6 +57,7 @@ RankEnding run_body(Runtime& runtime, LiveEngine& engine,
   RankEnding ending;
   try {
     ending.status = body(runtime);
+    engine.check_was_replayed();
   } catch (const CancelledError&) {
     if (SignalWatch::caught() == 0 && !engine.explain_time_limit()) {
       throw;

@@ -54,7 +54,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, program, start, process_seconds, l
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatusRecord, rank, peak_memory_bytes, lost_events)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallRecord, node, age, input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EndRecord, end, ages, cancelled, error, stalls,
-                                                counts, groups)
+                                                counts, groups, resumed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExitRecord, process_seconds)
 
 template <class Record>

@@ -114,8 +114,10 @@ struct EndRecord {
   std::vector<StallRecord> stalls{};
   /// The report's counts, by node and rank.
   std::vector<std::vector<std::uint64_t>> counts{};
-  /// A trace may lack this.
+  // A trace may lack these.
   std::vector<GroupReport> groups{};
+  /// Whether it began at a checkpoint.
+  bool resumed = false;
 };
 
 /// A runtime has been destroyed.

@@ -89,7 +89,8 @@ EndRecord record_end(const Layout& layout, const Outcome& outcome, TraceTime end
   EndRecord record{.end = end,
                    .ages = outcome.totals.ages,
                    .cancelled = outcome.totals.cancelled,
-                   .groups = outcome.totals.groups};
+                   .groups = outcome.totals.groups,
+                   .resumed = !layout.resumption().is_fresh()};
   if (outcome.failure) {
     const std::string& message = outcome.failure->message;
     record.error = message.empty() ? CancelledError().what() : message;

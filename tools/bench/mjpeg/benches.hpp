@@ -21,4 +21,7 @@ inline void bench_mjpeg(const Setting& setting, Sheet& sheet) {
   }
 }
 
+/// What checkpoints cost tagflow-mjpeg.
+void bench_checkpoint(const Setting& setting, Sheet& sheet);
+
 }  // namespace tagflow::bench

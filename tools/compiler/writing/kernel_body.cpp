@@ -38,13 +38,21 @@ class BodyWriter {
     std::ranges::transform(parameters(), std::back_inserter(types), &Parameter::type);
     cpp_.at(kernel_.identity.position)
         .open("static p2g::Stateful<{}> {}() {{", comma_separated(types), name);
+    std::vector<std::string> variables;
     for (const Local& local : kernel_.locals) {
       if (local.is_state) {
         write_zeros(local);
+        variables.push_back(local.identity.name);
       }
     }
     for (const syntax::Code& state : kernel_.states) {
       cpp_.code(state);
+    }
+    if (kernel_.states.empty()) {
+      cpp_.at(kernel_.identity.position)
+          .line("const p2g::KeptState p2g_state = p2g::kept_state({});",
+                comma_separated(variables));
+      cpp_.line("co_yield p2g_state;");
     }
     write_lambda("const auto p2g_body = [&]");
     if (kernel_.finish) {

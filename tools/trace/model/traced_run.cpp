@@ -21,7 +21,10 @@ std::span<const Note> notes_of(const TracedRun& run, FiringId firing) {
 
 std::string_view label_of(const TracedRun& run, FiringId firing) {
   const std::span<const Note> notes = notes_of(run, firing);
-  const auto label = std::ranges::find(notes, NoteKind::label, &Note::kind);
+  auto label = std::ranges::find(notes, NoteKind::label, &Note::kind);
+  if (label == notes.end()) {
+    label = std::ranges::find(notes, NoteKind::recovery, &Note::kind);
+  }
   return label != notes.end() ? std::string_view(label->text) : std::string_view();
 }
 
@@ -70,7 +73,7 @@ std::string_view name_of(CallOutcome outcome) {
 }
 
 std::string_view name_of(NoteKind kind) {
-  constexpr std::array names{"label", "span", "wait", "blocked", "preempted"};
+  constexpr std::array names{"label", "span", "wait", "blocked", "preempted", "recovery"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

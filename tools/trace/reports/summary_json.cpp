@@ -87,6 +87,7 @@ Json summary_json(const TracedRun& run, const Summary& summary) {
             {"error", run.ending && !run.ending->error.empty() ? Json(run.ending->error) : Json()},
             {"seconds", seconds(run.end - run.start)},
             {"lost_events", lost_events(run)},
+            {"recovered", std::ranges::count(run.notes, NoteKind::recovery, &Note::kind)},
             {"nodes", nodes_json(run, summary)},
             {"ranks", ranks_json(run, summary.load)},
             {"links", links_json(summary.load)},

@@ -108,6 +108,18 @@ std::string slowest_text(const TracedRun& run, const std::vector<FiringId>& slow
   return slowest.empty() ? "" : "\nSlowest firings\n" + spell_table(rows, 3);
 }
 
+std::string recoveries_text(const TracedRun& run) {
+  constexpr std::size_t most_shown = 10;
+  std::size_t count = 0;
+  std::string lines;
+  for (const Note& note : run.notes) {
+    if (note.kind == NoteKind::recovery && count++ < most_shown) {
+      lines += fmt::format("  {}\n", printable(note.text));
+    }
+  }
+  return count == 0 ? "" : fmt::format("\nFailures that were recovered from: {}\n{}", count, lines);
+}
+
 std::string bottleneck_text(const Bottleneck& bottleneck) {
   if (bottleneck.kind == Bottleneck::Kind::none) {
     return "";
@@ -126,8 +138,8 @@ std::string summary_text(const TracedRun& run, const Summary& summary) {
       summary.timing.is_paced ? "" : critical_path_text(run, summary.critical_path);
   return heading_text(run) + nodes_text(run, summary.load) + ranks_text(run, summary.load) +
          links_text(summary.load) + devices_text(run, summary.load) + latency_text(summary) + path +
-         slowest_text(run, summary.slowest) + timing_text(run, summary.timing) +
-         bottleneck_text(summary.bottleneck);
+         slowest_text(run, summary.slowest) + recoveries_text(run) +
+         timing_text(run, summary.timing) + bottleneck_text(summary.bottleneck);
 }
 
 }  // namespace tagflow::trace

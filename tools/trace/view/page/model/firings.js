@@ -37,7 +37,11 @@ export function notes_of(run, firing) {
 
 /** Empty if it has none. */
 export function label_of(run, firing) {
-  return notes_of(run, firing).find((note) => note.kind === "label")?.text ?? "";
+  return noted_text(run, firing, "label") || noted_text(run, firing, "recovery");
+}
+
+export function noted_text(run, firing, kind) {
+  return notes_of(run, firing).find((note) => note.kind === kind)?.text ?? "";
 }
 
 export function for_each_input(run, firing, visit) {

@@ -17,7 +17,7 @@ export const outcomes = [
   "opened",
   "finished",
 ];
-export const note_kinds = ["label", "span", "wait", "blocked", "preempted"];
+export const note_kinds = ["label", "span", "wait", "blocked", "preempted", "recovery"];
 export const transfer_kinds = ["tokens", "loan", "repayment"];
 export const gaps = ["discarded", "bypassed", "absent"];
 

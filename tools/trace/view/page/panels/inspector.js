@@ -12,8 +12,8 @@ import {
   for_each_input,
   for_each_output,
   has_tag,
-  label_of,
   node_of,
+  noted_text,
   notes_of,
   outcome_of,
 } from "viewer/model/firings.js";
@@ -57,7 +57,8 @@ function facts_of(run, firing) {
   const { start, duration, queued, dispatch } = run.firings;
   const outcome = outcome_of(run, firing);
   return [
-    ["Label", label_of(run, firing)],
+    ["Label", noted_text(run, firing, "label")],
+    ["Recovered from", noted_text(run, firing, "recovery")],
     ["Outcome", outcome !== "returned" && has_tag(run, firing) ? outcome : ""],
     ["Fired on", spell_place(run, firing)],
     ["Started at", spell_time(start[firing], Math.max(duration[firing] / 10, 1))],
@@ -70,7 +71,8 @@ function facts_of(run, firing) {
 /** The time in spans of each name, and in each other kind of note. */
 function noted_facts(run, firing) {
   const totals = new Map();
-  for (const note of notes_of(run, firing).filter(({ kind }) => kind !== "label")) {
+  const is_timed = ({ kind }) => kind !== "label" && kind !== "recovery";
+  for (const note of notes_of(run, firing).filter(is_timed)) {
     const name = note.kind === "span" ? note.text : note.kind;
     totals.set(name, (totals.get(name) ?? 0) + note.end - note.start);
   }

@@ -65,6 +65,10 @@ class InputReader {
     }
   }
 
+  std::uint64_t identity() const { return stream_.identity(); }
+  std::uint64_t checkpoint() const { return stream_.position(); }
+  void resume(std::uint64_t position) { stream_.go_to(position); }
+
  private:
   template <std::size_t... sides>
   Value value_of(const Buffer& bytes, std::index_sequence<sides...> /*sides*/) const {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <tagflow/graph/firing.hpp>
+#include <tagflow/kernel_language/detail/kept_state.hpp>
 #include <tagflow/skeletons/stream/factory.hpp>
 
 #include <coroutine>
 #include <exception>
 #include <functional>
+#include <stdexcept>
 #include <utility>
 
 namespace tagflow::detail::p2g {
@@ -36,7 +38,14 @@ class Stateful {
       return {{}, this};
     }
 
+    std::suspend_never yield_value(const KeptState& yielded) noexcept {
+      state = &yielded;
+      return {};
+    }
+
     std::function<void(Arguments...)> body;
+    /// Null if some of it is declared in C++.
+    const KeptState* state = nullptr;
     std::exception_ptr failure;
     Firing* last_firing = nullptr;
   };
@@ -57,6 +66,9 @@ class Stateful {
     coroutine_.promise().body(std::forward<Arguments>(arguments)...);
   }
 
+  void save(ParcelWriter& writer) const { state().save(writer); }
+  void load(ParcelReader& reader) { state().load(reader); }
+
   void finish(Firing& firing) {
     coroutine_.promise().last_firing = &firing;
     resume();
@@ -66,6 +78,15 @@ class Stateful {
   using Handle = std::coroutine_handle<promise_type>;
 
   explicit Stateful(Handle coroutine) noexcept : coroutine_(coroutine) {}
+
+  const KeptState& state() const {
+    if (coroutine_.promise().state == nullptr) {
+      throw std::runtime_error(
+          "a checkpoint cannot save a state that is a C++ declaration; give it one of the "
+          "language's own types");
+    }
+    return *coroutine_.promise().state;
+  }
 
   void resume() {
     coroutine_.resume();

@@ -1,0 +1,153 @@
+// Programs for the tests of long jobs, chosen by the first argument.
+
+#include <tagflow/fields.hpp>
+#include <tagflow/tagflow.hpp>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <map>
+#include <ranges>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+using namespace tagflow;
+using namespace std::chrono_literals;
+
+namespace {
+
+auto numbers_below(int end) {
+  return from(std::views::iota(0, end));
+}
+
+void ignore(int /*number*/) {}
+
+int take_a_moment(int number) {
+  std::this_thread::sleep_for(4ms);
+  return number;
+}
+
+std::vector<int> parts_of(int number, int parts) {
+  std::vector<int> numbers;
+  for (const int part : std::views::iota(0, parts)) {
+    numbers.push_back((10 * number) + part);
+  }
+  return numbers;
+}
+
+template <class Work>
+void run_in_parts(Runtime& runtime, Work work) {
+  const auto first = [](const std::vector<int>& results) { return results.front(); };
+  runtime.run(
+      pipeline(numbers_below(40), farm(scm(4, parts_of, stage("work", work), first)), ignore));
+}
+
+/// Two runs, of which the first leaves a total for the second.
+void write_sums(Runtime& runtime) {
+  long total = 0;
+  runtime.run(pipeline(numbers_below(20), farm(take_a_moment), fold(total, std::plus())));
+  const auto add = [](std::pair<long, int> step) {
+    return std::pair(step.first + step.second, std::to_string(step.first) + "\n");
+  };
+  runtime.run(pipeline(
+      numbers_below(400), farm(take_a_moment), sliding(1),
+      [](const Recent<int>& last) { return last.back(); },
+      itermem(call(runtime, std::identity(), total), add),
+      sink("write", deferred([] { return OutputFile("sums.txt"); }))));
+}
+
+/// A stored checkpoint of this has every kind of snapshot that needs no other library.
+void write_fields(Runtime& runtime) {
+  using namespace fields;
+  using namespace fields::variables;
+  FieldProgram program;
+  const auto items = program.field<int>("items");
+  const auto rows = program.field<int, 1>("rows", {.extents = {600}});
+  const auto inlet = program.kernel("Take").take<int>().store(items(a)).run(
+      [](int item, int& stored) { stored = item; });
+  program.kernel("Init").store(rows(0)).run([](Array<int, 1>& row) { row.at(0) = 1; });
+  program.kernel("Step")
+      .fetch(items(a))
+      .fetch(rows(a)[x - 1], Edge::wrap)
+      .store(rows(a + 1)[x])
+      .run([](int item, int left, int& next) { next = (left * 3 + item) % 1009; });
+  const auto outlet = program.kernel("Give").fetch(rows(a)[7]).give([](int cell) {
+    return std::to_string(cell) + "\n";
+  });
+  runtime.run(pipeline(numbers_below(200), farm(take_a_moment),
+                       as_stage(std::move(program), inlet, outlet),
+                       sink("write", deferred([] { return OutputFile("cells.txt"); }))));
+}
+
+void crash(Runtime& runtime) {
+  run_in_parts(runtime, [](int part, Firing& firing) {
+    firing.label("part-" + std::to_string(part) + ".jpg");
+    volatile int* const volatile nowhere = nullptr;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the crash is planted.
+    return part == 172 ? *nowhere : part;
+  });
+}
+
+void fail(Runtime& runtime) {
+  runtime.run(pipeline(numbers_below(3), ignore));
+  run_in_parts(runtime, [](int part) {
+    std::printf("%d\n", part);
+    return part % 100 != 72 ? part : throw std::runtime_error("bad part " + std::to_string(part));
+  });
+}
+
+void fail_in_field(Runtime& runtime) {
+  using namespace fields;
+  using namespace fields::variables;
+  FieldProgram program;
+  const auto rows = program.field<int, 1>("rows", {.extents = {50}});
+  program.kernel("Init").store(rows(0)).run([](Array<int, 1>& row) { row.at(0) = 1; });
+  program.kernel("Step")
+      .fetch(rows(a)[x - 1], Edge::wrap)
+      .store(rows(a + 1)[x])
+      .run([](int left, int& next) {
+        next = left < 100 ? 2 * left : throw std::overflow_error(std::to_string(left));
+      });
+  runtime.run(std::move(program));
+}
+
+void be_pure(Runtime& runtime) {
+  run_in_parts(runtime, per_worker([] { return std::negate<int>(); }));
+}
+
+void be_impure(Runtime& runtime) {
+  std::atomic<int> calls = 0;
+  run_in_parts(runtime, [&calls](int part) { return part + ++calls; });
+}
+
+void capture_rank(Runtime& runtime) {
+  run_in_parts(runtime, [rank = runtime.rank()](int part) { return part + rank; });
+}
+
+void ask_for_status(Runtime& runtime) {
+  const auto linger = [](int number, Firing& firing) {
+    if (number == 1) {
+      std::this_thread::sleep_for(400ms);
+      std::raise(SIGUSR1);
+      firing.sleep_for(400ms);
+    }
+    return number;
+  };
+  runtime.run(pipeline(numbers_below(2),
+                       on_rank(runtime.ranks() - 1, farm(stage("linger", linger))), ignore));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_main(argc, argv, [argv](Runtime& runtime) {
+    const std::map<std::string, void (*)(Runtime&)> programs{
+        {"sums", write_sums},  {"fields", write_fields},         {"crash", crash},
+        {"fail", fail},        {"fail-in-field", fail_in_field}, {"pure", be_pure},
+        {"impure", be_impure}, {"capture-rank", capture_rank},   {"status", ask_for_status}};
+    programs.at(argv[1])(runtime);
+  });
+}
