@@ -1,6 +1,6 @@
 tagflow_add_suite(
   compiler
-  SOURCES diagnostic_test.cpp limit_test.cpp mutation_test.cpp text_test.cpp translation_test.cpp
+  SOURCES declared_name_test.cpp diagnostic_test.cpp limit_test.cpp mutation_test.cpp text_test.cpp translation_test.cpp
   LIBRARIES tagflow_compiler)
 target_compile_definitions(test-compiler PRIVATE TAGFLOW_CHECKOUT="${PROJECT_SOURCE_DIR}")
 

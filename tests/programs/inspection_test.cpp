@@ -11,7 +11,8 @@
 using namespace tagflow::testing;
 
 TEST_CASE("a crash inside a kernel names its node, tag, rank and label") {
-  for (const std::string way : {std::string(), on_ranks(2), std::string("TAGFLOW_SEQUENTIAL=1 ")}) {
+  for (const std::string& way :
+       {std::string(), on_ranks(2), std::string("TAGFLOW_SEQUENTIAL=1 ")}) {
     const Shell shell;
     shell.check_fails(way + "test-long_job crash; exit $?", 128 + SIGSEGV,
                       "tagflow: node \"work\" crashed with SIGSEGV at age 17 [2] on rank ");

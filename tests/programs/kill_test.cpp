@@ -121,7 +121,7 @@ TEST_CASE("Life in the kernel language survives kills") {
 
 TEST_CASE("so does a program in it that reads and writes files") {
   const Shell shell;
-  shell.must("seq 400000 | head -c 2000000 >in");
+  shell.must("seq 400000 >in && truncate -s 2000000 in");
   check_survives_kills(shell,
                        {"example-amplify --input in --output out --block-size 32", "cksum out"});
 }
@@ -132,6 +132,6 @@ TEST_CASE("a kernel's state is resumed, and after a stop nothing is printed twic
   const Finished requeued = shell.run(
       "until example-words --checkpoint ck --time-limit 50ms <text; do [ $? = 75 ] || exit; done");
   CHECK(contains(requeued.errors, "resuming from"));
-  CHECK(requeued.output == whole);
+  CHECK((requeued.output == whole));
   shell.check_fails("cat text | example-words --checkpoint ck", 1, "it is not a regular file");
 }

@@ -23,6 +23,7 @@ add_library(
   writing/cpp.cpp
   writing/cpp_spelling.cpp
   writing/cpp_text.cpp
+  writing/declared_name.cpp
   writing/dot.cpp
   writing/kernel_body.cpp
   writing/wiring.cpp)

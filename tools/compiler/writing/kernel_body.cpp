@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/writing/cpp_spelling.hpp"
+#include "compiler/writing/declared_name.hpp"
 
 namespace tagflow::compiler {
 namespace {
@@ -48,12 +49,7 @@ class BodyWriter {
     for (const syntax::Code& state : kernel_.states) {
       cpp_.code(state);
     }
-    if (kernel_.states.empty()) {
-      cpp_.at(kernel_.identity.position)
-          .line("const p2g::KeptState p2g_state = p2g::kept_state({});",
-                comma_separated(variables));
-      cpp_.line("co_yield p2g_state;");
-    }
+    write_kept_state(variables);
     write_lambda("const auto p2g_body = [&]");
     if (kernel_.finish) {
       cpp_.line("[[maybe_unused]] tagflow::Firing& this_firing = co_yield p2g_body;");
@@ -62,6 +58,22 @@ class BodyWriter {
       cpp_.line("co_yield p2g_body;");
     }
     cpp_.close("}");
+  }
+
+  /// Tells checkpoints of the state, unless some of its variables cannot be told.
+  void write_kept_state(const std::vector<std::string>& own) {
+    std::vector<std::string> declared;
+    for (const syntax::Code& state : kernel_.states) {
+      const std::optional<std::string_view> name = declared_name(state.text);
+      if (!name) {
+        return;
+      }
+      declared.emplace_back(*name);
+    }
+    cpp_.at(kernel_.identity.position)
+        .line("const auto p2g_state = p2g::kept_state(std::tie({}), std::tie({}));",
+              comma_separated(own), comma_separated(declared));
+    cpp_.line("co_yield p2g_state;");
   }
 
   void write_lambda(const std::string& opening) {

@@ -5,6 +5,7 @@
 #include <tagflow/skeletons/stream/factory.hpp>
 
 #include <coroutine>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <stdexcept>
@@ -44,7 +45,7 @@ class Stateful {
     }
 
     std::function<void(Arguments...)> body;
-    /// Null if some of it is declared in C++.
+    /// Null if the compiler could not tell its variables.
     const KeptState* state = nullptr;
     std::exception_ptr failure;
     Firing* last_firing = nullptr;
@@ -66,6 +67,7 @@ class Stateful {
     coroutine_.promise().body(std::forward<Arguments>(arguments)...);
   }
 
+  std::uint64_t identity() const { return state().identity(); }
   void save(ParcelWriter& writer) const { state().save(writer); }
   void load(ParcelReader& reader) { state().load(reader); }
 
@@ -82,8 +84,8 @@ class Stateful {
   const KeptState& state() const {
     if (coroutine_.promise().state == nullptr) {
       throw std::runtime_error(
-          "a checkpoint cannot save a state that is a C++ declaration; give it one of the "
-          "language's own types");
+          "a checkpoint cannot save its state; give each variable a declaration of its own, with "
+          "= or braces");
     }
     return *coroutine_.promise().state;
   }
