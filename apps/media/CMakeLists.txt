@@ -24,6 +24,7 @@ tagflow_add_library(
   src/reading/orientation.cpp
   src/reading/picture_folder.cpp
   src/reading/picture_reading.cpp
+  src/reading/picture_sequence.cpp
   src/reading/raster_reading.cpp
   src/reading/video_reader.cpp
   src/reading/y4m_source.cpp

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "flags/checks.hpp"
+#include "flags/keep_going.hpp"
 
 namespace tagflow::mjpeg {
 namespace {
@@ -42,7 +43,9 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
   const auto set_pattern = [&arguments](const std::string& text) {
     arguments.pattern = Pattern::parse(text);
   };
-  command.add_option("IN", arguments.input, "A video, or - for standard input")->type_name("FILE");
+  command
+      .add_option("IN", arguments.input, "A video, a folder of pictures, or - for standard input")
+      ->type_name("PATH");
   command
       .add_option("OUT", arguments.output, ".avi, .mkv, .mov or .mjpeg, or - for standard output")
       ->type_name("FILE");
@@ -58,6 +61,7 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
                                         "A built-in moving picture for IN")
       ->type_name("WxH:FRAMES")
       ->check(flags::passes([](const std::string& text) { Pattern::parse(text); }));
+  flags::declare_keep_going(command, arguments.keep_going);
   flags::declare_live_flags(command, arguments.live);
   command.callback([&arguments] { settle_files(arguments); });
 }

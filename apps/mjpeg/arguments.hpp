@@ -18,6 +18,7 @@ struct Arguments {
   EncoderSettings encoder;
   /// Zero to encode each frame whole.
   int strips = 0;
+  bool keep_going = false;
   flags::LiveFlags live;
 };
 

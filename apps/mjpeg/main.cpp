@@ -9,6 +9,7 @@
 
 #include "flags/checks.hpp"
 #include "flags/run_app.hpp"
+#include "flags/video_input.hpp"
 #include "mjpeg/arguments.hpp"
 #include "mjpeg/jpeg_encoder.hpp"
 #include "mjpeg/steady_writer.hpp"
@@ -17,15 +18,6 @@
 
 namespace tagflow::mjpeg {
 namespace {
-
-/// Opens the input, and notes its format for the output, which is opened later.
-Skeleton auto read_input(const std::filesystem::path& path, media::VideoFormat& format) {
-  return source("read", deferred([&path, &format](Firing& firing) {
-                  media::VideoReader reader(path, firing.stop_token());
-                  format = reader.format();
-                  return reader;
-                }));
-}
 
 Skeleton auto draw_input(const Pattern& pattern, std::optional<Live> timing) {
   const media::Rational rate = pattern.format.frame_rate;
@@ -59,16 +51,20 @@ Stream<media::JpegFrame> encode(Stream<media::Frame>&& frames, const Skeleton au
 }
 
 void transcode(Runtime& runtime, const Arguments& arguments) {
-  media::VideoFormat format = arguments.pattern ? arguments.pattern->format : media::VideoFormat();
+  flags::VideoInput input(arguments.input, arguments.keep_going);
   std::optional<media::VideoWriter> writer;
-  const auto open_output = [&] { return SteadyWriter(writer.emplace(arguments.output, format)); };
+  const auto open_output = [&] {
+    const media::VideoFormat format =
+        arguments.pattern ? arguments.pattern->format : input.format();
+    return SteadyWriter(writer.emplace(arguments.output, format));
+  };
   // A recording is better for a late frame than for none.
   const std::optional<Live> timing = flags::timing_of(arguments.live, Strictness::soft);
   const EncoderSettings& settings = arguments.encoder;
 
   GraphBuilder graph;
   auto frames = arguments.pattern ? graph.add(draw_input(*arguments.pattern, timing))
-                                  : graph.add(live(timing, read_input(arguments.input, format)));
+                                  : graph.add(live(timing, input.read()));
   auto encoded = arguments.strips == 0
                      ? encode(std::move(frames), encode_whole("encode", settings), settings, timing)
                      : encode(std::move(frames), encode_in_strips(settings, arguments.strips),
@@ -79,6 +75,7 @@ void transcode(Runtime& runtime, const Arguments& arguments) {
     print_summary(report, writer->bytes_written());
   }
   flags::print_timing(runtime, "tagflow-mjpeg", report);
+  input.report_skipped("tagflow-mjpeg", report);
 }
 
 }  // namespace

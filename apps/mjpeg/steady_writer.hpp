@@ -27,6 +27,10 @@ class SteadyWriter {
 
   void finish(Firing& firing) { writer_.finish(firing); }
 
+  // Only a live run drops frames, and none is saved, so the last frame need not be kept.
+  media::VideoWriter::Position checkpoint() const { return writer_.checkpoint(); }
+  void resume(const media::VideoWriter::Position& position) { writer_.resume(position); }
+
  private:
   media::VideoWriter& writer_;
   std::optional<media::JpegFrame> last_;

@@ -19,6 +19,7 @@ struct Arguments {
   /// Empty for none.
   std::filesystem::path drawing;
   DetectorSettings detector;
+  bool keep_going = false;
   double ratio = 0.8;
   std::uint64_t seed = 0;
 };

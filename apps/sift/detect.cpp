@@ -4,7 +4,9 @@
 #include <functional>
 #include <iostream>
 #include <optional>
+#include <utility>
 
+#include "flags/keep_going.hpp"
 #include "sift/commands.hpp"
 #include "sift/detector.hpp"
 #include "sift/files/drawing.hpp"
@@ -43,6 +45,14 @@ Skeleton auto examine(const Arguments& arguments, int workers) {
   });
 }
 
+Findings complain(const Picture& picture, const Error& error) {
+  // A decoder names the file itself.
+  return {.origin = picture.origin,
+          .complaint = error.node() == "decode" ? error.reason()
+                                                : fmt::format(R"(cannot examine "{}": {})",
+                                                              picture.origin.name, error.reason())};
+}
+
 }  // namespace
 
 void detect(Runtime& runtime, const Arguments& arguments) {
@@ -51,13 +61,21 @@ void detect(Runtime& runtime, const Arguments& arguments) {
   const auto open_output = [&] {
     return std::ref(output.emplace(Destinations{arguments.output, arguments.drawing}));
   };
-  const Report report = runtime.run(pipeline(
-      source("read", deferred(open)), farm(examine(arguments, runtime.ranks() * runtime.workers())),
-      sink("write", deferred(open_output))));
+  const auto body = examine(arguments, runtime.ranks() * runtime.workers());
+
+  GraphBuilder graph;
+  auto pictures = graph.add(source("read", deferred(open)));
+  auto findings = arguments.keep_going
+                      ? std::move(pictures) | recover(body, stage("complain", complain))
+                      : std::move(pictures) | farm(body);
+  std::move(findings) | sink("write", deferred(open_output));
+  const Report report = runtime.run(graph);
   if (output) {
+    const Tally& tally = output->tally();
     std::cerr << fmt::format("tagflow-sift: {} in {}, in {:.2f} s\n",
-                             counted(output->features(), "feature"),
-                             counted(output->pictures(), "picture"), report.elapsed.count());
+                             counted(tally.features, "feature"), counted(tally.pictures, "picture"),
+                             report.elapsed.count());
+    flags::report_bad_files("tagflow-sift", tally.complaints, report);
   }
 }
 

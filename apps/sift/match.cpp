@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 #include <tagflow/media/picture.hpp>
+#include <tagflow/media/video_reader.hpp>
 #include <tagflow/tagflow.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <iostream>
 #include <optional>
@@ -37,6 +39,10 @@ struct PairReader {
   }
 
   std::size_t length() const { return paths.size(); }
+
+  std::array<std::uint64_t, 2> identity() const {
+    return {media::VideoReader(paths[0]).identity(), media::VideoReader(paths[1]).identity()};
+  }
 
   std::array<std::filesystem::path, 2> paths;
 };
@@ -89,11 +95,11 @@ void match(Runtime& runtime, const Arguments& arguments) {
   const int workers = runtime.ranks() * runtime.workers();
 
   GraphBuilder graph;
-  const auto frames = graph.add(source("read", PairReader{arguments.inputs}));
+  const auto frames = graph.add(source("read", stateless(PairReader{arguments.inputs})));
   const auto features = frames | farm(detect_features(arguments.detector, workers)) | sliding(2);
   const auto matches = features | match_pair(arguments.ratio);
   const auto homography = matches | farm(stage("ransac", fit));
-  zip(frames | sliding(2), features, matches, homography) | sink("write", write);
+  zip(frames | sliding(2), features, matches, homography) | sink("write", stateless(write));
   runtime.run(graph);
 }
 

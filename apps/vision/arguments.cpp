@@ -1,11 +1,13 @@
 #include "vision/arguments.hpp"
 
 #include <CLI/CLI.hpp>
+#include <tagflow/media/picture.hpp>
 
 #include <string>
 
 #include "flags/checks.hpp"
 #include "flags/commands.hpp"
+#include "flags/keep_going.hpp"
 #include "vision/commands.hpp"
 #include "vision/files/sinks.hpp"
 
@@ -27,9 +29,10 @@ class Declaration {
       : command_(flags::add_command(program, name, summary,
                                     [&arguments, run] { choose(run, arguments); })),
         arguments_(arguments) {
-    command_.add_option("IN", arguments.input, "A video or a picture, or - for standard input")
-        ->type_name("FILE")
+    command_.add_option("IN", arguments.input, "A video, a picture, a folder of them, or -")
+        ->type_name("PATH")
         ->required();
+    flags::declare_keep_going(command_, arguments.keep_going);
     flags::declare_live_flags(command_, arguments.live);
   }
 
@@ -111,6 +114,11 @@ void refuse_to_overwrite(const Arguments& arguments) {
   for (const std::filesystem::path& output :
        {arguments.frames, arguments.lines, arguments.drawing}) {
     flags::refuse_to_overwrite(output, arguments.input);
+    if (media::has_picture_name(output)) {
+      // It could be one of a folder's frames.
+      flags::refuse_to_overwrite(output.has_parent_path() ? output.parent_path() : ".",
+                                 arguments.input);
+    }
   }
   flags::refuse_to_share(arguments.frames, arguments.lines);
   flags::refuse_to_share(arguments.frames, arguments.drawing);

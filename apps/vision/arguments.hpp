@@ -26,6 +26,7 @@ struct Arguments {
   int tolerance = 24;
   TrackerSettings tracker;
   double road_top = usual_road_top;
+  bool keep_going = false;
   flags::LiveFlags live;
 };
 

@@ -1,12 +1,13 @@
 #include "vision/commands.hpp"
 
-#include <tagflow/media/skeletons.hpp>
+#include <tagflow/graph/output_file.hpp>
 #include <tagflow/tagflow.hpp>
 
 #include <string>
 #include <tuple>
 #include <utility>
 
+#include "flags/video_input.hpp"
 #include "vision/files/annotation.hpp"
 #include "vision/files/json_lines.hpp"
 #include "vision/files/sinks.hpp"
@@ -16,13 +17,14 @@
 namespace tagflow::vision {
 namespace {
 
-Skeleton auto read_input(const Arguments& arguments) {
-  return live(flags::timing_of(arguments.live, Strictness::firm),
-              media::read_frames(arguments.input));
-}
-
-void run_and_tell(Runtime& runtime, Program auto program) {
-  flags::print_timing(runtime, "tagflow-vision", runtime.run(std::move(program)));
+/// Runs the graph that `wire(frames)` attaches to the input.
+void run_on_input(Runtime& runtime, const Arguments& arguments, const auto& wire) {
+  flags::VideoInput input(arguments.input, arguments.keep_going);
+  GraphBuilder graph;
+  wire(graph.add(live(flags::timing_of(arguments.live, Strictness::firm), input.read())));
+  const Report outcome = runtime.run(graph);
+  flags::print_timing(runtime, "tagflow-vision", outcome);
+  input.report_skipped("tagflow-vision", outcome);
 }
 
 Skeleton auto grey() {
@@ -41,7 +43,7 @@ void report(const auto& frames, const auto& findings, const Arguments& arguments
   const auto draw = [](const auto& both) { return annotate(std::get<0>(both), std::get<1>(both)); };
   if (!arguments.lines.empty()) {
     findings | farm(stage("json", spell)) |
-        sink("write lines", deferred([&arguments] { return LineSink(arguments.lines); }));
+        sink("write lines", deferred([&arguments] { return OutputFile(arguments.lines); }));
   }
   if (!arguments.drawing.empty()) {
     zip(frames, findings) | farm(stage("draw", draw)) |
@@ -50,29 +52,27 @@ void report(const auto& frames, const auto& findings, const Arguments& arguments
 }
 
 void run_analysis(Runtime& runtime, const Skeleton auto& analysis, const Arguments& arguments) {
-  GraphBuilder graph;
-  const auto frames = graph.add(read_input(arguments));
-  const auto findings = frames | analysis;
-  report(frames, findings, arguments);
-  run_and_tell(runtime, graph);
+  run_on_input(runtime, arguments, [&](const auto& frames) {
+    const auto findings = frames | analysis;
+    report(frames, findings, arguments);
+  });
+}
+
+void run_on_grey(Runtime& runtime, const Skeleton auto& steps, const Arguments& arguments) {
+  run_on_input(runtime, arguments, [&](Stream<media::Frame>&& frames) {
+    std::move(frames) | farm(pipeline(grey(), steps)) | write_frames("write", arguments.frames);
+  });
 }
 
 }  // namespace
 
 void run_filter(Runtime& runtime, const Arguments& arguments) {
-  run_and_tell(
-      runtime,
-      pipeline(read_input(arguments),
-               farm(pipeline(grey(), apply_operators(arguments.operators, arguments.tiles))),
-               write_frames("write", arguments.frames)));
+  run_on_grey(runtime, apply_operators(arguments.operators, arguments.tiles), arguments);
 }
 
 void run_binarize(Runtime& runtime, const Arguments& arguments) {
   const int tiles = arguments.tiles;
-  run_and_tell(runtime,
-               pipeline(read_input(arguments),
-                        farm(pipeline(grey(), find_threshold(tiles), apply_threshold(tiles))),
-                        write_frames("write", arguments.frames)));
+  run_on_grey(runtime, pipeline(find_threshold(tiles), apply_threshold(tiles)), arguments);
 }
 
 void run_label(Runtime& runtime, const Arguments& arguments) {
@@ -82,14 +82,13 @@ void run_label(Runtime& runtime, const Arguments& arguments) {
 }
 
 void run_segment(Runtime& runtime, const Arguments& arguments) {
-  GraphBuilder graph;
-  const auto frames = graph.add(read_input(arguments));
-  const auto segments = frames | farm(pipeline(grey(), split_and_merge(arguments.tolerance)));
-  report(frames, segments, arguments);
-  if (!arguments.frames.empty()) {
-    segments | farm(stage("paint", paint_segments)) | write_frames("write", arguments.frames);
-  }
-  run_and_tell(runtime, graph);
+  run_on_input(runtime, arguments, [&](const auto& frames) {
+    const auto segments = frames | farm(pipeline(grey(), split_and_merge(arguments.tolerance)));
+    report(frames, segments, arguments);
+    if (!arguments.frames.empty()) {
+      segments | farm(stage("paint", paint_segments)) | write_frames("write", arguments.frames);
+    }
+  });
 }
 
 void run_track(Runtime& runtime, const Arguments& arguments) {

@@ -23,6 +23,14 @@ std::string name_of_file(const std::filesystem::path& path) {
   return path == "-" ? "stdin" : path.filename().string();
 }
 
+decltype(Picture::content) content_of(const std::filesystem::path& file) {
+  try {
+    return media::PictureFile(file);
+  } catch (const std::runtime_error& error) {
+    return Unreadable{error.what()};
+  }
+}
+
 }  // namespace
 
 std::size_t Picture::byte_size() const {
@@ -30,6 +38,9 @@ std::size_t Picture::byte_size() const {
 }
 
 media::Frame decode(const Picture& picture) {
+  if (const auto* unreadable = std::get_if<Unreadable>(&picture.content)) {
+    throw std::runtime_error(unreadable->complaint);
+  }
   const auto* file = std::get_if<media::PictureFile>(&picture.content);
   return file != nullptr ? file->decode() : std::get<media::Frame>(picture.content);
 }
@@ -65,7 +76,7 @@ std::optional<Picture> Input::operator()(Firing& firing) {
     if (number >= files_.size()) {
       return std::nullopt;
     }
-    return Picture{{kind(), files_[number].filename()}, media::PictureFile(files_[number])};
+    return Picture{{kind(), files_[number].filename()}, content_of(files_[number])};
   }
   std::optional<media::Frame> frame = reader_->read(firing.stop_token());
   if (!frame) {
@@ -74,6 +85,20 @@ std::optional<Picture> Input::operator()(Firing& firing) {
   const std::string name =
       kind() == InputKind::video ? fmt::format("{:06}", number) : name_of_file(path_);
   return Picture{{kind(), name}, std::move(*frame)};
+}
+
+std::uint64_t Input::identity() const {
+  return reader_ ? reader_->identity() : media::digest_of_names(files_);
+}
+
+media::VideoReader::Position Input::checkpoint() const {
+  return reader_ ? reader_->checkpoint() : media::VideoReader::Position();
+}
+
+void Input::resume(media::VideoReader::Position position) {
+  if (reader_) {
+    reader_->resume(std::move(position));
+  }
 }
 
 }  // namespace tagflow::sift

@@ -28,10 +28,20 @@ struct Origin {
   }
 };
 
+/// Stands for a file that could not be read, so that it fails where a damaged one would.
+struct Unreadable {
+  std::string complaint;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(complaint);
+  }
+};
+
 struct Picture {
   Origin origin;
   /// A folder's files are decoded by whichever rank gets them.
-  std::variant<media::Frame, media::PictureFile> content;
+  std::variant<media::Frame, media::PictureFile, Unreadable> content;
 
   std::size_t byte_size() const;
 
@@ -56,6 +66,11 @@ class Input {
   std::size_t skipped_entries() const noexcept { return skipped_entries_; }
 
   std::optional<Picture> operator()(Firing& firing);
+
+  std::uint64_t identity() const;
+  /// A folder has no position but the age.
+  media::VideoReader::Position checkpoint() const;
+  void resume(media::VideoReader::Position position);
 
  private:
   std::filesystem::path path_;

@@ -75,23 +75,38 @@ void check_destinations(const Destinations& destinations, InputKind kind) {
 }
 
 void Output::operator()(const Findings& findings) {
+  if (!findings.complaint.empty()) {
+    tally_.complaints.push_back(findings.complaint);
+    return;
+  }
   flags::write_text(file_for(findings.origin, destinations_.text, ".txt"),
                     findings.text.view<char>());
   if (findings.drawing) {
     write_drawing(findings.origin, *findings.drawing);
   }
-  ++pictures_;
-  features_ += findings.features;
+  ++tally_.pictures;
+  tally_.features += findings.features;
 }
 
 void Output::finish(Firing& firing) {
   if (video_) {
     video_->finish();
   }
-  // Only a video can have no pictures.
-  if (pictures_ == 0 && !firing.stop_token().stop_requested()) {
+  // A video may have no pictures, and a folder only bad ones.
+  if (tally_.pictures == 0 && !firing.stop_token().stop_requested()) {
     make_folder(destinations_.text);
   }
+}
+
+Output::Position Output::checkpoint() const {
+  return {tally_, video_ ? std::optional(video_->checkpoint()) : std::nullopt};
+}
+
+void Output::resume(Position position) {
+  if (position.video) {
+    video_.emplace(destinations_.drawing).resume(*position.video);
+  }
+  tally_ = std::move(position.tally);
 }
 
 void Output::write_drawing(const Origin& origin, const media::Frame& drawing) {

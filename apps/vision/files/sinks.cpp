@@ -29,8 +29,9 @@ FrameSink::FrameSink(std::filesystem::path path) : path_(std::move(path)) {
 void FrameSink::operator()(const media::Frame& frame) {
   if (video_) {
     video_->write(frame);
-  } else if (!std::exchange(has_written_, true)) {
+  } else if (!has_written_) {
     media::write_picture(path_, frame);
+    has_written_ = true;
   } else {
     throw std::runtime_error(fmt::format(
         R"("{}" is a picture, and holds only the first frame; name a video, such as out.mkv)",
@@ -44,12 +45,15 @@ void FrameSink::finish(Firing& firing) {
   }
 }
 
-void LineSink::finish(Firing& firing) {
-  if (!firing.stop_token().stop_requested()) {
-    // An empty video gives an empty file.
-    output_.write({});
+FrameSink::Position FrameSink::checkpoint() const {
+  return {video_ ? video_->checkpoint() : media::VideoWriter::Position(), has_written_};
+}
+
+void FrameSink::resume(const Position& position) {
+  if (video_) {
+    video_->resume(position.video);
   }
-  output_.close();
+  has_written_ = position.has_written_picture;
 }
 
 }  // namespace tagflow::vision

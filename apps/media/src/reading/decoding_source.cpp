@@ -10,12 +10,28 @@
 #include "ffmpeg/log_capture.hpp"
 
 namespace tagflow::media::detail {
+namespace {
+
+bool is_intra_only(AVCodecID codec) {
+  const AVCodecDescriptor* descriptor = avcodec_descriptor_get(codec);
+  // FFV1 carries a state from frame to frame, but not into a key frame.
+  return codec == AV_CODEC_ID_FFV1 ||
+         (descriptor != nullptr && (descriptor->props & AV_CODEC_PROP_INTRA_ONLY) != 0);
+}
+
+/// Side data, such as a palette, lasts beyond its packet.
+bool stands_alone(const AVPacket& packet) {
+  return (packet.flags & AV_PKT_FLAG_KEY) != 0 && packet.side_data_elems == 0;
+}
+
+}  // namespace
 
 DecodingSource::DecodingSource(Demuxer& demuxer)
     : demuxer_(demuxer),
       decoder_(open_decoder(demuxer.parameters())),
       format_(demuxer.format()),
-      converter_(format_, to_ffmpeg(format_.layout)) {}
+      converter_(format_, to_ffmpeg(format_.layout)),
+      are_frames_independent_(is_intra_only(decoder_->codec_id)) {}
 
 Owned<AVFrame> DecodingSource::next_as_decoded() {
   Owned<AVFrame> picture = next_picture();
@@ -56,10 +72,13 @@ Owned<AVFrame> DecodingSource::next_picture() {
   const LogCapture log;
   Owned<AVFrame> picture = own(av_frame_alloc());
   int status = avcodec_receive_frame(decoder_.get(), picture.get());
-  while (status == AVERROR(EAGAIN)) {
+  int packets = 0;
+  for (; status == AVERROR(EAGAIN); ++packets) {
     feed_decoder();
     status = avcodec_receive_frame(decoder_.get(), picture.get());
   }
+  // Interlaced Motion-JPEG may have a packet for each field.
+  are_frames_independent_ = are_frames_independent_ && packets == 1;
   if (status == AVERROR_EOF) {
     return nullptr;
   }
@@ -73,8 +92,9 @@ Owned<AVFrame> DecodingSource::next_picture() {
 void DecodingSource::feed_decoder() {
   const LogCapture log;
   try {
-    if (const int status = avcodec_send_packet(decoder_.get(), demuxer_.next_packet());
-        status < 0) {
+    const AVPacket* packet = demuxer_.next_packet();
+    are_frames_independent_ = are_frames_independent_ && packet != nullptr && stands_alone(*packet);
+    if (const int status = avcodec_send_packet(decoder_.get(), packet); status < 0) {
       throw damaged_frame(log.explain(status));
     }
     if (decoder_->codec_id == AV_CODEC_ID_TIFF && !log.first_error().empty()) {

@@ -17,6 +17,7 @@ class DecodingSource final : public FrameSource {
   explicit DecodingSource(Demuxer& demuxer);
 
   std::optional<Frame> next_frame() override;
+  bool are_frames_independent() const noexcept override { return are_frames_independent_; }
 
   /// The same in the decoder's own pixel format, or null at the end.
   Owned<AVFrame> next_as_decoded();
@@ -33,6 +34,7 @@ class DecodingSource final : public FrameSource {
   PixelConverter converter_;
   /// What ended the packets early. It waits until the decoder has given up the frames it holds.
   std::exception_ptr failure_;
+  bool are_frames_independent_;
 };
 
 }  // namespace tagflow::media::detail

@@ -16,6 +16,9 @@ class FrameSource {
 
   /// Returns nothing at the end. Must not be called again after that, or after it has thrown.
   virtual std::optional<Frame> next_frame() = 0;
+
+  /// Whether each frame so far was one packet that needed no other.
+  virtual bool are_frames_independent() const noexcept = 0;
 };
 
 }  // namespace tagflow::media::detail

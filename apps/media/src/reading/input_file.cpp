@@ -59,6 +59,12 @@ InputFile::InputFile(int descriptor, std::stop_token stop)
                 size_ ? +on_seek : nullptr);
 }
 
+void InputFile::seek(std::int64_t offset) const {
+  if (const std::int64_t result = avio_seek(io_.get(), offset, SEEK_SET); result < 0) {
+    LogCapture().check(static_cast<int>(result));
+  }
+}
+
 void InputFile::check() const {
   LogCapture().check(io_->error);
 }

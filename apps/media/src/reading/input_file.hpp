@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/graph/file_position.hpp>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -31,6 +33,12 @@ class InputFile {
 
   /// How many bytes FFmpeg has consumed.
   std::int64_t position() const noexcept { return avio_tell(io_.get()); }
+
+  /// Has FFmpeg go on from that byte of a regular file.
+  void seek(std::int64_t offset) const;
+
+  /// By which a checkpoint knows a regular file again.
+  std::uint64_t digest() const { return tagflow::detail::identify_input(file_); }
 
   /// From now on, a read that waits on a pipe fails as soon as `stop` is requested.
   void interrupt_on(std::stop_token stop) noexcept { stop_ = std::move(stop); }

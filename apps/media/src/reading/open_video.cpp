@@ -1,5 +1,6 @@
 #include "reading/open_video.hpp"
 
+#include <tagflow/graph/error.hpp>
 #include <tagflow/media/picture.hpp>
 
 #include <span>
@@ -53,6 +54,35 @@ std::optional<Frame> OpenVideo::next_frame() {
     return std::nullopt;
   }
   return upright(std::move(*frame), demuxer_.orientation());
+}
+
+std::uint64_t OpenVideo::next_offset() const noexcept {
+  return demuxer_.is_y4m() ? static_cast<std::uint64_t>(input_.position()) : 0;
+}
+
+bool OpenVideo::are_frames_independent() const noexcept {
+  return source_ != nullptr && source_->are_frames_independent();
+}
+
+void OpenVideo::skip_to(const VideoReader::Position& position, const std::stop_token& stop) {
+  if (demuxer_.is_y4m() && input_.size()) {
+    input_.seek(static_cast<std::int64_t>(position.offset));
+    return;
+  }
+  // A seek by time would not always find the very frame.
+  for (std::uint64_t frame = 0; frame < position.frames; ++frame) {
+    if (stop.stop_requested()) {
+      throw CancelledError();
+    }
+    // The first may hold tables for all, and the next may build on the last.
+    const bool must_decode =
+        !position.are_frames_independent || frame == 0 || frame + 1 == position.frames;
+    const bool is_there =
+        must_decode ? next_frame().has_value() : demuxer_.next_packet() != nullptr;
+    if (!is_there) {
+      throw std::runtime_error("it is shorter than at the checkpoint; delete that to start afresh");
+    }
+  }
 }
 
 }  // namespace tagflow::media::detail

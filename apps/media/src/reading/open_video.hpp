@@ -1,5 +1,8 @@
 #pragma once
 
+#include <tagflow/media/video_reader.hpp>
+
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -23,6 +26,13 @@ class OpenVideo {
 
   /// Returns nothing at the end. Must not be called again after that, or after it has thrown.
   std::optional<Frame> next_frame();
+
+  // For a VideoReader::Position.
+  std::uint64_t next_offset() const noexcept;
+  bool are_frames_independent() const noexcept;
+
+  /// Goes from the start to `position`. Throws if the video ends first, or `stop` is requested.
+  void skip_to(const VideoReader::Position& position, const std::stop_token& stop);
 
  private:
   InputFile input_;

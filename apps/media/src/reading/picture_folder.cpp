@@ -3,6 +3,7 @@
 extern "C" {
 #include <libavformat/avformat.h>
 }
+#include <tagflow/graph/sendable.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -19,7 +20,7 @@ bool has_picture_name(const std::filesystem::path& path) {
 
 std::vector<std::filesystem::path> list_pictures(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> pictures;
-  detail::reading(folder, [&] {
+  detail::while_reading(folder, [&] {
     std::error_code failure;
     std::error_code reader_will_tell;
     for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
@@ -37,6 +38,14 @@ std::vector<std::filesystem::path> list_pictures(const std::filesystem::path& fo
     return ::strverscmp(left.c_str(), right.c_str()) < 0;
   });
   return pictures;
+}
+
+std::uint64_t digest_of_names(std::span<const std::filesystem::path> files) {
+  tagflow::detail::ParcelWriter names;
+  for (const std::filesystem::path& file : files) {
+    names(file.filename().string());
+  }
+  return tagflow::detail::digest_of(names.finish());
 }
 
 }  // namespace tagflow::media

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <limits>
@@ -63,20 +64,37 @@ int file_in_memory(std::span<const std::byte> bytes) {
   return ::fcntl(file.number(), F_DUPFD_CLOEXEC, 0);
 }
 
+/// What a decoder leaves between the rows is a matter of chance, and would be sent with them.
+Frame without_padding(const Frame& frame) {
+  Frame packed(frame.format());
+  if (packed.byte_size() == frame.byte_size()) {
+    return frame;
+  }
+  for (int index = 0; index < frame.format().plane_count(); ++index) {
+    const PlaneView source = frame.plane(index);
+    const PlaneView target = packed.edit_plane(index);
+    for (int y = 0; y < source.height(); ++y) {
+      std::ranges::copy(source.row(y), target.row(y).begin());
+    }
+  }
+  return packed;
+}
+
 }  // namespace
 
 Frame read_picture(const std::filesystem::path& path, const std::stop_token& stop) {
-  return detail::reading(path, stop,
-                         [&] { return only_frame_of(detail::open_for_reading(path), path, stop); });
+  return detail::while_reading(
+      path, stop, [&] { return only_frame_of(detail::open_for_reading(path), path, stop); });
 }
 
 PictureFile::PictureFile(const std::filesystem::path& path)
-    : path_(path), bytes_(detail::reading(path, [&] { return contents_of(path); })) {}
+    : path_(path), bytes_(detail::while_reading(path, [&] { return contents_of(path); })) {}
 
 Frame PictureFile::decode() const {
   const std::filesystem::path path = path_;
-  return detail::reading(path,
-                         [&] { return only_frame_of(file_in_memory(bytes_.view()), path, {}); });
+  return detail::while_reading(path, [&] {
+    return without_padding(only_frame_of(file_in_memory(bytes_.view()), path, {}));
+  });
 }
 
 }  // namespace tagflow::media

@@ -34,7 +34,7 @@ Raster decode_raster(detail::Demuxer& demuxer) {
 }  // namespace
 
 Raster read_raster(const std::filesystem::path& path, const std::stop_token& stop) {
-  return detail::reading(path, stop, [&] {
+  return detail::while_reading(path, stop, [&] {
     detail::InputFile input(detail::open_for_reading(path), stop);
     detail::Demuxer demuxer(input, has_picture_name(path));
     // An animated PNG is shown as its first frame wherever a still is needed.

@@ -5,11 +5,13 @@
 
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "camera/open_camera.hpp"
 #include "file_errors.hpp"
 #include "reading/open_video.hpp"
+#include "reading/picture_sequence.hpp"
 
 namespace tagflow::media {
 namespace {
@@ -19,47 +21,87 @@ std::chrono::nanoseconds period_at(Rational frame_rate) {
   return whole / frame_rate.numerator;
 }
 
+bool names_folder(const std::filesystem::path& path) {
+  std::error_code open_will_tell;
+  return !detail::is_standard_stream(path) && std::filesystem::is_directory(path, open_will_tell);
+}
+
 }  // namespace
 
 struct VideoReader::State {
-  State(const std::filesystem::path& path, const std::stop_token& stop)
-      : name(detail::input_name(path)) {
+  State(std::filesystem::path input, const std::stop_token& stop, BadPictures bad_pictures)
+      : path(std::move(input)) {
     if (media::is_camera(path)) {
       camera = std::make_unique<detail::OpenCamera>(path, stop);
+    } else if (names_folder(path)) {
+      folder = std::make_unique<detail::PictureSequence>(path, bad_pictures, stop);
     } else {
       file = std::make_unique<detail::OpenVideo>(detail::open_for_reading(path), path, stop);
     }
   }
 
-  std::optional<Frame> next_frame(const std::stop_token& stop) const {
+  std::optional<Frame> next_frame(const std::stop_token& stop) {
     if (camera != nullptr) {
       return camera->next_frame(stop);
     }
+    if (folder != nullptr) {
+      return folder->next_frame(stop);
+    }
     file->input().interrupt_on(stop);
+    if (std::exchange(is_behind, false)) {
+      file->skip_to(position, stop);
+    }
     return file->next_frame();
   }
 
-  std::string name;
-  // Exactly one of these two is set.
+  void count_frame() {
+    ++position.frames;
+    if (folder != nullptr) {
+      position.offset = folder->files_read();
+    } else if (file != nullptr) {
+      position.offset = file->next_offset();
+      position.are_frames_independent = file->are_frames_independent();
+    }
+  }
+
+  void check_can_resume() const {
+    if (camera != nullptr || (file != nullptr && !file->input().is_regular())) {
+      throw std::runtime_error(
+          fmt::format("cannot read {}: it is a {}, so a checkpoint cannot resume it; name a file",
+                      detail::input_name(path), camera != nullptr ? "camera" : "pipe"));
+    }
+  }
+
+  std::filesystem::path path;
+  // Exactly one of these three is set.
+  std::unique_ptr<detail::PictureSequence> folder;
   std::unique_ptr<detail::OpenCamera> camera;
   std::unique_ptr<detail::OpenVideo> file;
   bool has_ended = false;
-  std::uint64_t frames_read = 0;
+  /// Moves only with a frame that is given out. The folder keeps the skipped pictures.
+  Position position;
+  /// Whether the file has yet to go to a position that was resumed.
+  bool is_behind = false;
 };
 
-VideoReader::VideoReader(const std::filesystem::path& path, const std::stop_token& stop)
-    : state_(detail::reading(path, stop, [&] { return std::make_unique<State>(path, stop); })) {}
+VideoReader::VideoReader(const std::filesystem::path& path, const std::stop_token& stop,
+                         BadPictures bad_pictures)
+    : state_(detail::while_reading(
+          path, stop, [&] { return std::make_unique<State>(path, stop, bad_pictures); })) {}
 
 VideoReader::VideoReader(VideoReader&& other) noexcept = default;
 VideoReader& VideoReader::operator=(VideoReader&& other) noexcept = default;
 VideoReader::~VideoReader() = default;
 
 const VideoFormat& VideoReader::format() const noexcept {
+  if (state_->folder != nullptr) {
+    return state_->folder->format();
+  }
   return is_camera() ? state_->camera->format() : state_->file->format();
 }
 
 bool VideoReader::is_picture() const noexcept {
-  return !is_camera() && state_->file->demuxer().is_picture();
+  return state_->file != nullptr && state_->file->demuxer().is_picture();
 }
 
 bool VideoReader::is_camera() const noexcept {
@@ -67,13 +109,16 @@ bool VideoReader::is_camera() const noexcept {
 }
 
 std::optional<std::chrono::nanoseconds> VideoReader::period() const noexcept {
-  if (is_camera() || !state_->file->input().is_regular()) {
+  if (is_camera() || (state_->file != nullptr && !state_->file->input().is_regular())) {
     return std::nullopt;
   }
   return period_at(format().frame_rate);
 }
 
 std::optional<std::uint64_t> VideoReader::length() const noexcept {
+  if (state_->folder != nullptr) {
+    return state_->folder->length();
+  }
   return is_camera() ? std::nullopt : state_->file->demuxer().length();
 }
 
@@ -88,17 +133,50 @@ std::optional<Frame> VideoReader::read(const std::stop_token& stop) {
     if (!frame || stop.stop_requested()) {
       return std::nullopt;
     }
-    ++state_->frames_read;
+    state_->count_frame();
     state_->has_ended = false;
     return frame;
   } catch (const std::runtime_error& error) {
     if (stop.stop_requested()) {
       return std::nullopt;
     }
-    throw std::runtime_error(fmt::format("cannot read {} after {} whole frame{}: {}", state_->name,
-                                         state_->frames_read, state_->frames_read == 1 ? "" : "s",
-                                         error.what()));
+    const std::uint64_t frames = state_->position.frames;
+    throw std::runtime_error(fmt::format("cannot read {} after {} whole frame{}: {}",
+                                         detail::input_name(state_->path), frames,
+                                         frames == 1 ? "" : "s", error.what()));
   }
+}
+
+std::vector<std::string> VideoReader::skipped_pictures() const {
+  return state_->folder != nullptr ? state_->folder->skipped() : std::vector<std::string>();
+}
+
+std::uint64_t VideoReader::identity() const {
+  state_->check_can_resume();
+  if (state_->folder != nullptr) {
+    return state_->folder->digest();
+  }
+  return detail::while_reading(state_->path, [this] { return state_->file->input().digest(); });
+}
+
+VideoReader::Position VideoReader::checkpoint() const {
+  state_->check_can_resume();
+  Position position = state_->position;
+  if (state_->folder != nullptr) {
+    // Those after the last frame will be met again.
+    position.skipped_pictures = state_->folder->skipped();
+    position.skipped_pictures.resize(position.offset - position.frames);
+  }
+  return position;
+}
+
+void VideoReader::resume(Position position) {
+  state_->check_can_resume();
+  if (state_->folder != nullptr) {
+    state_->folder->resume(position.offset, std::exchange(position.skipped_pictures, {}));
+  }
+  state_->is_behind = position.frames > 0;
+  state_->position = std::move(position);
 }
 
 }  // namespace tagflow::media

@@ -20,6 +20,7 @@ class Y4mSource final : public FrameSource {
   explicit Y4mSource(Demuxer& demuxer);
 
   std::optional<Frame> next_frame() override;
+  bool are_frames_independent() const noexcept override { return true; }
 
  private:
   Demuxer& demuxer_;

@@ -17,6 +17,8 @@ struct Container {
   AVCodecID codec;
   bool holds_jpeg;
   bool needs_seeking;
+  /// Whether finishing adds an index of the frames, and goes back to complete the header.
+  bool has_index;
 };
 
 /// The container that `path` names for frames of this kind. Throws if there is none.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <new>
@@ -25,7 +26,9 @@ constexpr std::array<std::uint8_t, 8> empty_cluster{0x1F, 0x43, 0xB6, 0x75, 0x83
 
 Muxer::Muxer(OutputFile& output, const Container& container, const AVCodecParameters& parameters,
              Rational frame_rate)
-    : output_(output), frame_duration_(av_inv_q(to_ffmpeg(frame_rate))) {
+    : output_(output),
+      frame_duration_(av_inv_q(to_ffmpeg(frame_rate))),
+      has_index_(container.has_index) {
   const LogCapture log;
   AVFormatContext* allocated = nullptr;
   log.check(avformat_alloc_output_context2(&allocated, nullptr, container.muxer, nullptr));
@@ -62,15 +65,44 @@ void Muxer::write(std::span<const std::uint8_t> bytes) {
   const int status = av_write_frame(container_.get(), packet_.get());
   output_.io().direct = 0;
   check(status, log);
+  if (is_matroska()) {
+    // Ends the cluster, which would otherwise hold the frame back from a checkpoint.
+    check(av_write_frame(container_.get(), nullptr), log);
+  }
   ++frames_written_;
+  if (has_index_) {
+    frame_sizes_.push_back(static_cast<std::uint32_t>(bytes.size()));
+  }
 }
 
 void Muxer::finish() {
   const LogCapture log;
-  if (frames_written_ == 0 && std::string_view(container_->oformat->name) == "matroska") {
+  if (frames_written_ == 0 && is_matroska()) {
     avio_write(&output_.io(), empty_cluster.data(), empty_cluster.size());
   }
   check(av_write_trailer(container_.get()), log);
+}
+
+FilePosition Muxer::mark() const {
+  return frame_sizes_.empty() ? output_.mark() : output_.mark(frame_sizes_.back());
+}
+
+void Muxer::resume(const FilePosition& end, std::span<const std::uint32_t> frame_sizes) {
+  output_.rehearse_frames();
+  if (frame_sizes.empty()) {
+    output_.rewind(end);
+    return;
+  }
+  // An index depends on the sizes of the packets, and not on what they hold.
+  const std::vector<std::uint8_t> blank(std::ranges::max(frame_sizes));
+  for (const std::uint32_t size : frame_sizes) {
+    write(std::span(blank).first(size));
+  }
+  output_.rewind(end, frame_sizes.back());
+}
+
+bool Muxer::is_matroska() const noexcept {
+  return std::string_view(container_->oformat->name) == "matroska";
 }
 
 void Muxer::check(int status, const LogCapture& log) const {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tagflow/graph/file_position.hpp>
 #include <tagflow/media/rational.hpp>
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "ffmpeg/log_capture.hpp"
 #include "ffmpeg/objects.hpp"
@@ -25,7 +27,18 @@ class Muxer {
   /// Writes the index, and completes the header.
   void finish();
 
+  /// Of the packets so far, if the container has an index.
+  const std::vector<std::uint32_t>& frame_sizes() const noexcept { return frame_sizes_; }
+
+  /// The end of the last frame, for a checkpoint.
+  FilePosition mark() const;
+
+  /// Goes on from what those two gave. The output must have been rehearsing since before the
+  /// header.
+  void resume(const FilePosition& end, std::span<const std::uint32_t> frame_sizes);
+
  private:
+  bool is_matroska() const noexcept;
   void check(int status, const LogCapture& log) const;
 
   OutputFile& output_;
@@ -34,6 +47,8 @@ class Muxer {
   AVRational frame_duration_;
   Owned<AVPacket> packet_ = own(av_packet_alloc());
   std::int64_t frames_written_ = 0;
+  bool has_index_;
+  std::vector<std::uint32_t> frame_sizes_;
 };
 
 }  // namespace tagflow::media::detail

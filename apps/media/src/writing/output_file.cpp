@@ -1,10 +1,17 @@
 #include "writing/output_file.hpp"
 
+extern "C" {
+#include <libavutil/adler32.h>
+}
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <new>
+#include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #include "ffmpeg/log_capture.hpp"
 
@@ -13,6 +20,8 @@ namespace {
 
 /// Holds any header whole, so that a muxer can go back and complete it even on a pipe.
 constexpr int write_buffer_size = 256 << 10;
+
+constexpr std::uint64_t most_checked_bytes = 4096;
 
 }  // namespace
 
@@ -31,8 +40,8 @@ OutputFile::OutputFile(const std::filesystem::path& path)
 }
 
 void OutputFile::erase_old_contents() {
-  if (seekable() && S_ISREG(file_.status().st_mode) && ::ftruncate(file_.number(), 0) != 0) {
-    throw std::system_error(errno, std::generic_category());
+  if (seekable() && phase_ == Phase::writing) {
+    file_.clear();
   }
 }
 
@@ -46,11 +55,85 @@ void OutputFile::close() {
   file_.close();
 }
 
+FilePosition OutputFile::mark() const {
+  avio_flush(io_.get());
+  check();
+  return tagflow::detail::mark_output(file_);
+}
+
+FilePosition OutputFile::mark(std::uint64_t last_frame) const {
+  const std::uint64_t end = mark().bytes;
+  return {end, checksum_before(end, last_frame)};
+}
+
+void OutputFile::rehearse_frames() {
+  avio_flush(io_.get());
+  phase_ = Phase::rehearsing_frames;
+}
+
+void OutputFile::rewind(const FilePosition& end) {
+  tagflow::detail::rewind_output(file_, end);
+  phase_ = Phase::writing;
+  position_ = end.bytes;
+  size_ = end.bytes;
+}
+
+void OutputFile::rewind(const FilePosition& end, std::uint64_t last_frame) {
+  avio_flush(io_.get());
+  check();
+  if (std::cmp_less(file_.status().st_size, end.bytes) ||
+      checksum_before(end.bytes, last_frame) != end.checksum) {
+    throw std::runtime_error(
+        "it has changed since the checkpoint; delete the checkpoint to start afresh");
+  }
+  if (size_ != end.bytes) {
+    throw std::runtime_error(
+        "it was begun by another version of FFmpeg; delete the checkpoint to start afresh");
+  }
+  for (const Patch& patch : std::exchange(patches_, {})) {
+    go_to(patch.offset);
+    file_.write(std::as_bytes(std::span(patch.bytes)));
+  }
+  if (::ftruncate(file_.number(), static_cast<off_t>(end.bytes)) != 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  go_to(end.bytes);
+  phase_ = Phase::writing;
+}
+
+std::uint64_t OutputFile::checksum_before(std::uint64_t end, std::uint64_t count) const {
+  std::vector<std::uint8_t> bytes(std::min({end, count, most_checked_bytes}));
+  // The output itself is open for writing only.
+  const FileDescriptor twin =
+      tagflow::detail::open_input(fmt::format("/proc/self/fd/{}", file_.number()));
+  const auto first = static_cast<off_t>(end - bytes.size());
+  if (::pread(twin.number(), bytes.data(), bytes.size(), first) < 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  return av_adler32_update(1, bytes.data(), bytes.size());
+}
+
+void OutputFile::go_to(std::uint64_t offset) const {
+  if (::lseek(file_.number(), static_cast<off_t>(offset), SEEK_SET) < 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+}
+
+void OutputFile::deliver(std::span<const std::uint8_t> bytes) {
+  if (phase_ == Phase::writing) {
+    file_.write(std::as_bytes(bytes));
+  } else if (phase_ == Phase::rehearsing_header || position_ + bytes.size() <= size_) {
+    patches_.push_back({position_, {bytes.begin(), bytes.end()}});
+  }
+}
+
 int OutputFile::write(std::span<const std::uint8_t> bytes) noexcept {
   try {
-    file_.write(std::as_bytes(bytes));
+    deliver(bytes);
   } catch (const std::system_error& error) {
     return AVERROR(error.code().value());
+  } catch (const std::bad_alloc&) {
+    return AVERROR(ENOMEM);
   }
   position_ += bytes.size();
   size_ = std::max(size_, position_);

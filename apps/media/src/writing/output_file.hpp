@@ -1,8 +1,11 @@
 #pragma once
 
+#include <tagflow/graph/file_position.hpp>
+
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <vector>
 
 #include "ffmpeg/objects.hpp"
 #include "file_descriptor.hpp"
@@ -30,12 +33,42 @@ class OutputFile {
   /// Writes what is buffered and closes the file. Throws if any write has failed.
   void close();
 
+  /// The end of what has been written, for a checkpoint. Throws if any write has failed.
+  FilePosition mark() const;
+  /// The same where a muxer may yet change all but the `last_frame` bytes at the end.
+  FilePosition mark(std::uint64_t last_frame) const;
+
+  // To resume, a muxer rehearses what it had written, and the file sees none of that.
+
+  void begin_rehearsal() noexcept { phase_ = Phase::rehearsing_header; }
+  /// From now on, only what goes back to earlier bytes is taken for the muxer's own.
+  void rehearse_frames();
+
+  /// Each ends the rehearsal, and cuts the file off at what the like `mark` gave. The second also
+  /// puts back the muxer's own bytes. They throw, and change nothing, if the file is another.
+  void rewind(const FilePosition& end);
+  void rewind(const FilePosition& end, std::uint64_t last_frame);
+
  private:
+  enum class Phase : std::uint8_t { writing, rehearsing_header, rehearsing_frames };
+
+  struct Patch {
+    std::uint64_t offset = 0;
+    std::vector<std::uint8_t> bytes;
+  };
+
+  std::uint64_t checksum_before(std::uint64_t end, std::uint64_t count) const;
+  void go_to(std::uint64_t offset) const;
+  void deliver(std::span<const std::uint8_t> bytes);
+
   // These return a count or a position, or else FFmpeg's error code.
   int write(std::span<const std::uint8_t> bytes) noexcept;
   std::int64_t seek(std::int64_t offset, int whence) noexcept;
 
   FileDescriptor file_;
+  Phase phase_ = Phase::writing;
+  /// The muxer's own bytes from a rehearsal, in the order of their writing.
+  std::vector<Patch> patches_;
   std::uint64_t position_ = 0;
   std::uint64_t size_ = 0;
   Owned<AVIOContext> io_;

@@ -70,22 +70,22 @@ void write_whole_file(const std::filesystem::path& path, std::span<const std::ui
 }  // namespace
 
 void check_writable_picture_name(const std::filesystem::path& path) {
-  detail::writing(path, [&] { codec_for(path); });
+  detail::while_writing(path, [&] { codec_for(path); });
 }
 
 void write_picture(const std::filesystem::path& path, const Frame& frame) {
-  detail::writing(path, [&] {
+  detail::while_writing(path, [&] {
     detail::Encoder encoder(codec_for(path), frame.format());
     write_whole_file(path, encoder.encode(frame));
   });
 }
 
 void check_writable_raster_name(const std::filesystem::path& path, const RasterFormat& format) {
-  detail::writing(path, [&] { lossless_codec_for(path, format); });
+  detail::while_writing(path, [&] { lossless_codec_for(path, format); });
 }
 
 void write_raster(const std::filesystem::path& path, const Raster& raster) {
-  detail::writing(path, [&] {
+  detail::while_writing(path, [&] {
     detail::Owned<AVFrame> picture = detail::copy_to_picture(raster);
     const AVCodecID codec = lossless_codec_for(path, raster.format);
     detail::Encoder encoder(codec, detail::video_format_of(raster.format),

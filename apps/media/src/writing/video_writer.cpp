@@ -101,7 +101,35 @@ class VideoWriter::State {
     finish();
   }
 
+  Position checkpoint() const {
+    if (muxer_ == nullptr || !format_) {
+      output_.mark();  // Refuses a pipe.
+      return {};
+    }
+    return {muxer_->mark(), *format_, frame_kind(), muxer_->frame_sizes()};
+  }
+
+  void resume(const Position& position) {
+    if (muxer_ != nullptr || finished_) {
+      throw std::runtime_error("it can be resumed only before its first frame");
+    }
+    if (position.end.bytes == 0) {
+      return;
+    }
+    // If this fails, nothing may add a trailer.
+    finished_ = true;
+    check_format(position.format);
+    output_.begin_rehearsal();
+    start(position.format, position.kind);
+    muxer_->resume(position.end, position.frame_sizes);
+    finished_ = false;
+  }
+
  private:
+  FrameKind frame_kind() const noexcept {
+    return encoder_ == nullptr ? FrameKind::jpeg : FrameKind::raw;
+  }
+
   const detail::Container& container_for(FrameKind kind) const {
     return detail::choose_container(path_, kind);
   }
@@ -111,7 +139,7 @@ class VideoWriter::State {
     if (finished_) {
       throw std::runtime_error("it has been finished, and takes no more frames");
     }
-    if (muxer_ != nullptr && kind != (encoder_ == nullptr ? FrameKind::jpeg : FrameKind::raw)) {
+    if (muxer_ != nullptr && kind != frame_kind()) {
       throw std::runtime_error("raw frames and JPEG frames cannot be mixed in one video");
     }
     const VideoFormat video = format_.value_or(frame);
@@ -151,18 +179,18 @@ class VideoWriter::State {
 };
 
 void VideoWriter::check_name(const std::filesystem::path& path, FrameKind kind) {
-  detail::writing(path, [&] { detail::choose_container(path, kind); });
+  detail::while_writing(path, [&] { detail::choose_container(path, kind); });
 }
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format) {
-  detail::writing(path, [&] {
+  detail::while_writing(path, [&] {
     check_format(format);
     state_ = std::make_unique<State>(path, format);
   });
 }
 
 VideoWriter::VideoWriter(const std::filesystem::path& path) {
-  detail::writing(path, [&] { state_ = std::make_unique<State>(path, std::nullopt); });
+  detail::while_writing(path, [&] { state_ = std::make_unique<State>(path, std::nullopt); });
 }
 
 VideoWriter::VideoWriter(VideoWriter&& other) noexcept = default;
@@ -170,26 +198,34 @@ VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(const Frame& frame) {
-  detail::writing(state_->path(), [&] { state_->write(frame); });
+  detail::while_writing(state_->path(), [&] { state_->write(frame); });
 }
 
 void VideoWriter::write(const JpegFrame& frame) {
-  detail::writing(state_->path(), [&] { state_->write(frame); });
+  detail::while_writing(state_->path(), [&] { state_->write(frame); });
 }
 
 void VideoWriter::finish() {
-  detail::writing(state_->path(), [&] { state_->finish(); });
+  detail::while_writing(state_->path(), [&] { state_->finish(); });
 }
 
 void VideoWriter::finish(Firing& firing) {
   if (firing.stop_token().stop_requested()) {
-    detail::writing(state_->path(), [&] { state_->finish_early(); });
+    detail::while_writing(state_->path(), [&] { state_->finish_early(); });
   }
   finish();
 }
 
 std::uint64_t VideoWriter::bytes_written() const noexcept {
   return state_->bytes_written();
+}
+
+VideoWriter::Position VideoWriter::checkpoint() const {
+  return detail::while_writing(state_->path(), [&] { return state_->checkpoint(); });
+}
+
+void VideoWriter::resume(const Position& position) {
+  detail::while_writing(state_->path(), [&] { state_->resume(position); });
 }
 
 }  // namespace tagflow::media

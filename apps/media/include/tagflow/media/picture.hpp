@@ -4,7 +4,9 @@
 #include <tagflow/media/frame.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -46,6 +48,10 @@ bool has_picture_name(const std::filesystem::path& path);
 /// The files in `folder` that have a picture's name and are not hidden. Numbers in their names are
 /// in order of size: 1, 2, 10.
 std::vector<std::filesystem::path> list_pictures(const std::filesystem::path& folder);
+
+/// The `identity()` of a source of such files. It goes by their names alone, so that the folder may
+/// move, and a file be mended, before a run is resumed.
+std::uint64_t digest_of_names(std::span<const std::filesystem::path> files);
 
 /// Throws unless the name ends in .bmp, .jpeg, .jpg, .pgm, .png or .ppm, in any case. Touches no
 /// file.

@@ -10,20 +10,42 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 namespace tagflow::media {
 
+/// What becomes of a folder's picture that cannot be read, or has another size than the first.
+enum class BadPictures : std::uint8_t { fail, skip };
+
 /// Reads the frames of a video in any container and codec that FFmpeg's libraries know, those of a
-/// V4L2 camera, or the one frame of a picture. They are turned upright if the file says how.
+/// V4L2 camera, the one frame of a picture, or the pictures of a folder. They are turned upright if
+/// the file says how.
 ///
 /// Any thread may use it, but only one at a time; it starts none of its own. Every failure is a
 /// std::runtime_error that names the file.
 class VideoReader {
  public:
-  /// Opens a local file, a FIFO or a camera, or standard input if `path` is `-`. The name is never
-  /// taken for a URL or a pattern, and no other file is opened. On a pipe or a camera, waits until
-  /// the format is known, and throws CancelledError if `stop` is requested first.
-  explicit VideoReader(const std::filesystem::path& path, const std::stop_token& stop = {});
+  /// What a checkpoint keeps.
+  struct Position {
+    std::uint64_t frames = 0;
+    /// Where the next frame lies: a byte of a Y4M file, or a file of a folder. Otherwise zero.
+    std::uint64_t offset = 0;
+    /// Whether each frame so far was one packet that needed no other.
+    bool are_frames_independent = false;
+    std::vector<std::string> skipped_pictures{};
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(frames, offset, are_frames_independent, skipped_pictures);
+    }
+  };
+
+  /// Opens a local file, a folder, a FIFO or a camera, or standard input if `path` is `-`. The name
+  /// is never taken for a URL or a pattern, and no other file is opened. On a pipe or a camera,
+  /// waits until the format is known, and throws CancelledError if `stop` is requested first.
+  explicit VideoReader(const std::filesystem::path& path, const std::stop_token& stop = {},
+                       BadPictures bad_pictures = BadPictures::fail);
 
   VideoReader(VideoReader&& other) noexcept;
   VideoReader& operator=(VideoReader&& other) noexcept;
@@ -38,8 +60,8 @@ class VideoReader {
   /// Whether the frames come from a camera, which captures for as long as the reader lives.
   bool is_camera() const noexcept;
 
-  /// The time from one frame to the next, if the input is a regular file. A camera or a pipe sets
-  /// its own pace, and has none.
+  /// The time from one frame to the next, if the input is a regular file or a folder. A camera or a
+  /// pipe sets its own pace, and has none.
   std::optional<std::chrono::nanoseconds> period() const noexcept;
 
   /// The number of frames, if the file's header or size tells it. Meant for showing progress: only
@@ -53,6 +75,19 @@ class VideoReader {
 
   /// Makes a reader the function of a source, which a stop of the run interrupts.
   std::optional<Frame> operator()(Firing& firing) { return read(firing.stop_token()); }
+
+  /// A message for each picture that has been skipped, in order, those before a checkpoint too.
+  std::vector<std::string> skipped_pictures() const;
+
+  /// A digest of the file, or of a folder's names. Throws for a camera or a pipe.
+  std::uint64_t identity() const;
+
+  /// The place after the last frame that `read` has returned. Throws for a camera or a pipe.
+  Position checkpoint() const;
+
+  /// Call it before the first `read`, which goes there. Where frames depend on each other, that
+  /// decodes all the earlier ones.
+  void resume(Position position);
 
  private:
   struct State;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tagflow/graph/file_position.hpp>
 #include <tagflow/graph/firing.hpp>
 #include <tagflow/media/frame.hpp>
 #include <tagflow/media/jpeg_frame.hpp>
@@ -8,6 +9,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <vector>
 
 namespace tagflow::media {
 
@@ -28,6 +30,21 @@ enum class FrameKind : std::uint8_t { raw, jpeg };
 /// program that ignores SIGPIPE.
 class VideoWriter {
  public:
+  /// What a checkpoint keeps.
+  struct Position {
+    /// Zero before the first frame, and the rest then means nothing.
+    FilePosition end{};
+    VideoFormat format{};
+    FrameKind kind = FrameKind::raw;
+    /// In bytes, if the container has an index, which is made again from them.
+    std::vector<std::uint32_t> frame_sizes{};
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(end, format, kind, frame_sizes);
+    }
+  };
+
   /// Throws unless `path` names a container for frames of this kind. Touches no file.
   static void check_name(const std::filesystem::path& path, FrameKind kind);
 
@@ -64,6 +81,13 @@ class VideoWriter {
 
   /// The bytes handed to the system so far. After `finish`, the size of the file.
   std::uint64_t bytes_written() const noexcept;
+
+  /// The place after the last frame. Call it before `finish`. Throws for a pipe.
+  Position checkpoint() const;
+
+  /// Call it before the first frame. Cuts off what was written after `position`, an index too, and
+  /// never touches a frame before it. Throws, and changes nothing, if the file is another.
+  void resume(const Position& position);
 
  private:
   class State;

@@ -1,0 +1,23 @@
+#pragma once
+
+// The flag that lets a program pass over bad files, and its account of them.
+
+#include <tagflow/interpreter/report.hpp>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "flags/run_app.hpp"
+
+namespace tagflow::flags {
+
+/// Has `command` set `keep_going` when it parses.
+void declare_keep_going(CLI::App& command, bool& keep_going);
+
+/// If there are any `complaints`, one for each bad file, prints them on standard error and throws
+/// Error. A run that was stopped only counts them, since the run that completes it lists them all.
+void report_bad_files(std::string_view program, std::span<const std::string> complaints,
+                      const Report& report);
+
+}  // namespace tagflow::flags
