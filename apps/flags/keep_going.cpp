@@ -2,11 +2,21 @@
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
-#include <tagflow/graph/error.hpp>
 
+#include <cstdlib>
 #include <iostream>
+#include <stdexcept>
+#include <utility>
 
 namespace tagflow::flags {
+namespace {
+
+class FilesSkipped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace
 
 void declare_keep_going(CLI::App& command, bool& keep_going) {
   command.add_flag("--keep-going", keep_going,
@@ -27,7 +37,21 @@ void report_bad_files(std::string_view program, std::span<const std::string> com
   for (const std::string& complaint : complaints) {
     std::cerr << fmt::format("{}: {}\n", program, complaint);
   }
-  throw Error(count);
+  throw FilesSkipped(count);
+}
+
+int run_app_over_files(int argc, char** argv, Application application) {
+  bool has_skipped = false;
+  application.run = [&, run = std::move(application.run)](Runtime& runtime) {
+    try {
+      run(runtime);
+    } catch (const FilesSkipped& skipped) {
+      std::cerr << fmt::format("{}: {}\n", application.name, skipped.what());
+      has_skipped = true;
+    }
+  };
+  const int status = run_app(argc, argv, application);
+  return status == 0 && has_skipped ? EXIT_FAILURE : status;
 }
 
 }  // namespace tagflow::flags

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "flags/checks.hpp"
-#include "flags/run_app.hpp"
+#include "flags/keep_going.hpp"
 #include "flags/video_input.hpp"
 #include "mjpeg/arguments.hpp"
 #include "mjpeg/jpeg_encoder.hpp"
@@ -91,6 +91,6 @@ int main(int argc, char** argv) {
     }
     mjpeg::transcode(runtime, arguments);
   };
-  return flags::run_app(argc, argv,
-                        {"tagflow-mjpeg", "Encodes video as Motion-JPEG.", declare, run});
+  return flags::run_app_over_files(
+      argc, argv, {"tagflow-mjpeg", "Encodes video as Motion-JPEG.", declare, run});
 }

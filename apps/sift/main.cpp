@@ -1,4 +1,4 @@
-#include "flags/run_app.hpp"
+#include "flags/keep_going.hpp"
 #include "sift/arguments.hpp"
 #include "sift/commands.hpp"
 
@@ -16,6 +16,6 @@ int main(int argc, char** argv) {
       match(runtime, arguments);
     }
   };
-  return flags::run_app(argc, argv,
-                        {"tagflow-sift", "Finds and matches SIFT features.", declare, run});
+  return flags::run_app_over_files(
+      argc, argv, {"tagflow-sift", "Finds and matches SIFT features.", declare, run});
 }

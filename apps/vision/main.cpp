@@ -1,4 +1,4 @@
-#include "flags/run_app.hpp"
+#include "flags/keep_going.hpp"
 #include "vision/arguments.hpp"
 
 int main(int argc, char** argv) {
@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     }
     arguments.command(runtime, arguments);
   };
-  return flags::run_app(
+  return flags::run_app_over_files(
       argc, argv,
       {"tagflow-vision", "Filters, measures and follows what a camera sees.", declare, run});
 }

@@ -30,13 +30,14 @@ Skeleton auto predict_and_verify(const Look& look, const Compute& compute) {
     auto conclusion = state.conclude(results, firing.age());
     return std::pair(std::move(state), std::move(conclusion));
   };
-  return itermem(
-      State(), make_skeleton([=](auto&& steps) {
-        const auto predicted = std::forward<decltype(steps)>(steps) | stage("predict", predict);
-        auto results = predicted | stage("parts", [](const auto& both) { return both.second; }) |
+  return itermem(State(), make_skeleton([=](auto&& steps) {
+                   const auto predicted =
+                       std::forward<decltype(steps)>(steps) | stage("predict", stateless(predict));
+                   auto results =
+                       predicted | stage("parts", [](const auto& both) { return both.second; }) |
                        data_farm(compute, std::vector<Result>(), stage("append", append));
-        return zip_with(stage("conclude", conclude), predicted, std::move(results));
-      }));
+                   return zip_with(stage("conclude", conclude), predicted, std::move(results));
+                 }));
 }
 
 /// From each frame of a fixed camera to the TrackedObjects in it.

@@ -4,8 +4,8 @@ endif()
 
 tagflow_add_suite(
   media
-  SOURCES frame_test.cpp picture_test.cpp raster_test.cpp reader_failure_test.cpp reader_test.cpp
-          writer_test.cpp
+  SOURCES folder_test.cpp frame_test.cpp picture_test.cpp raster_test.cpp reader_failure_test.cpp
+          reader_test.cpp resume_test.cpp writer_test.cpp
   LIBRARIES tagflow::media Threads::Threads)
 tagflow_add_public_data_test(media)
 

@@ -11,9 +11,9 @@ endforeach()
 
 tagflow_add_suite(
   programs
-  SOURCES bench_test.cpp live_test.cpp memory_test.cpp mjpeg_blocks_test.cpp mjpeg_failure_test.cpp
-          mjpeg_output_test.cpp run_main_test.cpp sift_failure_test.cpp sift_output_test.cpp
-          trace_test.cpp vision_test.cpp
+  SOURCES bench_test.cpp live_test.cpp media_resume_test.cpp memory_test.cpp mjpeg_blocks_test.cpp
+          mjpeg_failure_test.cpp mjpeg_output_test.cpp run_main_test.cpp sift_failure_test.cpp
+          sift_output_test.cpp trace_test.cpp vision_test.cpp
   LIBRARIES tagflow::media fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(test-programs test-hoarder test-planted test-subject tagflow-bench tagflow-command
                  tagflow-mjpeg tagflow-sift tagflow-vision)

@@ -41,6 +41,12 @@ PaddedTarget::PaddedTarget(const media::VideoFormat& format)
       origin_(bytes_.edit<std::uint8_t>().data()) {}
 
 media::Frame PaddedTarget::finished() && {
+  // What vectors leave there is a matter of chance, and would be sent and verified with the rows.
+  if (stride_ > format_.width) {
+    for (int y = 0; y < format_.height; ++y) {
+      std::fill(row(y) + format_.width, row(y + 1), std::uint8_t{0});
+    }
+  }
   return {format_, {{{std::move(bytes_), static_cast<std::size_t>(stride_)}}}};
 }
 
