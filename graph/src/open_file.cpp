@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 #include <tagflow/graph/error.hpp>
+#include <tagflow/graph/output_diversion.hpp>
 
 #include <cerrno>
 #include <mutex>
@@ -109,9 +110,10 @@ FileDescriptor open_input(const std::filesystem::path& path) {
 }
 
 FileDescriptor open_output(const std::filesystem::path& path) {
+  const char* name = OutputDiversion::is_on() ? "/dev/null" : path.c_str();
   FileDescriptor file(is_standard_stream(path)
                           ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                          : ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+                          : ::open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   if (is_being_read(file)) {
     throw std::runtime_error("it is being read; choose another name for the output");
   }

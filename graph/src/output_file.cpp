@@ -35,10 +35,11 @@ FilePosition OutputFile::checkpoint() const {
 }
 
 void OutputFile::resume(const FilePosition& position) {
-  if (position.bytes > 0) {
+  // Any other file is emptied by the first write.
+  if (position.bytes > 0 || detail::is_standard_stream(path_)) {
     detail::while_writing(path_, [&] { detail::rewind_output(file_, position); });
-    has_begun_ = true;
   }
+  has_begun_ = position.bytes > 0;
 }
 
 void OutputFile::begin() {

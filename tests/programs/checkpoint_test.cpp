@@ -64,6 +64,22 @@ TEST_CASE("a job that is requeued on other ranks ends as an unbroken one, and le
   CHECK(shell.must("ls").output == "sums.txt\n");
 }
 
+TEST_CASE("a stop in a call, or after the sources have ended, leaves the checkpoint") {
+  for (const std::string program : {"call", "drain"}) {
+    const Shell shell;
+    shell.check_fails(
+        fmt::format("{}TAGFLOW_TIME_LIMIT=300ms test-long_job {}", checkpointed, program), 75,
+        "resumes from \"ck\"");
+    CHECK(std::filesystem::exists(shell.path("ck")));
+  }
+}
+
+TEST_CASE("runs that are each shorter than the period are saved all the same") {
+  const Shell shell;
+  shell.run(checkpointed + "TAGFLOW_CHECKPOINT_EVERY=100ms test-long_job short");
+  CHECK(std::filesystem::exists(shell.path("ck")));
+}
+
 TEST_CASE("a damaged checkpoint is refused, and the output stays") {
   const Shell shell;
   stop_sums(shell);

@@ -37,6 +37,14 @@ TEST_CASE("a replay fires only the instruction that failed, and throws the same 
   }
 }
 
+TEST_CASE("the replay of a sink leaves the job's output as it is") {
+  const Shell shell;
+  shell.run("TAGFLOW_DUMP=dump test-long_job fail-in-sink");
+  shell.check_fails("TAGFLOW_REPLAY=dump test-long_job fail-in-sink", 1,
+                    "at age 5 on rank 0: no five");
+  CHECK(shell.read("digits") == "012345");
+}
+
 TEST_CASE("a stored dump of version 1 is replayed, by its own program alone") {
   const std::string replaying = "TAGFLOW_REPLAY=" + shell_word(TAGFLOW_STORED "/fail-1.dump") + " ";
   Shell().check_fails(replaying + "test-long_job fail", 1,

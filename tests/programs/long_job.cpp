@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <unordered_map>
 #include <vector>
 
 using namespace tagflow;
@@ -38,11 +39,12 @@ std::vector<int> parts_of(int number, int parts) {
   return numbers;
 }
 
-template <class Work>
-void run_in_parts(Runtime& runtime, Work work) {
+template <class Work, class... More>
+void run_in_parts(Runtime& runtime, Work work, More... more) {
   const auto first = [](const std::vector<int>& results) { return results.front(); };
-  runtime.run(
-      pipeline(numbers_below(40), farm(scm(4, parts_of, stage("work", work), first)), ignore));
+  runtime.run(pipeline(numbers_below(40),
+                       farm(scm(4, parts_of, pipeline(stage("work", work), more...), first)),
+                       ignore));
 }
 
 /// Two runs, of which the first leaves a total for the second.
@@ -82,6 +84,44 @@ void write_fields(Runtime& runtime) {
                        sink("write", deferred([] { return OutputFile("cells.txt"); }))));
 }
 
+void end_in_long_call(Runtime& runtime) {
+  runtime.run(pipeline(numbers_below(3), ignore));
+  while (true) {
+    call(runtime, take_a_moment, 0);
+  }
+}
+
+/// The source has long ended when the only item is done.
+void drain_slowly(Runtime& runtime) {
+  const auto linger = [](int number) {
+    std::this_thread::sleep_for(600ms);
+    return number;
+  };
+  runtime.run(pipeline(numbers_below(1), farm(linger), ignore));
+}
+
+void make_short_runs(Runtime& runtime) {
+  for (int run = 0; run < 100; ++run) {
+    runtime.run(pipeline(numbers_below(1), take_a_moment, ignore));
+  }
+  std::raise(SIGKILL);
+}
+
+struct FailingSink : OutputFile {
+  using OutputFile::OutputFile;
+
+  void operator()(int number) {
+    write(std::to_string(number));
+    if (number == 5) {
+      throw std::runtime_error("no five");
+    }
+  }
+};
+
+void fail_in_sink(Runtime& runtime) {
+  runtime.run(pipeline(numbers_below(9), deferred([] { return FailingSink("digits"); })));
+}
+
 void crash(Runtime& runtime) {
   run_in_parts(runtime, [](int part, Firing& firing) {
     firing.label("part-" + std::to_string(part) + ".jpg");
@@ -115,7 +155,11 @@ void fail_in_field(Runtime& runtime) {
 }
 
 void be_pure(Runtime& runtime) {
-  run_in_parts(runtime, per_worker([] { return std::negate<int>(); }));
+  using Counts = std::unordered_map<int, int>;
+  const auto count = [](int part) { return Counts{{part, 1}, {part + 13, 2}, {part + 26, 3}}; };
+  const auto same = [](const Counts& counts) { return counts; };
+  const auto size = [](const Counts& counts) { return static_cast<int>(counts.size()); };
+  run_in_parts(runtime, per_worker([] { return std::negate<int>(); }), count, same, size);
 }
 
 void be_impure(Runtime& runtime) {
@@ -144,10 +188,19 @@ void ask_for_status(Runtime& runtime) {
 
 int main(int argc, char** argv) {
   return run_main(argc, argv, [argv](Runtime& runtime) {
-    const std::map<std::string, void (*)(Runtime&)> programs{
-        {"sums", write_sums},  {"fields", write_fields},         {"crash", crash},
-        {"fail", fail},        {"fail-in-field", fail_in_field}, {"pure", be_pure},
-        {"impure", be_impure}, {"capture-rank", capture_rank},   {"status", ask_for_status}};
+    const std::map<std::string, void (*)(Runtime&)> programs{{"sums", write_sums},
+                                                             {"fields", write_fields},
+                                                             {"crash", crash},
+                                                             {"call", end_in_long_call},
+                                                             {"drain", drain_slowly},
+                                                             {"short", make_short_runs},
+                                                             {"fail-in-sink", fail_in_sink},
+                                                             {"fail", fail},
+                                                             {"fail-in-field", fail_in_field},
+                                                             {"pure", be_pure},
+                                                             {"impure", be_impure},
+                                                             {"capture-rank", capture_rank},
+                                                             {"status", ask_for_status}};
     programs.at(argv[1])(runtime);
   });
 }

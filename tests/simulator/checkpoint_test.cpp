@@ -129,6 +129,31 @@ TEST_CASE("so does a zip of streams that stand at different ages") {
   });
 }
 
+/// One stream goes on long after a zip that reads it has ended.
+LoggingProgram early_zip(int& calls) {
+  return [&calls](Log& log) {
+    GraphBuilder graph;
+    const auto work = [&calls](int number) {
+      ++calls;
+      return take_a_while(number);
+    };
+    const auto results = graph.add(pipeline(numbers_below(60), RunningDigest(), farm(work)));
+    zip_with(std::plus(), results, graph.add(numbers_below(3))) | [](int /*sum*/) {};
+    results | log_to(log);
+    return build_graph(graph);
+  };
+}
+
+TEST_CASE("a zip that has ended holds no stream back") {
+  int calls = 0;
+  check_every_stop(early_zip(calls));
+  const Leg first = run_leg(early_zip(calls), machine_number(0, 450));
+  REQUIRE(first.result.report.cancelled);
+  calls = 0;
+  run_leg(early_zip(calls), {}, first.checkpoints.back());
+  CHECK(calls == 60 - std::ssize(first.log));
+}
+
 TEST_CASE("an unordered farm gives each item exactly once") {
   check_every_stop(
       [](Log& log) {

@@ -75,6 +75,7 @@ inline Leg run_leg(const LoggingProgram& program, const Machine& machine,
   detail::Cluster cluster = cluster_of(machine);
   cluster.checkpoints = std::make_shared<const detail::CheckpointSetting>(detail::CheckpointSetting{
       std::chrono::nanoseconds(1), resumed, std::make_shared<StoreInMemory>(leg.checkpoints)});
+  cluster.may_be_requeued = true;
   leg.result = simulate(detail::Layout(program(leg.log), cluster), machine);
   return leg;
 }

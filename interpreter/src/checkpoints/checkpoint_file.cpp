@@ -4,8 +4,6 @@
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/file_position.hpp>
 
-#include <cstdio>
-#include <iostream>
 #include <stdexcept>
 #include <utility>
 
@@ -52,7 +50,8 @@ class CheckpointFile::RunStore final : public CheckpointStore {
   std::uint64_t number_;
 };
 
-CheckpointFile::CheckpointFile(std::string path, std::string identity) : path_(std::move(path)) {
+CheckpointFile::CheckpointFile(std::string path, std::string identity, Clock::duration period)
+    : path_(std::move(path)), period_(period) {
   try {
     lock_ = std::make_unique<LockFile>(path_ + ".lock");
     const std::optional<Parcel> stored = read_stored(path_, checkpoint_format);
@@ -69,7 +68,7 @@ CheckpointFile::CheckpointFile(std::string path, std::string identity) : path_(s
 }
 
 CheckpointFile::~CheckpointFile() {
-  const bool is_done = runs_begun_ > 0 && runs_completed_ == runs_begun_ &&
+  const bool is_done = !is_held_ && runs_begun_ > 0 && runs_completed_ == runs_begun_ &&
                        contents_.runs.size() <= runs_begun_ &&
                        std::uncaught_exceptions() == exceptions_at_start_;
   try {
@@ -88,6 +87,10 @@ CheckpointFile::~CheckpointFile() {
 
 std::shared_ptr<CheckpointStore> CheckpointFile::begin_run() {
   const std::scoped_lock lock(mutex_);
+  // Runs may all be too short for a checkpoint of their own.
+  if (!is_written_ && Clock::now() - last_write_ >= period_ && await_write({})) {
+    begin_write();
+  }
   return std::make_shared<RunStore>(*this, runs_begun_++);
 }
 
@@ -107,10 +110,8 @@ void CheckpointFile::complete(std::uint64_t number, SavedRun run) {
 
 void CheckpointFile::begin_write() {
   is_written_ = true;
+  last_write_ = Clock::now();
   writing_ = std::async(std::launch::async, [path = path_, contents = contents_] {
-    // What has been printed before the checkpoint will not be printed again.
-    std::cout.flush();
-    std::fflush(stdout);
     try {
       sync_marked_outputs();
     } catch (const std::runtime_error&) {

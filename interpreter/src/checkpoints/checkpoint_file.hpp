@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <future>
 #include <memory>
@@ -18,7 +19,7 @@ class CheckpointFile {
  public:
   /// Reads the file, if there is one. Throws Error, and leaves it as it is, if it is damaged or in
   /// use, or was made with another `identity`.
-  CheckpointFile(std::string path, std::string identity);
+  CheckpointFile(std::string path, std::string identity, Clock::duration period);
   CheckpointFile(const CheckpointFile&) = delete;
   CheckpointFile& operator=(const CheckpointFile&) = delete;
 
@@ -28,6 +29,9 @@ class CheckpointFile {
 
   /// Call it before the first run.
   Checkpoint contents() const { return contents_; }
+
+  /// The job is not done, whatever its checkpointed runs say.
+  void hold() noexcept { is_held_ = true; }
 
   /// For the next run. It must not outlive this.
   std::shared_ptr<CheckpointStore> begin_run();
@@ -42,12 +46,15 @@ class CheckpointFile {
   bool await_write(Clock::duration patience);
 
   std::string path_;
+  Clock::duration period_;
   std::unique_ptr<LockFile> lock_;
+  std::atomic<bool> is_held_ = false;
   int exceptions_at_start_ = std::uncaught_exceptions();
 
   std::mutex mutex_;
   Checkpoint contents_;
   bool is_written_ = true;
+  Clock::time_point last_write_ = Clock::now();
   std::uint64_t runs_begun_ = 0;
   std::uint64_t runs_completed_ = 0;
   std::future<void> writing_;

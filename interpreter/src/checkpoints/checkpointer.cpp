@@ -14,7 +14,13 @@ Checkpointer::Checkpointer(const Layout& layout)
       roster_(*layout.roster()),
       period_(layout.cluster().checkpoints->period),
       store_(*layout.cluster().checkpoints->store),
-      kept_(layout.cluster().checkpoints->resumed) {}
+      kept_(layout.cluster().checkpoints->resumed) {
+  for (const auto& [node, snapshot] : kept_) {
+    if (snapshot.has_ended) {
+      ended_.insert(node);
+    }
+  }
+}
 
 void Checkpointer::tick(Clock::time_point now, std::vector<Letter>& replies) {
   // The period counts from the end of a write, so that a slow disk cannot take all the time.
@@ -34,10 +40,16 @@ void Checkpointer::tick(Clock::time_point now, std::vector<Letter>& replies) {
   ask_parties_that_are_due(replies);
 }
 
-void Checkpointer::on(const Saved& saved, std::vector<Letter>& replies) {
+void Checkpointer::on(const Saved& saved, bool is_stopping, std::vector<Letter>& replies) {
   unanswered_.erase(saved.node);
   if (saved.snapshot) {
+    const Node& node = layout_.graph()[saved.node];
+    if (saved.is_last && !is_stopping &&
+        (node.numbering == Numbering::zipped || is_in_system(node))) {
+      ended_.insert(saved.node);
+    }
     round_[saved.node] = *saved.snapshot;
+    round_[saved.node].has_ended = ended_.contains(saved.node);
     is_any_node_at_work_ = is_any_node_at_work_ || !saved.is_last;
   }
   ask_parties_that_are_due(replies);
@@ -47,7 +59,17 @@ void Checkpointer::on(const Saved& saved, std::vector<Letter>& replies) {
   }
 }
 
+void Checkpointer::add_last(const Snapshots& snapshots) {
+  for (const auto& [node, snapshot] : snapshots) {
+    last_[node] = snapshot;
+    last_[node].has_ended = ended_.contains(node);
+  }
+}
+
 void Checkpointer::complete() {
+  for (auto& [node, snapshot] : last_) {
+    snapshot.has_ended = layout_.graph()[node].numbering == Numbering::zipped || snapshot.arrays;
+  }
   store_.wait();
   store_.complete(select());
 }

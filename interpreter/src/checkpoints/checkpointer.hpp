@@ -18,10 +18,11 @@ class Checkpointer {
   explicit Checkpointer(const Layout& layout);
 
   void tick(Clock::time_point now, std::vector<Letter>& replies);
-  void on(const Saved& saved, std::vector<Letter>& replies);
+  /// Unless the run `is_stopping`, a node that has ended has done so for good.
+  void on(const Saved& saved, bool is_stopping, std::vector<Letter>& replies);
 
   /// Takes those that a rank's nodes have made at their ends.
-  void add_last(const Snapshots& snapshots) { last_.insert(snapshots.begin(), snapshots.end()); }
+  void add_last(const Snapshots& snapshots);
 
   // One of these ends the run. Each waits until all is stored.
   void complete();
@@ -43,6 +44,7 @@ class Checkpointer {
   Snapshots kept_;
   Snapshots round_;
   Snapshots last_;
+  std::set<NodeId> ended_;
 
   // For the round that is under way.
   std::set<NodeId> unanswered_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 namespace tagflow::detail {
 
@@ -12,19 +13,21 @@ Resumption::Resumption(const Graph& graph, const Structure& structure, const Ros
     const Snapshot* head = snapshot_of(keeper_of(graph, stream.head));
     first_ages_.push_back(head != nullptr ? head->output_age : 0);
   }
-  first_needed_.resize(graph.size());
-  std::vector<Age> needed_in_stream(structure.streams.size(), std::numeric_limits<Age>::max());
+  first_needed_.resize(graph.size(), std::numeric_limits<Age>::max());
   for (const auto& [node, entry] : roster.entries()) {
     const Snapshot* snapshot = snapshot_of(node);
     first_needed_[node] = snapshot != nullptr ? snapshot->input_age : 0;
-    for (const NodeId producer : entry.producers) {
-      Age& needed = needed_in_stream[structure.nodes[producer].output_stream];
-      needed = std::min(needed, first_needed_[node]);
-    }
   }
-  for (const NodeId node : graph.ids()) {
-    if (!roster.has(keeper_of(graph, node))) {
-      first_needed_[node] = needed_in_stream[structure.nodes[node].input_stream];
+  for (const NodeId node : structure.order | std::views::reverse) {
+    if (roster.has(keeper_of(graph, node))) {
+      continue;
+    }
+    for (const Port& port : structure.nodes[node].consumers | std::views::join) {
+      const NodeId consumer = keeper_of(graph, port.node);
+      const Snapshot* snapshot = snapshot_of(consumer);
+      if (snapshot == nullptr || !snapshot->has_ended) {
+        first_needed_[node] = std::min(first_needed_[node], first_needed_[consumer]);
+      }
     }
   }
 }

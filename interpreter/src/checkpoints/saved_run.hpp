@@ -78,10 +78,12 @@ struct Snapshot {
   Buffer lagging{};
   std::map<NodeId, KernelState> kernels{};
   std::optional<ArrayState> arrays{};
+  /// A zip or a system has come to its true end, and needs no more of a stream that goes on.
+  bool has_ended = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(input_age, output_age, taken, lagging, kernels, arrays);
+    archive(input_age, output_age, taken, lagging, kernels, arrays, has_ended);
   }
 };
 

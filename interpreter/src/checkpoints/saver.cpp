@@ -209,7 +209,10 @@ std::optional<Snapshot> Saver::make_snapshot(const Boundary& boundary, FiringHos
 std::optional<Buffer> Saver::save_lagging(const Boundary& boundary, Effects& effects) const {
   try {
     ParcelWriter writer;
-    for (Port port{boundary.node}; port.input < boundary.inputs.size(); ++port.input) {
+    // A head's turn may have the inputs of many ages.
+    const std::size_t width =
+        std::min(boundary.inputs.size(), layout_.graph()[boundary.node].inputs.size());
+    for (Port port{boundary.node}; port.input < width; ++port.input) {
       const Input& input = layout_.graph()[port];
       const Value& token = boundary.inputs[port.input];
       if (input.lags && token.is_discarded()) {

@@ -53,6 +53,9 @@ class Selector {
         move_down(node)) {
       return true;
     }
+    if (const Snapshot* snapshot = chosen(node); snapshot != nullptr && snapshot->has_ended) {
+      return false;
+    }
     return std::ranges::any_of(entry.producers, [&](NodeId producer) {
       return age_of(producer, &Snapshot::output_age) > age_of(node, &Snapshot::input_age) &&
              move_down(producer);

@@ -52,6 +52,9 @@ struct Cluster {
   /// Whether the inputs of a kernel that throws are kept, and whether instructions are rechecked.
   bool dumps = false;
   bool verifies = false;
+  /// Whether the job may be run again after a cancellation. It then counts as cancelled even if its
+  /// sources had ended, since its sinks have been told that it was.
+  bool may_be_requeued = false;
 };
 
 inline int own_workers(const Cluster& cluster) {

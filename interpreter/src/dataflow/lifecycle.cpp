@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <tagflow/graph/file_position.hpp>
 
+#include <cstdio>
+#include <iostream>
 #include <stdexcept>
 
 #include "storage/flat_parcel.hpp"
@@ -32,6 +34,11 @@ void restore(Kernel& kernel, const Buffer& bytes) {
 }
 
 }  // namespace
+
+void flush_what_was_printed() {
+  std::cout.flush();
+  std::fflush(stdout);
+}
 
 Lifecycle::Lifecycle(const CallSetting& setting)
     : setting_(setting), opened_(setting.layout.graph().size()), identities_(opened_.size()) {
@@ -98,6 +105,9 @@ std::optional<KernelState> Lifecycle::save(NodeId serial, Age age, FiringHost& h
     ParcelWriter writer;
     kernel.save(writer);
     Buffer bytes = flatten(writer.finish());
+    if (is_sink(setting_.layout.graph()[serial]) && kernel.persistence() != Persistence::saved) {
+      flush_what_was_printed();
+    }
     // Rank 0 does this beside the stream, just before it writes the checkpoint.
     if (setting_.layout.rank() != coordinator_rank) {
       sync_marked_outputs();
@@ -118,6 +128,9 @@ void Lifecycle::finish(NodeId serial, Age ages, FiringHost& host, Effects& effec
   }
   Invocation invocation(setting_, serial, {.age = ages}, 0, host, effects);
   invocation.take_step(Step::finish, [&invocation](Kernel& kernel) { kernel.finish(invocation); });
+  if (setting_.layout.cluster().may_be_requeued && setting_.stops.is_cancelled()) {
+    setting_.ledger.note_cancellation();
+  }
 }
 
 }  // namespace tagflow::detail

@@ -9,6 +9,10 @@
 
 namespace tagflow::detail {
 
+/// For a checkpoint, after which it will not be printed again. Call it in the turn of the kernel
+/// that prints, since `std::cout` need not be thread-safe.
+void flush_what_was_printed();
+
 /// What happens to kernels before their first firing and after their last, and at checkpoints.
 /// Thread-safe.
 class Lifecycle {

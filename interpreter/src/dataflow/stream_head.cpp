@@ -67,7 +67,10 @@ StreamHead::StreamHead(NodeId node, const Layout& layout, const TimeSource& now,
       slack_(slack_of(node, layout)),
       allowed_calls_(layout.graph()[node].hosted ? 0 : std::numeric_limits<Age>::max()),
       expanding_(layout.graph()[node].pools && !gate_ &&
-                 layout.resumption().snapshot_of(node) == nullptr) {}
+                 layout.resumption().snapshot_of(node) == nullptr) {
+  const Snapshot* resumed = layout.resumption().snapshot_of(node);
+  stopped_ = resumed != nullptr && resumed->has_ended;
+}
 
 void StreamHead::expect(const Prospect& prospect) {
   const std::scoped_lock lock(mutex_);

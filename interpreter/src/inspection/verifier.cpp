@@ -88,30 +88,39 @@ Instruction Verifier::instruction_for(const Recheck& recheck) {
 void Verifier::fire(Instruction& instruction, FiringHost& host, Effects& effects) const {
   const Value input = std::move(instruction.inputs.front());
   const auto& request = input.read<Recheck>();
-  effects.letters.push_back(
-      {request.specimen.rank, Rechecked{instruction.node, recheck(request, host)}});
+  effects.letters.push_back({request.specimen.rank, recheck(request, host)});
 }
 
-std::string Verifier::recheck(const Recheck& request, FiringHost& host) const {
+/// A copy of an input need not be like it in all: an unordered map may have another order. So two
+/// ranks are said to differ only when both have fired on copies.
+Message Verifier::recheck(const Recheck& request, FiringHost& host) const {
   const Specimen& specimen = request.specimen;
   const Node& node = layout_.graph()[specimen.node];
   const Rank here = layout_.rank();
-  const std::string place = fmt::format("node \"{}\" at {}", node.name, to_string(specimen.tag));
+  const auto accuse = [&](const std::string& finding) {
+    return Rechecked{specimen.node, fmt::format("node \"{}\" at {} {}", node.name,
+                                                to_string(specimen.tag), finding)};
+  };
   try {
     const std::uint64_t digest = fire_specimen(node, specimen, here, host);
     if (digest == request.digest) {
-      return "";
+      return Rechecked{specimen.node};
     }
-    if (here == specimen.rank || fire_specimen(node, specimen, here, host) != digest) {
-      return place + " is impure: it gives another result each time for the same inputs";
+    if (fire_specimen(node, specimen, here, host) != digest) {
+      return accuse("is impure: it gives another result each time for the same inputs");
     }
-    return fmt::format(
-        "{} gives one result on rank {} and another on rank {}: what it has captured, or reads, is "
-        "not the same on all ranks",
-        place, specimen.rank, here);
+    if (!request.dissenter) {
+      return Recheck{specimen, digest, here};
+    }
+    return accuse(
+        request.dissenter == here
+            ? "is impure: it gives other results as time goes on"
+            : fmt::format("gives one result on rank {} and another on rank {}: what it has "
+                          "captured, or reads, is not the same on all ranks",
+                          here, *request.dissenter));
   } catch (...) {
-    return fmt::format("{} returned on rank {}, but failed when fired again on rank {}: {}", place,
-                       specimen.rank, here, current_exception_message());
+    return accuse(fmt::format("returned on rank {}, but failed when fired again on rank {}: {}",
+                              specimen.rank, here, current_exception_message()));
   }
 }
 

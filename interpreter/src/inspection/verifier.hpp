@@ -40,7 +40,7 @@ class Verifier {
   };
 
   Rank checker_for(NodeId node, std::uint64_t number) const;
-  std::string recheck(const Recheck& request, FiringHost& host) const;
+  Message recheck(const Recheck& request, FiringHost& host) const;
 
   const Layout& layout_;
   /// By NodeId.

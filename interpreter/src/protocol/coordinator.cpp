@@ -119,7 +119,8 @@ void Coordinator::on(Rank sender, const Usage& usage, Letters& /*replies*/) {
 
 void Coordinator::on(Rank /*sender*/, const Saved& saved, Letters& replies) {
   if (checkpointer_ && phase_ == Phase::running) {
-    checkpointer_->on(saved, replies);
+    checkpointer_->on(saved, cancelled_ || own_failure_ || !verdict_.known_failures().empty(),
+                      replies);
   }
 }
 

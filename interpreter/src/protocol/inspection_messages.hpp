@@ -6,6 +6,7 @@
 #include <tagflow/graph/sendable.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,10 +45,12 @@ struct Dump {
 struct Recheck {
   Specimen specimen{};
   std::uint64_t digest = 0;
+  /// If this comes back to the specimen's own rank: the other one, which has got `digest` twice.
+  std::optional<Rank> dissenter{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(specimen, digest);
+    archive(specimen, digest, dissenter);
   }
 };
 

@@ -57,8 +57,8 @@ Checkpointing::Checkpointing(const Settings& settings, Transport& transport) : s
   CheckpointNews news;
   try {
     if (transport.rank() == 0) {
-      file_ =
-          std::make_unique<CheckpointFile>(*settings.checkpoint_file, settings.checkpoint_identity);
+      file_ = std::make_unique<CheckpointFile>(
+          *settings.checkpoint_file, settings.checkpoint_identity, settings.checkpoint_period);
       saved_ = file_->contents();
       news.flat = pack_for_others(transport.ranks() > 1 ? saved_ : Checkpoint());
     }
@@ -71,6 +71,12 @@ Checkpointing::Checkpointing(const Settings& settings, Transport& transport) : s
   }
   if (!file_) {
     saved_ = unpack<Checkpoint>(unflatten(Buffer::copy_of(std::as_bytes(std::span(news.flat)))));
+  }
+}
+
+void Checkpointing::hold() {
+  if (file_) {
+    file_->hold();
   }
 }
 

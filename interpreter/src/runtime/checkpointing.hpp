@@ -21,6 +21,9 @@ class Checkpointing {
   /// another graph.
   std::shared_ptr<const CheckpointSetting> begin_run(const Graph& graph);
 
+  /// Keeps the file, though all its runs may have completed.
+  void hold();
+
  private:
   const Settings& settings_;
   /// On rank 0.

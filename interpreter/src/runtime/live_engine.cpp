@@ -52,7 +52,11 @@ LiveEngine::LiveEngine(std::shared_ptr<Transport> transport, const Options& opti
       dispatcher_(std::move(transport), cluster().threads),
       crew_(cluster().sequential ? 0 : own_workers(cluster()),
             {dispatcher_.scheduler(), dispatcher_, settings_.stack_bytes}),
-      monitor_(dispatcher_.network().transport().ranks(), [this] { return do_chores(); }) {}
+      monitor_(dispatcher_.network().transport().ranks(), [this] { return do_chores(); }) {
+  if (replayed_) {
+    diversion_.emplace();
+  }
+}
 
 LiveEngine::~LiveEngine() {
   for (const std::shared_ptr<LiveTicket>& ticket : unfinished_) {
@@ -60,6 +64,10 @@ LiveEngine::~LiveEngine() {
   }
   for (const std::shared_ptr<LiveTicket>& ticket : unfinished_) {
     ticket->wait();
+  }
+  // That may have been a `call`, or a run of the library's own.
+  if (std::ranges::any_of(unfinished_, &LiveTicket::was_cut_short)) {
+    checkpointing_.hold();
   }
 }
 
@@ -129,6 +137,7 @@ Layout LiveEngine::lay_out(Graph graph, Author author) {
   own.checkpoints = checkpointing_.begin_run(graph);
   own.dumps = settings_.dump_file.has_value();
   own.verifies = settings_.verifies;
+  own.may_be_requeued = own.checkpoints || settings_.time_limit;
   if (settings_.plan && is_plan_for(*settings_.plan, graph)) {
     return planned_layout(std::move(graph), std::move(own), *settings_.plan);
   }
@@ -180,7 +189,7 @@ void LiveEngine::favour_next_run() {
 
 Monitor::Finding LiveEngine::do_chores() {
   favour_next_run();
-  const bool is_status_requested = SignalWatch::take_status_request();
+  const bool is_status_requested = StatusSignal::take();
   for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
     if (SignalWatch::caught() != 0 || is_out_of_time()) {
       dispatcher_.cancel(run);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tagflow/graph/graph.hpp>
+#include <tagflow/graph/output_diversion.hpp>
 
 #include <memory>
 #include <mutex>
@@ -48,6 +49,7 @@ class LiveEngine final : public Engine {
   Clock::time_point made_ = Clock::now();
   Settings settings_;
   std::optional<DumpRecord> replayed_;
+  std::optional<OutputDiversion> diversion_;
   Checkpointing checkpointing_;
   Tracing tracing_;
   Dispatcher dispatcher_;

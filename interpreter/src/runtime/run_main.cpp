@@ -105,6 +105,7 @@ int end_unconnected(const RankEnding& ending) {
 int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
                   const std::function<int(Runtime&)>& body) {
   reserve_standard_streams();
+  const StatusSignal status_signal;
   std::shared_ptr<Transport> transport;
   try {
     transport = connect_to_job();

@@ -21,14 +21,10 @@ bool is_echo() {
 }
 
 void note_signal(int number) {
-  const Network* network = watched_network;
-  if (number == SIGUSR1) {
-    is_status_requested = network != nullptr && network->is_leased();
-    return;
-  }
   if (is_echo()) {
     return;
   }
+  const Network* network = watched_network;
   if (network == nullptr || !network->is_leased() || caught_signal != 0) {
     std::signal(number, SIG_DFL);
     std::raise(number);
@@ -37,20 +33,42 @@ void note_signal(int number) {
   caught_signal = number;
 }
 
+void note_status_request(int /*number*/) {
+  const Network* network = watched_network;
+  is_status_requested = network != nullptr && network->is_leased();
+}
+
+/// Returns the action that the signal had.
+struct sigaction handle_if_unhandled(int number, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  // A kernel's reads and writes must not fail halfway through an age that is meant to finish.
+  action.sa_flags = SA_RESTART;
+  struct sigaction previous{};
+  sigaction(number, nullptr, &previous);
+  // A shell ignores SIGINT for its background jobs, and a program may have its own handler.
+  if (previous.sa_handler == SIG_DFL) {
+    sigaction(number, &action, nullptr);
+  }
+  return previous;
+}
+
 }  // namespace
+
+StatusSignal::StatusSignal() : previous_(handle_if_unhandled(SIGUSR1, note_status_request)) {}
+
+StatusSignal::~StatusSignal() {
+  sigaction(SIGUSR1, &previous_, nullptr);
+}
+
+bool StatusSignal::take() noexcept {
+  return is_status_requested.exchange(false);
+}
 
 SignalWatch::SignalWatch(const Network& network) {
   watched_network = &network;
-  struct sigaction action{};
-  action.sa_handler = note_signal;
-  // A kernel's reads and writes must not fail halfway through an age that is meant to finish.
-  action.sa_flags = SA_RESTART;
   for (std::size_t i = 0; i < watched_signals.size(); ++i) {
-    sigaction(watched_signals[i], nullptr, &previous_[i]);
-    // A shell ignores SIGINT for its background jobs, and a program may have its own handler.
-    if (previous_[i].sa_handler == SIG_DFL) {
-      sigaction(watched_signals[i], &action, nullptr);
-    }
+    previous_[i] = handle_if_unhandled(watched_signals[i], note_signal);
   }
 }
 
@@ -60,10 +78,6 @@ SignalWatch::~SignalWatch() {
   }
   watched_network = nullptr;
   caught_signal = 0;
-}
-
-bool SignalWatch::take_status_request() noexcept {
-  return is_status_requested.exchange(false);
 }
 
 int SignalWatch::caught() noexcept {

@@ -40,6 +40,9 @@ std::optional<std::map<NodeId, KernelState>> Sweeper::save(FiringHost& host, Eff
     }
     states.emplace(node, std::move(*state));
   }
+  if (!plan_.sinks().empty()) {
+    flush_what_was_printed();
+  }
   return states;
 }
 

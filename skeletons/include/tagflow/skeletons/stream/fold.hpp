@@ -23,7 +23,12 @@ class Folder {
     *total_ = std::move(next);
   }
 
-  const Total& checkpoint() const { return *total_; }
+  const Total& checkpoint() const
+    requires(persistence_of<Combine>() == Persistence::empty ||
+             persistence_of<Combine>() == Persistence::stateless)
+  {
+    return *total_;
+  }
   void resume(Total total) { *total_ = std::move(total); }
 
  private:
