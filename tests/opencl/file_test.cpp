@@ -93,6 +93,12 @@ TEST_CASE("what is no flow-model's file is refused with the cause") {
   check_says(refusal_of_text(std::string("\xff\xfe#\0", 4)), "save it as UTF-8");
 }
 
+TEST_CASE("what the TOML parser takes for impossible is a fault like any other") {
+  for (const char* text : {"[=", "[[=", "[ .a]", "a = [}", "a = [1,,]", "a = 2020-01-01Tx"}) {
+    check_says(refusal_of_text(text), ".toml:1: this is not valid TOML");
+  }
+}
+
 TEST_CASE("a file with any part cut out is loaded, or refused with an Error") {
   const std::string text = stored_text("scale-1.toml");
   std::mt19937 random(1);

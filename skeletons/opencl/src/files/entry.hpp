@@ -1,6 +1,5 @@
 #pragma once
 
-#include <toml++/toml.h>
 #include <tagflow/skeletons/opencl/formula.hpp>
 
 #include <cstdint>
@@ -12,6 +11,8 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "files/toml.hpp"
 
 namespace tagflow::opencl::detail {
 
