@@ -1,7 +1,8 @@
 #pragma once
 
 // Raw files: items as they lie in memory, with no header. `-` stands for standard input or output.
-// A file is opened only on the rank that owns its node, and a failure names it.
+// A file is opened only on the rank that owns its node, and a failure names it. A checkpoint
+// can resume only regular files.
 
 #include <tagflow/graph/buffer.hpp>
 #include <tagflow/skeletons/filters/detail/raw_files.hpp>
@@ -51,7 +52,7 @@ Skeleton auto file_reader(std::filesystem::path path) {
 }
 
 /// A sink that writes a raw file. It takes items, or contiguous ranges of them. It refuses a file
-/// that this process is reading.
+/// that this process is reading. The old contents stay until the first write.
 template <BufferElement T>
 Skeleton auto file_writer(std::filesystem::path path) {
   return sink("file_writer",
