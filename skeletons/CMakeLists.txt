@@ -16,6 +16,7 @@ tagflow_add_library(
   src/filters/compiling/geometry.cpp
   src/filters/compiling/network.cpp
   src/filters/compiling/partition.cpp
+  src/filters/compiling/savability.cpp
   src/filters/compiling/segment.cpp
   src/filters/compiling/steady_state.cpp
   src/filters/compiling/teleports.cpp
@@ -35,6 +36,7 @@ tagflow_add_library(
   src/filters/running/raw_items.cpp
   src/filters/running/runner.cpp
   src/filters/running/running_filter.cpp
+  src/filters/running/saving.cpp
   src/filters/running/tape.cpp
   src/filters/running/transposition.cpp
   src/filters/running/width.cpp)

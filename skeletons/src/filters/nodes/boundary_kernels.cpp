@@ -28,6 +28,9 @@ class PoolingKernel final : public Kernel {
     append(outputs, std::move(bundle));
   }
 
+  /// Each turn ends with an empty pool.
+  Persistence persistence() const override { return Persistence::stateless; }
+
  private:
   void (*take_)(Value& token, std::byte* to);
   std::shared_ptr<Tape> pool_;
@@ -52,6 +55,9 @@ class ItemGivingKernel final : public Kernel {
     ++given_;
   }
 
+  /// It is saved only once it has given all of a bundle.
+  Persistence persistence() const override { return Persistence::stateless; }
+
  private:
   void (*give_)(std::byte* item, Outputs& outputs);
   Portion portion_;
@@ -75,6 +81,11 @@ class ChunkGivingKernel final : public Kernel {
   }
 
   void finish(Firing& /*firing*/) override { throw_any(fault_); }
+
+  /// To have snapshots at all keeps the segments' from passing a fault, which they do not all see.
+  /// So a run that has failed goes on from before that.
+  Persistence persistence() const override { return Persistence::saved; }
+  void save(ParcelWriter& /*writer*/) override { throw_any(fault_); }
 
  private:
   ChunkBoundary boundary_;

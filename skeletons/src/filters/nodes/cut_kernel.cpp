@@ -3,9 +3,11 @@
 #include <utility>
 #include <vector>
 
+#include "filters/compiling/savability.hpp"
 #include "filters/nodes/kernels.hpp"
 #include "filters/nodes/tokens.hpp"
 #include "filters/running/block_runner.hpp"
+#include "filters/running/saving.hpp"
 
 namespace tagflow::detail::filters {
 namespace {
@@ -46,6 +48,34 @@ class CutKernel final : public Kernel {
     }
     keep_histories(stretches);
     append(outputs, std::move(task));
+  }
+
+  Persistence persistence() const override { return Persistence::saved; }
+
+  void save(ParcelWriter& writer) override {
+    check_savable(segment_);
+    save_outline(writer, segment_);
+    for (std::size_t input = 0; input < histories_.size(); ++input) {
+      save_tape(writer, histories_[input]);
+      save_fault(writer, input_faults_[input]);
+    }
+    for (const Extent& given : given_) {
+      writer(given.end);
+    }
+  }
+
+  void restore(ParcelReader& reader) override {
+    check_savable(segment_);
+    verify_outline(reader, segment_);
+    for (std::size_t input = 0; input < histories_.size(); ++input) {
+      restore_tape(reader, histories_[input]);
+      input_faults_[input] = load_fault(reader);
+      has_broken_input_ = has_broken_input_ || input_faults_[input] != nullptr;
+    }
+    for (Extent& given : given_) {
+      reader(given.end);
+      given.first = given.end;
+    }
   }
 
  private:

@@ -1,9 +1,11 @@
 #include <utility>
 #include <vector>
 
+#include "filters/compiling/savability.hpp"
 #include "filters/nodes/kernels.hpp"
 #include "filters/nodes/tokens.hpp"
 #include "filters/running/feeding.hpp"
+#include "filters/running/saving.hpp"
 
 namespace tagflow::detail::filters {
 namespace {
@@ -34,6 +36,22 @@ class SerialSegmentKernel final : public Kernel {
     if (const Fault fault = std::exchange(runner_, nullptr)->own_fault()) {
       throw NestedFailure{*fault};
     }
+  }
+
+  /// The first `save` refuses what it must, since that can name the filter.
+  Persistence persistence() const override { return Persistence::saved; }
+  std::uint64_t identity() override { return runner_->identity(); }
+
+  void save(ParcelWriter& writer) override {
+    check_savable(*segment_);
+    save_outline(writer, *segment_);
+    runner_->save(writer);
+  }
+
+  void restore(ParcelReader& reader) override {
+    check_savable(*segment_);
+    verify_outline(reader, *segment_);
+    runner_->restore(reader);
   }
 
  private:

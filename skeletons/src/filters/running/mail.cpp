@@ -73,8 +73,7 @@ Count Mail::deliver(ActorId receiver, Count firing, void* function) {
     return firing;
   }
   while (Route* route = first_due(receiver, firing)) {
-    const Handler& handler = network_.actors[receiver].code->handlers[route->teleport->handler];
-    handler.call(function, route->letters.front().content.get());
+    handler_of(*route).call(function, route->letters.front().content.get());
     route->letters.pop_front();
   }
   Count stop = endless;
@@ -85,6 +84,41 @@ Count Mail::deliver(ActorId receiver, Count firing, void* function) {
     }
   }
   return stop;
+}
+
+void Mail::save(ParcelWriter& writer) const {
+  writer(letters_posted_);
+  for (const Route& route : routes_) {
+    // Without the counts, a resumed run would go through its loops from the stream's start again.
+    for (const Count items : route.items) {
+      writer(items);
+    }
+    writer(route.limit);
+    writer.write_count(route.letters.size());
+    for (const Letter& letter : route.letters) {
+      writer(letter.due, letter.number);
+      handler_of(route).save(writer, letter.content.get());
+    }
+  }
+}
+
+void Mail::restore(ParcelReader& reader) {
+  reader(letters_posted_);
+  for (Route& route : routes_) {
+    for (Count& items : route.items) {
+      reader(items);
+    }
+    reader(route.limit);
+    route.letters.resize(reader.read_count());
+    for (Letter& letter : route.letters) {
+      reader(letter.due, letter.number);
+      letter.content = handler_of(route).load(reader);
+    }
+  }
+}
+
+const Handler& Mail::handler_of(const Route& route) const {
+  return network_.actors[route.teleport->receiver].code->handlers[route.teleport->handler];
 }
 
 /// When different senders have fired depends on how the input was cut, so that must not count.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/graph/archive.hpp>
+
 #include <deque>
 #include <memory>
 #include <optional>
@@ -36,6 +38,10 @@ class Mail {
   /// The sender that holds `receiver` back from this firing, if any.
   std::optional<ActorId> awaited_by(ActorId receiver, Count firing) const;
 
+  /// The messages must be sendable.
+  void save(ParcelWriter& writer) const;
+  void restore(ParcelReader& reader);
+
  private:
   struct Letter {
     Count due = 0;
@@ -51,6 +57,7 @@ class Mail {
     Count limit = endless;
   };
 
+  const Handler& handler_of(const Route& route) const;
   Route* first_due(ActorId receiver, Count firing);
   Count due_upstream(Route& route, Count firing) const;
   Count due_downstream(Route& route, const Message& message) const;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "filters/running/forwarding.hpp"
+#include "filters/running/saving.hpp"
 
 namespace tagflow::detail::filters {
 
@@ -204,6 +205,56 @@ Fault Runner::own_fault() const {
   const auto found =
       std::ranges::find_if(faults_, [](const Fault& fault) { return fault != nullptr; });
   return found == faults_.end() ? nullptr : *found;
+}
+
+std::uint64_t Runner::identity() const {
+  std::uint64_t digest = 0;
+  for (const std::optional<RunningFilter>& filter : filters_) {
+    if (const std::uint64_t own = filter ? filter->identity() : 0; own != 0) {
+      digest = digest_of(pack(own), digest);
+    }
+  }
+  return digest;
+}
+
+void Runner::save(ParcelWriter& writer) const {
+  for (const Tape& tape : tapes_) {
+    save_tape(writer, tape);
+  }
+  for (const TapeId input : network_.inputs) {
+    save_fault(writer, input_faults_[input]);
+  }
+  for (const ActorId actor : actor_ids(network_)) {
+    writer(progress_[actor].firings, progress_[actor].popped);
+    save_fault(writer, faults_[actor]);
+    if (const std::optional<RunningFilter>& filter = filters_[actor]) {
+      filter->save(writer);
+    }
+  }
+  mail_.save(writer);
+}
+
+void Runner::restore(ParcelReader& reader) {
+  for (Tape& tape : tapes_) {
+    restore_tape(reader, tape);
+  }
+  for (std::size_t number = 0; number < taken_.size(); ++number) {
+    taken_[number] = output(number).end();
+  }
+  for (std::size_t number = 0; number < network_.inputs.size(); ++number) {
+    if (Fault fault = load_fault(reader)) {
+      break_input(number, std::move(fault));
+    }
+  }
+  for (const ActorId actor : actor_ids(network_)) {
+    reader(progress_[actor].firings, progress_[actor].popped);
+    faults_[actor] = load_fault(reader);
+    has_any_fault_ = has_any_fault_ || faults_[actor] != nullptr;
+    if (std::optional<RunningFilter>& filter = filters_[actor]) {
+      filter->restore(reader);
+    }
+  }
+  mail_.restore(reader);
 }
 
 /// The input that its next firing touches, or the output of a sender that holds it back.

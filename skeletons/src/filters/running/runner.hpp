@@ -1,21 +1,17 @@
 #pragma once
 
-#include <tagflow/graph/error.hpp>
-
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "filters/compiling/counting.hpp"
 #include "filters/compiling/segment.hpp"
+#include "filters/running/fault.hpp"
 #include "filters/running/running_filter.hpp"
 
 namespace tagflow::detail::filters {
-
-/// Why a tape will never get another item, or null.
-using Fault = std::shared_ptr<ErrorOrigin>;
 
 /// Fires the actors of one segment on tapes of its own. Not thread-safe.
 ///
@@ -59,6 +55,11 @@ class Runner {
   Fault fault_at_output(std::size_t number) const;
   /// That of the first actor that has failed.
   Fault own_fault() const;
+
+  // For a serial segment that `check_savable` has passed, once all outputs have been taken.
+  std::uint64_t identity() const;
+  void save(ParcelWriter& writer) const;
+  void restore(ParcelReader& reader);
 
  private:
   struct Reader {

@@ -113,7 +113,7 @@ void RunningFilter::fire(Progress& progress, Supply supply) {
       input_.end() < (2 * awaited_) - progress.popped) {
     return;
   }
-  std::optional<Checkpoint> checkpoint;
+  std::optional<Fallback> fallback;
   for (BurstShape shape = plan_burst(progress); shape.firings > 0; shape = plan_burst(progress)) {
     if (!code_.handlers.empty()) {
       const Count stop = mail_.deliver(id_, progress.firings, function_.get());
@@ -122,14 +122,30 @@ void RunningFilter::fire(Progress& progress, Supply supply) {
     if (shape.firings == 0) {
       return;
     }
-    if (may_run_out(shape) && (!checkpoint || needs_new_checkpoint(shape, progress))) {
-      checkpoint = make_checkpoint(progress);
+    if (may_run_out(shape) && (!fallback || needs_new_fallback(shape, progress))) {
+      fallback = make_fallback(progress);
     }
     const std::optional<Count> wanted = fire_burst(shape, progress);
-    if (wanted && checkpoint) {
-      go_back(std::move(*checkpoint), *wanted, progress);
-      checkpoint.reset();
+    if (wanted && fallback) {
+      go_back(std::move(*fallback), *wanted, progress);
+      fallback.reset();
     }
+  }
+}
+
+std::uint64_t RunningFilter::identity() const {
+  return code_.identity != nullptr ? code_.identity(function_.get()) : 0;
+}
+
+void RunningFilter::save(ParcelWriter& writer) const {
+  if (code_.save != nullptr) {
+    code_.save(function_.get(), writer);
+  }
+}
+
+void RunningFilter::restore(ParcelReader& reader) {
+  if (code_.restore != nullptr) {
+    code_.restore(function_.get(), reader);
   }
 }
 
@@ -138,24 +154,24 @@ bool RunningFilter::may_run_out(const BurstShape& shape) const {
 }
 
 /// To copy a large state for every firing would take too long. So far from the input's end, an old
-/// checkpoint will do. If a firing runs out all the same, those since then are made again.
-bool RunningFilter::needs_new_checkpoint(const BurstShape& shape, const Progress& progress) const {
+/// fallback will do. If a firing runs out all the same, those since then are made again.
+bool RunningFilter::needs_new_fallback(const BurstShape& shape, const Progress& progress) const {
   const bool is_cheap = code_.copy == nullptr;
   const bool is_near_end = shape.window <= 2 * last_pop_ || progress.firings == short_firing_;
   return is_cheap || is_near_end || !code_.handlers.empty();
 }
 
-RunningFilter::Checkpoint RunningFilter::make_checkpoint(const Progress& progress) const {
+RunningFilter::Fallback RunningFilter::make_fallback(const Progress& progress) const {
   return {progress, output_.end(), code_.copy != nullptr ? code_.copy(function_.get()) : function_};
 }
 
-/// If the checkpoint is older than the firing that has run out, there is nothing to wait for yet.
-void RunningFilter::go_back(Checkpoint checkpoint, Count wanted, Progress& progress) {
+/// If the fallback is older than the firing that has run out, there is nothing to wait for yet.
+void RunningFilter::go_back(Fallback fallback, Count wanted, Progress& progress) {
   short_firing_ = progress.firings;
-  awaited_ = checkpoint.progress.firings == progress.firings ? progress.popped + wanted : 0;
-  progress = checkpoint.progress;
-  output_.drop_from(checkpoint.pushed);
-  function_ = std::move(checkpoint.function);
+  awaited_ = fallback.progress.firings == progress.firings ? progress.popped + wanted : 0;
+  progress = fallback.progress;
+  output_.drop_from(fallback.pushed);
+  function_ = std::move(fallback.function);
 }
 
 BurstShape RunningFilter::plan_burst(const Progress& progress) const {

@@ -36,11 +36,17 @@ class RunningFilter {
   /// `progress` tells of those before it.
   void fire(Progress& progress, Supply supply);
 
+  // These are about the user's function, as a Kernel's are. Between two calls of `fire`, all else
+  // here only saves time or guards against endless loops.
+  std::uint64_t identity() const;
+  void save(ParcelWriter& writer) const;
+  void restore(ParcelReader& reader);
+
  private:
   class CheckedBurst;
 
   /// What a filter with a dynamic pop rate goes back to when a firing has run out of input.
-  struct Checkpoint {
+  struct Fallback {
     Progress progress;
     Count pushed = 0;
     std::shared_ptr<void> function;
@@ -48,9 +54,9 @@ class RunningFilter {
 
   BurstShape plan_burst(const Progress& progress) const;
   bool may_run_out(const BurstShape& shape) const;
-  bool needs_new_checkpoint(const BurstShape& shape, const Progress& progress) const;
-  Checkpoint make_checkpoint(const Progress& progress) const;
-  void go_back(Checkpoint checkpoint, Count wanted, Progress& progress);
+  bool needs_new_fallback(const BurstShape& shape, const Progress& progress) const;
+  Fallback make_fallback(const Progress& progress) const;
+  void go_back(Fallback fallback, Count wanted, Progress& progress);
   /// If the firing has run out of input, returns how many items it has asked for.
   std::optional<Count> fire_burst(BurstShape shape, Progress& progress);
   void account_for(const CheckedBurst& burst, Progress& progress);

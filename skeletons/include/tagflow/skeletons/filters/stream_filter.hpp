@@ -9,6 +9,7 @@
 #include <tagflow/skeletons/filters/portal.hpp>
 #include <tagflow/skeletons/filters/rates.hpp>
 #include <tagflow/skeletons/filters/tapes.hpp>
+#include <tagflow/skeletons/stream/detail/persistence.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -52,6 +53,32 @@ struct MessageClause {
   Function function;
 };
 
+template <class Work>
+void add_persistence(FilterCode& code) {
+  code.persistence = persistence_of<Work>();
+  code.identity = [](void* work) { return identity_of(*static_cast<Work*>(work)); };
+  code.save = [](void* work, ParcelWriter& writer) {
+    save_state(*static_cast<Work*>(work), writer);
+  };
+  code.restore = [](void* work, ParcelReader& reader) {
+    restore_state(*static_cast<Work*>(work), reader);
+  };
+}
+
+template <class Message>
+void add_persistence(Handler& handler) {
+  if constexpr (sendable<Message>) {
+    handler.save = [](ParcelWriter& writer, const void* message) {
+      writer(*static_cast<const Message*>(message));
+    };
+    handler.load = [](ParcelReader& reader) -> std::shared_ptr<const void> {
+      auto message = std::make_shared<Message>();
+      reader(*message);
+      return message;
+    };
+  }
+}
+
 // Each overload adds a clause to the code of a filter. `Work` is const unless it is stateful.
 
 template <class In, class Out, class Work, class Function>
@@ -86,6 +113,7 @@ void add_clause(FilterCode& code, const MessageClause<Message, Function>& clause
       std::invoke(function, *static_cast<Work*>(work), *static_cast<const Message*>(message));
     };
     code.handlers.push_back({clause.portal, call});
+    add_persistence<Message>(code.handlers.back());
   }
 }
 
@@ -119,7 +147,7 @@ FilterGraph<In, Out> stateless_filter(std::string name, const Rates& rates, Work
 }
 
 /// A filter that fires in order, on one rank. Each run, and each place in a graph, has its own copy
-/// of `work`.
+/// of `work`. A checkpoint saves that as it does any serial function.
 template <FilterItem In, FilterItem Out, std::copy_constructible Work, class... Clauses>
 FilterGraph<In, Out> stateful_filter(std::string name, const Rates& rates, Work work,
                                      const Clauses&... clauses) {
@@ -130,6 +158,7 @@ FilterGraph<In, Out> stateful_filter(std::string name, const Rates& rates, Work 
   code.copy = [](const void* original) -> std::shared_ptr<void> {
     return std::make_shared<Work>(*static_cast<const Work*>(original));
   };
+  add_persistence<Work>(code);
   if constexpr (TakesTapes<Work, In, Out>) {
     code.fire = &fire_filter<In, Out, Work>;
   }
