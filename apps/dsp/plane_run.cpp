@@ -16,6 +16,22 @@ namespace {
 
 using Bytes = filters::Items<std::uint8_t>;
 
+/// Appends to a plane, which must outlive it.
+class Gatherer {
+ public:
+  explicit Gatherer(std::vector<std::uint8_t>& plane) : plane_(&plane) {}
+
+  void operator()(const Bytes& bytes) { plane_->insert(plane_->end(), bytes.begin(), bytes.end()); }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(*plane_);
+  }
+
+ private:
+  std::vector<std::uint8_t>* plane_;
+};
+
 void check_lossless(const std::filesystem::path& output, const media::RasterFormat& format) {
   try {
     media::check_writable_raster_name(output, format);
@@ -65,10 +81,8 @@ void run_on_planes(Runtime& runtime, const Arguments& arguments, const PlaneFilt
   std::vector<std::vector<std::uint8_t>> results(format.bytes_per_pixel());
   GraphBuilder graph;
   for (std::size_t plane = 0; plane < results.size(); ++plane) {
-    const auto append = [&result = results[plane]](const Bytes& bytes) {
-      result.insert(result.end(), bytes.begin(), bytes.end());
-    };
-    graph.add(from(cut_up(Bytes(plane_of(picture, plane))))) | filters | sink("gather", append);
+    graph.add(from(cut_up(Bytes(plane_of(picture, plane))))) | filters |
+        sink("gather", Gatherer(results[plane]));
   }
   if (!runtime.run(graph).cancelled && runtime.rank() == 0) {
     media::write_raster(arguments.output.path, join_planes(format, results));

@@ -18,8 +18,8 @@ tagflow_add_suite(
 add_dependencies(test-programs test-hoarder test-planted test-subject tagflow-bench tagflow-command
                  tagflow-mjpeg tagflow-sift tagflow-vision)
 if(TARGET tagflow-dsp)
-  target_sources(test-programs PRIVATE dsp_failure_test.cpp dsp_output_test.cpp dsp_picture_test.cpp
-                                       dsp_sound_test.cpp)
+  target_sources(test-programs PRIVATE dsp_checkpoint_test.cpp dsp_failure_test.cpp
+                                       dsp_output_test.cpp dsp_picture_test.cpp dsp_sound_test.cpp)
   add_dependencies(test-programs tagflow-dsp)
 endif()
 if(TARGET tagflow-flow)

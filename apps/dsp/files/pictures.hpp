@@ -51,6 +51,12 @@ class PictureAssembly {
   /// How many lay beyond black and white.
   std::uint64_t clipped() const noexcept { return clipped_; }
 
+  /// For checkpoints: what has been added.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(levels_, clipped_);
+  }
+
  private:
   media::RasterFormat filled_format() const;
 

@@ -14,13 +14,6 @@ void TextSink::operator()(const filters::Items<float>& numbers) {
   output_.write(lines_of(numbers));
 }
 
-void TextSink::finish(Firing& firing) {
-  if (!firing.stop_token().stop_requested()) {
-    output_.write({});
-  }
-  output_.close();
-}
-
 void SoundSink::finish() {
   writer_.finish();
   if (writer_.clipped() > 0) {

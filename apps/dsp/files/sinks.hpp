@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tagflow/graph/firing.hpp>
+#include <tagflow/graph/output_file.hpp>
 #include <tagflow/skeletons/filters/items.hpp>
 
 #include <filesystem>
@@ -9,7 +10,6 @@
 #include "dsp/files/pictures.hpp"
 #include "dsp/files/remarks.hpp"
 #include "dsp/files/sound_writer.hpp"
-#include "flags/text_output.hpp"
 
 // Sinks for numbers, in all kinds of file but raw floats. Their `remarks` must outlive them.
 
@@ -22,10 +22,13 @@ class TextSink {
   void operator()(const filters::Items<float>& numbers);
 
   /// A run that fails before its first numbers leaves the old contents.
-  void finish(Firing& firing);
+  void finish(Firing& firing) { output_.finish(firing); }
+
+  FilePosition checkpoint() const { return output_.checkpoint(); }
+  void resume(const FilePosition& position) { output_.resume(position); }
 
  private:
-  flags::TextOutput output_;
+  OutputFile output_;
 };
 
 class SoundSink {
@@ -35,6 +38,9 @@ class SoundSink {
 
   void operator()(const filters::Items<float>& numbers) { writer_.write(numbers); }
   void finish();
+
+  SoundWriter::Position checkpoint() const { return writer_.checkpoint(); }
+  void resume(const SoundWriter::Position& position) { writer_.resume(position); }
 
  private:
   SoundWriter writer_;
@@ -50,6 +56,11 @@ class PictureSink {
 
   /// A run that is cut short writes nothing.
   void finish(Firing& firing);
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    assembly_.serialize(archive);
+  }
 
  private:
   std::filesystem::path path_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <stdexcept>
 
 namespace tagflow::dsp {
 namespace {
@@ -77,6 +78,14 @@ std::size_t SoundDecoder::decode(std::span<float> samples) {
     complaint_ = complaint_about(sound_.get());
   }
   return static_cast<std::size_t>(std::max<sf_count_t>(frames, 0));
+}
+
+void SoundDecoder::seek(std::int64_t frame) {
+  const sf_count_t reached = sf_seek(sound_.get(), frame, SEEK_SET);
+  check_input();
+  if (reached != frame) {
+    throw std::runtime_error(complaint_about(sound_.get()));
+  }
 }
 
 sf_count_t SoundDecoder::supply(std::span<std::byte> bytes) noexcept {

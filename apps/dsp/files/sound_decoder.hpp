@@ -51,6 +51,8 @@ class SoundDecoder {
 
   /// Decodes as many frames as fit, or fewer at the end, and returns their count.
   std::size_t decode(std::span<float> samples);
+  /// Goes to that frame of a file. Throws std::runtime_error if it cannot.
+  void seek(std::int64_t frame);
 
   // For libsndfile.
   sf_count_t length() const noexcept { return view_.length; }

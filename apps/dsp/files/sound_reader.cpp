@@ -51,6 +51,16 @@ std::optional<std::uint64_t> SoundReader::length() const {
   return (static_cast<std::uint64_t>(*frames) + most_frames_ - 1) / most_frames_;
 }
 
+bool SoundReader::jump_to(const ReadPosition& position) {
+  // After a seek, a decoder of compressed sound need not give the very same samples.
+  if (sound_.decoder->frame_bytes() == 0) {
+    return false;
+  }
+  frames_read_ = static_cast<std::int64_t>(position.numbers / given_channels_);
+  sound_.decoder->seek(frames_read_);
+  return true;
+}
+
 /// What has come through a pipe goes on at once, so that a live signal is not held up.
 std::size_t SoundReader::frames_to_read() {
   const SoundDecoder& decoder = *sound_.decoder;

@@ -22,6 +22,7 @@ class SoundReader final : public NumberReader {
 
   Buffer read() override;
   std::optional<std::uint64_t> length() const override;
+  bool jump_to(const ReadPosition& position) override;
 
  private:
   std::size_t frames_to_read();

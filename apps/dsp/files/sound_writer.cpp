@@ -1,13 +1,13 @@
 #include "dsp/files/sound_writer.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <tagflow/graph/open_file.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cmath>
-#include <iostream>
 #include <stdexcept>
 #include <string_view>
 #include <system_error>
@@ -20,6 +20,7 @@ namespace {
 
 constexpr int float_wav = SF_FORMAT_WAV | SF_FORMAT_FLOAT;
 constexpr int float_aiff = SF_FORMAT_AIFF | SF_FORMAT_FLOAT;
+constexpr int float_caf = SF_FORMAT_CAF | SF_FORMAT_FLOAT;
 constexpr int deepest_flac = SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
 
 constexpr std::array<std::pair<std::string_view, int>, 9> sound_formats{
@@ -27,11 +28,14 @@ constexpr std::array<std::pair<std::string_view, int>, 9> sound_formats{
      {"aifc", float_aiff},
      {"aiff", float_aiff},
      {"au", SF_FORMAT_AU | SF_FORMAT_FLOAT},
-     {"caf", SF_FORMAT_CAF | SF_FORMAT_FLOAT},
+     {"caf", float_caf},
      {"flac", deepest_flac},
      {"rf64", SF_FORMAT_RF64 | SF_FORMAT_FLOAT},
      {"w64", SF_FORMAT_W64 | SF_FORMAT_FLOAT},
      {"wav", float_wav}}};
+
+/// They fill the bytes that a FilePosition has the checksum of.
+constexpr std::size_t few_samples = 1024;
 
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, std::string_view reason) {
   throw std::runtime_error(fmt::format("cannot write {}: {}", detail::output_name(path), reason));
@@ -55,6 +59,26 @@ bool names_a_pipe(const std::filesystem::path& path) {
          std::filesystem::is_socket(path, opening_will_tell);
 }
 
+detail::FileDescriptor open_for(const std::filesystem::path& path, int format) {
+  if (names_a_pipe(path) && format != float_wav) {
+    fail_to_write(path, "only WAV can go into a pipe");
+  }
+  return detail::while_writing(path, [&path] { return detail::open_output(path); });
+}
+
+void seek_in(const detail::FileDescriptor& file, off_t offset, int whence) {
+  if (::lseek(file.number(), offset, whence) < 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+}
+
+/// libsndfile leaves the two lengths at none, and sox would then read no samples.
+void mark_lengths_unknown(std::string& wav_header) {
+  constexpr std::string_view unknown = "\xFF\xFF\xFF\xFF";
+  wav_header.replace(4, unknown.size(), unknown);
+  wav_header.replace(wav_header.size() - unknown.size(), unknown.size(), unknown);
+}
+
 }  // namespace
 
 void SoundWriter::check_name(const std::filesystem::path& path) {
@@ -62,8 +86,11 @@ void SoundWriter::check_name(const std::filesystem::path& path) {
 }
 
 SoundWriter::SoundWriter(std::filesystem::path path, int rate, int channels)
-    : path_(std::move(path)), format_(sound_format_for(path_)), is_pipe_(names_a_pipe(path_)) {
-  open_stream();
+    : path_(std::move(path)),
+      format_(sound_format_for(path_)),
+      channels_(static_cast<std::size_t>(channels)),
+      is_pipe_(names_a_pipe(path_)),
+      file_(open_for(path_, format_)) {
   SF_INFO info{};
   info.samplerate = rate;
   info.channels = channels;
@@ -86,7 +113,7 @@ SoundWriter::SoundWriter(std::filesystem::path path, int rate, int channels)
   // Without this, a FLAC file of no samples would get no header.
   sf_command(sound_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
   if (is_pipe_) {
-    send_header();
+    begin();
   }
 }
 
@@ -100,42 +127,76 @@ void SoundWriter::write(std::span<const float> samples) {
     within_range = clip(samples);
     samples = within_range;
   }
-  if (sf_write_float(sound_.get(), samples.data(), std::ssize(samples)) != std::ssize(samples)) {
-    fail_to_write(path_, complaint_about(sound_.get()));
+  begin();
+  encode(samples);
+  if (samples_ < few_samples) {
+    first_samples_.insert(first_samples_.end(), samples.begin(), samples.end());
   }
-  flush();
 }
 
 void SoundWriter::finish() {
+  begin();
   sound_.reset();
+  check_writes();
   if (file_.is_open()) {
-    file_.close();
+    detail::while_writing(path_, [this] { file_.close(); });
   }
-  note_any_failure();
-  flush();
 }
 
-void SoundWriter::open_stream() {
-  if (is_pipe_ && format_ != float_wav) {
-    fail_to_write(path_, "only WAV can go into a pipe");
+SoundWriter::Position SoundWriter::checkpoint() const {
+  if (is_pipe_) {
+    fail_to_write(path_, "a checkpoint cannot resume sound there; name a file");
   }
-  if (path_ == "-") {
-    stream_ = &std::cout;
-  } else {
-    file_.open(path_, std::ios::binary);
-    note_any_failure();
+  if (format_ == deepest_flac || format_ == float_caf) {
+    fail_to_write(path_, "a checkpoint cannot resume this format; name a .wav or .w64 file");
   }
-  flush();
+  const FilePosition end = detail::while_writing(path_, [&] { return detail::mark_output(file_); });
+  return samples_ < few_samples ? Position{.first_samples = first_samples_}
+                                : Position{.file = end, .samples = samples_};
 }
 
-/// libsndfile leaves the two lengths at none, and sox would then read no samples.
-void SoundWriter::send_header() {
-  constexpr std::string_view unknown_length = "\xFF\xFF\xFF\xFF";
+void SoundWriter::resume(const Position& position) {
+  if (!position.first_samples.empty()) {
+    write(position.first_samples);
+  } else if (position.samples > 0) {
+    detail::while_writing(path_, [&] { detail::rewind_output(file_, position.file); });
+    // libsndfile has no other way to learn how many samples there are.
+    header_.reset();
+    is_catching_up_ = true;
+    encode_silence(position.samples);
+    is_catching_up_ = false;
+  }
+}
+
+void SoundWriter::begin() {
+  if (!header_) {
+    return;
+  }
   std::string header = std::exchange(header_, std::nullopt).value_or("");
-  header.replace(4, unknown_length.size(), unknown_length);
-  header.replace(header.size() - unknown_length.size(), unknown_length.size(), unknown_length);
-  *stream_ << header;
-  flush();
+  detail::while_writing(path_, [&] {
+    if (is_pipe_) {
+      mark_lengths_unknown(header);
+    } else {
+      file_.clear();
+    }
+    file_.write(std::as_bytes(std::span(header)));
+  });
+}
+
+void SoundWriter::encode(std::span<const float> samples) {
+  if (sf_write_float(sound_.get(), samples.data(), std::ssize(samples)) != std::ssize(samples)) {
+    fail_to_write(path_, complaint_about(sound_.get()));
+  }
+  check_writes();
+  samples_ += samples.size();
+}
+
+void SoundWriter::encode_silence(std::uint64_t samples) {
+  constexpr std::size_t frames_a_call = 4096;
+  const std::vector<float> silence(frames_a_call * channels_);
+  while (samples_ < samples) {
+    encode(std::span(silence).first(std::min<std::uint64_t>(silence.size(), samples - samples_)));
+  }
 }
 
 std::vector<float> SoundWriter::clip(std::span<const float> samples) {
@@ -148,27 +209,30 @@ std::vector<float> SoundWriter::clip(std::span<const float> samples) {
 }
 
 void SoundWriter::put(std::span<const char> bytes) noexcept {
-  if (is_pipe_ && header_) {
+  if (header_) {
     header_->replace(static_cast<std::size_t>(position_), bytes.size(), bytes.data(), bytes.size());
-  } else if (position_ == length_) {
-    stream_->write(bytes.data(), std::ssize(bytes));
-  } else if (!is_pipe_) {
-    stream_->seekp(position_).write(bytes.data(), std::ssize(bytes)).seekp(0, std::ios::end);
+  } else if (!is_catching_up_ && failure_ == 0) {
+    try {
+      put_in_file(std::as_bytes(bytes));
+    } catch (const std::system_error& error) {
+      failure_ = error.code().value();
+    }
   }
-  note_any_failure();
   position_ += std::ssize(bytes);
   length_ = std::max(length_, position_);
 }
 
-void SoundWriter::note_any_failure() noexcept {
-  if (stream_->fail() && failure_ == 0) {
-    failure_ = errno != 0 ? errno : EIO;
+void SoundWriter::put_in_file(std::span<const std::byte> bytes) const {
+  if (position_ == length_) {
+    file_.write(bytes);
+  } else if (!is_pipe_) {
+    seek_in(file_, position_, SEEK_SET);
+    file_.write(bytes);
+    seek_in(file_, 0, SEEK_END);
   }
 }
 
-void SoundWriter::flush() {
-  stream_->flush();
-  note_any_failure();
+void SoundWriter::check_writes() const {
   if (failure_ != 0) {
     fail_to_write(path_, std::generic_category().message(failure_));
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
+#include <tagflow/graph/file_position.hpp>
+#include <tagflow/graph/open_file.hpp>
 #include <tagflow/media/raster.hpp>
 
 #include <span>
@@ -9,7 +11,6 @@
 #include <utility>
 
 #include "dsp/files/pictures.hpp"
-#include "dsp/files/reading.hpp"
 #include "dsp/files/sound_reader.hpp"
 #include "dsp/files/text.hpp"
 
@@ -30,7 +31,7 @@ NumberSource::NumberSource(NamedFile file, const Layout& layout, InputFacts& fac
   if (file_.kind == FileKind::picture) {
     open_picture(layout, stop);
   } else {
-    reading(file_.path, [&] { open_stream(layout, stop); });
+    detail::while_reading(file_.path, [&] { open_stream(layout, stop); });
   }
 }
 
@@ -39,11 +40,41 @@ std::optional<filters::Items<float>> NumberSource::operator()(Firing& firing) {
     input_->interrupt_on(firing.stop_token());
   }
   try {
-    filters::Items<float> numbers(reading(file_.path, [this] { return reader_->read(); }));
+    filters::Items<float> numbers(
+        detail::while_reading(file_.path, [this] { return reader_->read(); }));
     facts_.numbers += numbers.size();
     return numbers.empty() ? std::nullopt : std::optional(std::move(numbers));
   } catch (const CancelledError&) {
     return std::nullopt;
+  }
+}
+
+std::uint64_t NumberSource::identity() const {
+  return detail::while_reading(file_.path, [this] {
+    if (input_ && input_->is_pipe()) {
+      throw std::runtime_error("it is not a whole regular file, so a checkpoint cannot resume it");
+    }
+    return detail::identify_input(detail::open_input(file_.path));
+  });
+}
+
+void NumberSource::resume(const ReadPosition& position) {
+  facts_.numbers = position.numbers;
+  detail::while_reading(file_.path, [&] {
+    if (!reader_->jump_to(position)) {
+      read_and_drop(position.numbers);
+    }
+  });
+}
+
+void NumberSource::read_and_drop(std::uint64_t numbers) {
+  while (numbers > 0) {
+    const std::size_t count = reader_->read().size() / sizeof(float);
+    if (count == 0 || count > numbers) {
+      throw std::runtime_error(
+          "it decodes otherwise than before the checkpoint; delete that to start afresh");
+    }
+    numbers -= count;
   }
 }
 

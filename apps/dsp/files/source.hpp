@@ -35,7 +35,13 @@ class NumberSource {
   std::optional<filters::Items<float>> operator()(Firing& firing);
   std::optional<std::uint64_t> length() const { return reader_->length(); }
 
+  /// Throws unless it is a regular file.
+  std::uint64_t identity() const;
+  ReadPosition checkpoint() const { return reader_->position_after(facts_.numbers); }
+  void resume(const ReadPosition& position);
+
  private:
+  void read_and_drop(std::uint64_t numbers);
   void open_picture(const Layout& layout, const std::stop_token& stop);
   void open_stream(const Layout& layout, const std::stop_token& stop);
   void open_as_sound(ByteInput& input, int channels);

@@ -40,6 +40,17 @@ Buffer TextReader::read() {
   return Buffer::copy_of(std::as_bytes(std::span(numbers)));
 }
 
+ReadPosition TextReader::position_after(std::uint64_t numbers) const {
+  return {numbers, offset_, line_, unparsed_};
+}
+
+bool TextReader::jump_to(const ReadPosition& position) {
+  offset_ = position.offset;
+  line_ = position.line;
+  unparsed_ = position.unparsed;
+  return true;
+}
+
 void TextReader::take_in_text() {
   input_.release_before(offset_);
   std::string text(std::min(input_.wait_for(offset_), text_per_read), '\0');

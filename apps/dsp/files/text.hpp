@@ -19,6 +19,8 @@ class TextReader final : public NumberReader {
   explicit TextReader(ByteInput& input) : input_(input) {}
 
   Buffer read() override;
+  ReadPosition position_after(std::uint64_t numbers) const override;
+  bool jump_to(const ReadPosition& position) override;
 
  private:
   void take_in_text();

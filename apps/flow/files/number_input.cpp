@@ -1,6 +1,7 @@
 #include "flow/files/number_input.hpp"
 
 #include <fmt/core.h>
+#include <tagflow/graph/open_file.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,6 @@
 #include <utility>
 
 #include "dsp/files/kinds.hpp"
-#include "dsp/files/reading.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -59,7 +59,7 @@ NumberInput::NumberInput(NamedFile file, ElementType type, InputFacts& facts,
     columns_ = static_cast<std::size_t>(std::max(float_facts_.dimensions.channels, 1));
     facts.rate = facts.rate != 0 ? facts.rate : float_facts_.dimensions.rate;
   } else {
-    dsp::reading(file_.path, [&] {
+    detail::while_reading(file_.path, [&] {
       dsp::ByteInput& bytes = bytes_.emplace(file_.path, stop);
       if (file_.kind == FileKind::text) {
         open_text(rows_.emplace(bytes));
@@ -77,7 +77,7 @@ std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firi
       spare_ = next_bytes(firing);
       has_ended_ = spare_.empty();
       if (!std::exchange(has_begun_, true) && !file_.kind) {
-        dsp::reading(file_.path, [this] { require_raw(spare_); });
+        detail::while_reading(file_.path, [this] { require_raw(spare_); });
       }
     }
     const std::span part = spare_.view().first(std::min(spare_.size(), wanted - taken->size()));
@@ -86,7 +86,7 @@ std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firi
   }
   const std::size_t slice = wanted / extents.back();
   if (!firing.stop_token().stop_requested()) {
-    dsp::reading(file_.path, [&] { check_rest(taken->size(), slice); });
+    detail::while_reading(file_.path, [&] { check_rest(taken->size(), slice); });
   }
   extents.back() = taken->size() / slice;
   if (extents.back() == 0) {
@@ -118,8 +118,8 @@ Buffer NumberInput::next_bytes(Firing& firing) {
   }
   bytes_->interrupt_on(firing.stop_token());
   try {
-    return dsp::reading(file_.path,
-                        [this] { return rows_ ? next_row(*rows_) : next_raw_bytes(*bytes_); });
+    return detail::while_reading(
+        file_.path, [this] { return rows_ ? next_row(*rows_) : next_raw_bytes(*bytes_); });
   } catch (const CancelledError&) {
     return {};
   }

@@ -1,12 +1,12 @@
 #include "flow/files/tables.hpp"
 
 #include <fmt/core.h>
+#include <tagflow/graph/open_file.hpp>
 
 #include <cmath>
 #include <limits>
 #include <stdexcept>
 
-#include "dsp/files/reading.hpp"
 #include "flow/files/text_rows.hpp"
 
 namespace tagflow::flow_app {
@@ -51,7 +51,7 @@ void require_shape(bool fits, const Shape& shape, std::string_view wanted) {
 }  // namespace
 
 DeviceArray<double> read_matrix(const std::filesystem::path& path, const std::stop_token& stop) {
-  return dsp::reading(path, [&] {
+  return detail::while_reading(path, [&] {
     DeviceArray<double> matrix = read_table(path, stop);
     const Shape shape = matrix.shape();
     require_shape(shape.width == shape.height, shape, "the matrix must be square");
@@ -60,7 +60,7 @@ DeviceArray<double> read_matrix(const std::filesystem::path& path, const std::st
 }
 
 std::vector<double> read_taps(const std::filesystem::path& path) {
-  return dsp::reading(path, [&] {
+  return detail::while_reading(path, [&] {
     const DeviceArray<double> taps = read_table(path, {});
     const Shape shape = taps.shape();
     require_shape((shape.width == 1 || shape.height == 1) && taps.size() <= most_taps, shape,
@@ -70,7 +70,7 @@ std::vector<double> read_taps(const std::filesystem::path& path) {
 }
 
 std::vector<double> read_sections(const std::filesystem::path& path) {
-  return dsp::reading(path, [&] {
+  return detail::while_reading(path, [&] {
     const DeviceArray<double> table = read_table(path, {});
     require_shape(table.shape().width == 6, table.shape(), "each row must be b0 b1 b2 a0 a1 a2");
     for (std::size_t row = 0; row < table.shape().height; ++row) {
