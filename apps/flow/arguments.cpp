@@ -147,9 +147,18 @@ void declare_run(CLI::App& command, Arguments& arguments) {
   add_device(command, arguments);
 }
 
+/// Its outputs get their names only at the end, and its readers keep no position.
+void refuse_checkpoints(CLI::App& program) {
+  for (const char* flag : {"--checkpoint", "--checkpoint-every"}) {
+    program.get_option(flag)->group("")->check(
+        [](const std::string& /*value*/) { return std::string("this program cannot be resumed"); });
+  }
+}
+
 }  // namespace
 
 void declare_arguments(CLI::App& program, Arguments& arguments) {
+  refuse_checkpoints(program);
   const auto command = [&](const char* name, auto run, const char* summary) -> CLI::App& {
     return flags::add_command(program, name, summary,
                               [&arguments, run] { arguments.command = run; });
