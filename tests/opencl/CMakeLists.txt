@@ -6,6 +6,7 @@ tagflow_add_program(
   test-opencl
   ../conformance/main.cpp
   bodies_test.cpp
+  checkpoint_test.cpp
   copies_test.cpp
   driver_calls.cpp
   file_test.cpp
@@ -13,6 +14,8 @@ tagflow_add_program(
   model_test.cpp
   parts_test.cpp
   refusal_test.cpp)
+# It depends on the order of its includes.
+set_source_files_properties(checkpoint_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test-opencl PRIVATE .. ${PROJECT_SOURCE_DIR}/skeletons/opencl/src)
 target_compile_definitions(test-opencl PRIVATE TAGFLOW_CHECKOUT="${PROJECT_SOURCE_DIR}")
 find_package(OpenCL REQUIRED)

@@ -13,6 +13,9 @@ namespace tagflow::opencl::detail {
 namespace {
 
 using tagflow::detail::append;
+using tagflow::detail::ParcelReader;
+using tagflow::detail::ParcelWriter;
+using tagflow::detail::Persistence;
 
 template <class Fire>
 std::unique_ptr<Kernel> kernel_of(Fire fire) {
@@ -88,6 +91,42 @@ class StageKernel final : public Kernel {
   bool ticks_;
 };
 
+/// Holds an array from one item to the next. To save it is to download it.
+class RememberingKernel : public Kernel {
+ public:
+  Persistence persistence() const override { return Persistence::saved; }
+  void save(ParcelWriter& writer) override { writer(last_); }
+  void restore(ParcelReader& reader) override { reader(last_); }
+
+ protected:
+  Remembered& last() noexcept { return last_; }
+
+ private:
+  Remembered last_;
+};
+
+class DelayKernel final : public RememberingKernel {
+ public:
+  void fire(Inputs inputs, Outputs& outputs, Firing& /*firing*/) override {
+    append(outputs, std::exchange(last(), inputs.front().read<AnyArray>()));
+  }
+};
+
+class FeedbackKernel final : public RememberingKernel {
+ public:
+  void fire(Inputs inputs, Outputs& outputs, Firing& /*firing*/) override {
+    // An age without an item returns nothing, and the array waits here for the next.
+    if (const Value& returned = inputs[1]; returned.has_value()) {
+      last() = returned.read<AnyArray>();
+    }
+    if (Value& tick = inputs[0]; tick.has_value()) {
+      append(outputs, last());
+    } else {
+      outputs.push_back(std::move(tick));
+    }
+  }
+};
+
 }  // namespace
 
 std::unique_ptr<Kernel> entrance_kernel(const Boundary& boundary, std::vector<InputPort> entrances,
@@ -111,23 +150,11 @@ std::unique_ptr<Kernel> stage_kernel(std::shared_ptr<ModelRunner> runner, const 
 }
 
 std::unique_ptr<Kernel> delay_kernel() {
-  return kernel_of([last = Remembered()](Inputs inputs, Outputs& outputs, Firing&) mutable {
-    append(outputs, std::exchange(last, inputs.front().read<AnyArray>()));
-  });
+  return std::make_unique<DelayKernel>();
 }
 
 std::unique_ptr<Kernel> feedback_kernel() {
-  return kernel_of([last = Remembered()](Inputs inputs, Outputs& outputs, Firing&) mutable {
-    // An age without an item returns nothing, and the array waits here for the next.
-    if (const Value& returned = inputs[1]; returned.has_value()) {
-      last = returned.read<AnyArray>();
-    }
-    if (Value& tick = inputs[0]; tick.has_value()) {
-      append(outputs, last);
-    } else {
-      outputs.push_back(std::move(tick));
-    }
-  });
+  return std::make_unique<FeedbackKernel>();
 }
 
 std::unique_ptr<Kernel> exit_kernel(const Boundary& boundary, std::size_t exits) {
