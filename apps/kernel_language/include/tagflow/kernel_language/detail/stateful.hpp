@@ -1,11 +1,14 @@
 #pragma once
 
 #include <tagflow/graph/firing.hpp>
+#include <tagflow/kernel_language/detail/kept_state.hpp>
 #include <tagflow/skeletons/stream/factory.hpp>
 
 #include <coroutine>
+#include <cstdint>
 #include <exception>
 #include <functional>
+#include <stdexcept>
 #include <utility>
 
 namespace tagflow::detail::p2g {
@@ -36,7 +39,14 @@ class Stateful {
       return {{}, this};
     }
 
+    std::suspend_never yield_value(const KeptState& yielded) noexcept {
+      state = &yielded;
+      return {};
+    }
+
     std::function<void(Arguments...)> body;
+    /// Null if the compiler could not tell its variables.
+    const KeptState* state = nullptr;
     std::exception_ptr failure;
     Firing* last_firing = nullptr;
   };
@@ -57,6 +67,10 @@ class Stateful {
     coroutine_.promise().body(std::forward<Arguments>(arguments)...);
   }
 
+  std::uint64_t identity() const { return state().identity(); }
+  void save(ParcelWriter& writer) const { state().save(writer); }
+  void load(ParcelReader& reader) { state().load(reader); }
+
   void finish(Firing& firing) {
     coroutine_.promise().last_firing = &firing;
     resume();
@@ -66,6 +80,15 @@ class Stateful {
   using Handle = std::coroutine_handle<promise_type>;
 
   explicit Stateful(Handle coroutine) noexcept : coroutine_(coroutine) {}
+
+  const KeptState& state() const {
+    if (coroutine_.promise().state == nullptr) {
+      throw std::runtime_error(
+          "a checkpoint cannot save its state; give each variable a declaration of its own, with "
+          "= or braces");
+    }
+    return *coroutine_.promise().state;
+  }
 
   void resume() {
     coroutine_.resume();
