@@ -1,6 +1,7 @@
 #include "flow/files/number_input.hpp"
 
 #include <fmt/core.h>
+#include <tagflow/graph/error.hpp>
 #include <tagflow/graph/open_file.hpp>
 
 #include <algorithm>
