@@ -150,8 +150,11 @@ void declare_run(CLI::App& command, Arguments& arguments) {
 /// Its outputs get their names only at the end, and its readers keep no position.
 void refuse_checkpoints(CLI::App& program) {
   for (const char* flag : {"--checkpoint", "--checkpoint-every"}) {
-    program.get_option(flag)->group("")->check(
-        [](const std::string& /*value*/) { return std::string("this program cannot be resumed"); });
+    program.get_option(flag)
+        ->description("Not for this program")
+        ->check([](const std::string& /*value*/) {
+          return std::string("this program cannot be resumed");
+        });
   }
 }
 

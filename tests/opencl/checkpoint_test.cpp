@@ -1,3 +1,5 @@
+#include <tagflow/graph/offloading.hpp>
+
 #include "simulator/resuming.hpp"
 // After this, `detail` would be ambiguous there.
 #include "opencl/models.hpp"
@@ -29,8 +31,16 @@ tagflow::detail::Graph log_totals_in_pairs(Log& log) {
     return row;
   };
   const auto spell = [](const Numbers& numbers) { return std::to_string(numbers.view().back()); };
-  return build_graph(pipeline(from(make_rows(row_count, 3)), farm(take_a_while), filter(is_kept),
-                              flow<int>(totals_in_pairs()), spell, collect(log)));
+  auto graph =
+      build_graph(pipeline(from(make_rows(row_count, 3)), farm(take_a_while), filter(is_kept),
+                           flow<int>(totals_in_pairs()), spell, collect(log)));
+  // A Runtime would do this in its roll call.
+  for (const auto node : graph.ids()) {
+    if (graph[node].requirement) {
+      REQUIRE(!graph[node].requirement->meet(0));
+    }
+  }
+  return graph;
 }
 
 Log work_out_totals_in_pairs() {

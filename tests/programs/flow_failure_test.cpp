@@ -129,6 +129,14 @@ TEST_CASE("tagflow-flow spares a kernel's source, and after Ctrl-C an older outp
   shell.must("test -s old.partial-*.f32");
 }
 
+TEST_CASE("tagflow-flow says that it cannot be resumed") {
+  const Shell shell;
+  shell.check_fails("tagflow-flow fir --checkpoint saved", 2,
+                    "--checkpoint: this program cannot be resumed");
+  shell.check_fails("TAGFLOW_CHECKPOINT=saved tagflow-flow fir --device cpu", 1,
+                    "cannot be saved in a checkpoint");
+}
+
 TEST_CASE("tagflow-flow refuses wrong flags and names with status 2") {
   const Shell shell;
   write_floats(shell.path("in.f32"), noise_floats(8));
