@@ -105,12 +105,14 @@ TEST_CASE("a live stream's ages go to fit ranks too") {
 TEST_CASE("so do the items that fields give") {
   fields::FieldProgram program;
   const auto numbers = program.field<int>("numbers");
-  const auto inlet =
-      program.kernel("Take").take<int>().store(numbers(fields::variables::a)).run([](int item, int& number) {
-        number = item;
-      });
+  const auto inlet = program.kernel("Take")
+                         .take<int>()
+                         .store(numbers(fields::variables::a))
+                         .run([](int item, int& number) { number = item; });
   const auto outlet =
-      program.kernel("Give").fetch(numbers(fields::variables::a)).give([](int number) { return number; });
+      program.kernel("Give").fetch(numbers(fields::variables::a)).give([](int number) {
+        return number;
+      });
   int total = 0;
   run_with({{"special", {0, 1}}},
            pipeline(from(std::views::iota(0, 100)), as_stage(std::move(program), inlet, outlet),
