@@ -21,7 +21,7 @@ std::vector<int> with_sevens_as(std::optional<int> substitute, int length) {
   std::vector<int> numbers;
   for (const int number : count_to(length)) {
     if (number % 7 != 0 || substitute) {
-      numbers.push_back(number % 7 != 0 ? number : *substitute);
+      numbers.push_back(number % 7 != 0 ? number : substitute.value_or(0));
     }
   }
   return numbers;

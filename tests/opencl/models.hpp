@@ -13,6 +13,8 @@
 namespace tagflow::testing {
 
 using namespace opencl;
+// That brings in a second `detail`, which the headers of other suites do not expect.
+namespace detail = tagflow::detail;  // NOLINT(misc-unused-alias-decls)
 
 using Row = std::vector<int>;
 using Rows = std::vector<Row>;

@@ -95,7 +95,7 @@ TEST_CASE("a full disk leaves a checkpoint and an output that can be resumed") {
   const std::string encode = "tagflow-mjpeg --pattern 640x360:400 --workers 1 ";
   for (const std::string name : {"a.avi", "a.mjpeg"}) {
     CAPTURE(name);
-    shell.must(encode + "whole-" + name);
+    shell.must(fmt::format("{}whole-{}", encode, name));
     const auto limit = std::filesystem::file_size(shell.path("whole-" + name)) * 9 / 10 / 1024;
     const Finished full = shell.run(
         fmt::format("trap '' XFSZ; ulimit -f {}; {}{}{}", limit, encode, name, saving_flags));

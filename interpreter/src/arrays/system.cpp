@@ -291,6 +291,15 @@ void System::take_in(const Reports& reports) {
   ranks_ended_ += reports.has_ended ? 1 : 0;
 }
 
+/// Some of the readers of these generations have been closed.
+void System::release(NodeId array, const AgeBox& ages) {
+  holdings_.free(array, ages);
+  outbox_.reconsider(array, ages);
+  if (store_log_) {
+    store_log_->forget(array, ages);
+  }
+}
+
 void System::take_in(Decrees decrees, Effects& effects) {
   if (store_log_) {
     store_log_->expect(decrees.cuts);
@@ -299,11 +308,7 @@ void System::take_in(Decrees decrees, Effects& effects) {
     closures_.add(closed.node, closed.ages);
     backlog_.on(closed);
     for (const FetchPlan& fetch : plan_.sweep(closed.node).fetches) {
-      holdings_.free(fetch.array, named_in(*fetch.access, closed.ages));
-      outbox_.reconsider(fetch.array, named_in(*fetch.access, closed.ages));
-      if (store_log_) {
-        store_log_->forget(fetch.array, named_in(*fetch.access, closed.ages));
-      }
+      release(fetch.array, named_in(*fetch.access, closed.ages));
     }
   }
   for (const Admitted& admitted : decrees.admitted) {

@@ -64,6 +64,7 @@ class System final : public Intake {
   void take_in(const Account& account);
   void take_in(Delivery delivery);
   void take_in(const Reports& reports);
+  void release(NodeId array, const AgeBox& ages);
   void take_in(Decrees decrees, Effects& effects);
   /// Carries out all that follows from an event, but for tickets.
   void settle(Effects& effects);

@@ -50,7 +50,8 @@ class CheckpointFile::RunStore final : public CheckpointStore {
   std::uint64_t number_;
 };
 
-CheckpointFile::CheckpointFile(std::string path, std::string identity, Clock::duration period)
+CheckpointFile::CheckpointFile(std::string path, const std::string& identity,
+                               Clock::duration period)
     : path_(std::move(path)), period_(period) {
   try {
     lock_ = std::make_unique<LockFile>(path_ + ".lock");

@@ -19,7 +19,7 @@ class CheckpointFile {
  public:
   /// Reads the file, if there is one. Throws Error, and leaves it as it is, if it is damaged or in
   /// use, or was made with another `identity`.
-  CheckpointFile(std::string path, std::string identity, Clock::duration period);
+  CheckpointFile(std::string path, const std::string& identity, Clock::duration period);
   CheckpointFile(const CheckpointFile&) = delete;
   CheckpointFile& operator=(const CheckpointFile&) = delete;
 

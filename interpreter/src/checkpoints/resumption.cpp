@@ -5,27 +5,35 @@
 #include <ranges>
 
 namespace tagflow::detail {
+namespace {
+
+Age age_in(const Snapshot* snapshot, Age Snapshot::* age) {
+  return snapshot != nullptr ? snapshot->*age : 0;
+}
+
+}  // namespace
 
 Resumption::Resumption(const Graph& graph, const Structure& structure, const Roster& roster,
                        const Snapshots& snapshots)
     : snapshots_(snapshots.empty() ? nullptr : &snapshots) {
   for (const StreamLinks& stream : structure.streams) {
-    const Snapshot* head = snapshot_of(keeper_of(graph, stream.head));
-    first_ages_.push_back(head != nullptr ? head->output_age : 0);
+    first_ages_.push_back(
+        age_in(snapshot_of(keeper_of(graph, stream.head)), &Snapshot::output_age));
   }
   first_needed_.resize(graph.size(), std::numeric_limits<Age>::max());
   for (const auto& [node, entry] : roster.entries()) {
-    const Snapshot* snapshot = snapshot_of(node);
-    first_needed_[node] = snapshot != nullptr ? snapshot->input_age : 0;
+    first_needed_[node] = age_in(snapshot_of(node), &Snapshot::input_age);
   }
+  const auto has_ended = [this](NodeId node) {
+    return snapshot_of(node) != nullptr && snapshot_of(node)->has_ended;
+  };
   for (const NodeId node : structure.order | std::views::reverse) {
     if (roster.has(keeper_of(graph, node))) {
       continue;
     }
     for (const Port& port : structure.nodes[node].consumers | std::views::join) {
       const NodeId consumer = keeper_of(graph, port.node);
-      const Snapshot* snapshot = snapshot_of(consumer);
-      if (snapshot == nullptr || !snapshot->has_ended) {
+      if (!has_ended(consumer)) {
         first_needed_[node] = std::min(first_needed_[node], first_needed_[consumer]);
       }
     }

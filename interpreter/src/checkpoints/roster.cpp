@@ -88,6 +88,22 @@ bool goes_by_timing(const Node& head) {
   return head.pools || head.numbering == Numbering::by_arrival;
 }
 
+/// By stream, the head that is the cause if its ages depend on timing.
+std::vector<NodeId> find_timed_heads(const Graph& graph, const Structure& structure) {
+  std::vector<NodeId> causes;
+  for (const StreamLinks& stream : structure.streams) {
+    const Node& head = graph[stream.head];
+    NodeId cause = goes_by_timing(head) ? stream.head : no_node;
+    if (cause == no_node && head.numbering == Numbering::expanded) {
+      const NodeId earlier = causes[structure.nodes[stream.head].input_stream];
+      // What has been pooled comes apart again in the order that it had.
+      cause = earlier == no_node || graph[earlier].pools ? no_node : earlier;
+    }
+    causes.push_back(cause);
+  }
+  return causes;
+}
+
 }  // namespace
 
 Roster::Roster(const Graph& graph, const Structure& structure) {
@@ -120,12 +136,10 @@ void Roster::add_producers(const Graph& graph, NodeId node) {
 }
 
 void Roster::add_followers(const Graph& graph, const Structure& structure) {
-  // By stream, the head that is the cause if its ages depend on timing.
-  std::vector<NodeId> causes(structure.streams.size(), no_node);
-  for (const NodeId id : structure.order) {
+  const std::vector<NodeId> causes = find_timed_heads(graph, structure);
+  for (const auto& [id, entry] : entries_) {
     const Node& node = graph[id];
-    NodeId cause = goes_by_timing(node) ? id : no_node;
-    for (const Input& input : has(id) ? outer_inputs(graph, id) : std::vector<Input>()) {
+    for (const Input& input : outer_inputs(graph, id)) {
       const StreamId stream = structure.nodes[input.producer.node].output_stream;
       if (causes[stream] == no_node || input.lags) {
         continue;
@@ -135,13 +149,8 @@ void Roster::add_followers(const Graph& graph, const Structure& structure) {
                        "it takes the items of an unordered farm, whose order would differ "
                        "after a restart; use farm");
       }
-      entries_[structure.streams[stream].head].followers.push_back(id);
+      entries_.at(structure.streams[stream].head).followers.push_back(id);
       join(causes[stream], id);
-      // What has been pooled comes apart again in the order that it had.
-      cause = graph[causes[stream]].pools ? no_node : causes[stream];
-    }
-    if (is_head(node)) {
-      causes[structure.nodes[id].output_stream] = cause;
     }
   }
 }

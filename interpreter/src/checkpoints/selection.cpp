@@ -43,7 +43,13 @@ class Selector {
     return snapshot != nullptr ? snapshot->*age : 0;
   }
 
-  bool move_down(NodeId node) { return level_of(node) > 0 && level_of(node)-- > 0; }
+  bool move_down(NodeId node) {
+    if (level_of(node) == 0) {
+      return false;
+    }
+    --level_of(node);
+    return true;
+  }
 
   bool move_misfit_down(NodeId node, const Roster::Entry& entry) {
     const auto is_out_of_step = [&](NodeId follower) {

@@ -128,7 +128,8 @@ void check(const Options& options) {
 
 std::optional<Clock::duration> checked_time(std::string_view name,
                                             std::optional<std::chrono::duration<double>> time) {
-  if (time && !(time->count() > 0 && *time <= std::chrono::years(10))) {
+  const bool is_in_range = !time || (time->count() > 0 && *time <= std::chrono::years(10));
+  if (!is_in_range) {
     throw UsageError(fmt::format("{} must be above zero and at most ten years", name));
   }
   return time ? std::optional(std::chrono::ceil<Clock::duration>(*time)) : std::nullopt;
