@@ -226,8 +226,11 @@ TEST_CASE("items that are no numbers wait in a checkpoint too") {
 }
 
 TEST_CASE("once a filter that has failed is mended, the run goes on from before the failure") {
-  for (const auto& [make, fatal] : {std::pair(&on_items, 30), std::pair(&on_chunks, 257)}) {
-    const auto program = [make](int number) { return make(pipeline(throw_on(number), digest())); };
+  for (const int fatal : {30, 257}) {
+    const auto program = [takes_chunks = fatal > 100](int number) {
+      const Filters filters = pipeline(throw_on(number), digest());
+      return takes_chunks ? on_chunks(filters) : on_items(filters);
+    };
     const Log expected = run_leg(program(-1), machine_number(0)).log;
     for (std::size_t machine = 0; machine < 8; ++machine) {
       const Leg failed = run_leg(program(fatal), machine_number(machine));
