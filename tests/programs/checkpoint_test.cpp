@@ -122,8 +122,9 @@ TEST_CASE("a full disk fails the run, and the last good checkpoint still resumes
     stop_sums(shell);
     const std::string checkpoint = shell.read("ck");
     const Finished failed =
-        shell.run("ln -s /dev/full ck.partial; TAGFLOW_TIME_LIMIT=200ms " + checkpointed +
-                  "TAGFLOW_CHECKPOINT_EVERY=" + period + " test-long_job sums");
+        shell.run(fmt::format("ln -s /dev/full ck.partial; {}TAGFLOW_TIME_LIMIT=200ms "
+                              "TAGFLOW_CHECKPOINT_EVERY={} test-long_job sums",
+                              checkpointed, period));
     CHECK(failed.status == 1);
     CHECK(contains(failed.errors, "cannot write the checkpoint \"ck\": No space left on device"));
     CHECK(shell.read("ck") == checkpoint);

@@ -159,7 +159,7 @@ void be_pure(Runtime& runtime) {
   const auto count = [](int part) { return Counts{{part, 1}, {part + 13, 2}, {part + 26, 3}}; };
   const auto same = [](const Counts& counts) { return counts; };
   const auto size = [](const Counts& counts) { return static_cast<int>(counts.size()); };
-  run_in_parts(runtime, per_worker([] { return std::negate<int>(); }), count, same, size);
+  run_in_parts(runtime, per_worker([] { return std::negate<>(); }), count, same, size);
 }
 
 void be_impure(Runtime& runtime) {

@@ -58,7 +58,7 @@ Floats afresh(const Floats& array) {
 /// Times the ways of doing one job, which must all give the same result.
 class Heat {
  public:
-  void enter(std::string name, std::function<std::span<const float>()> job) {
+  void enter(const std::string& name, std::function<std::span<const float>()> job) {
     contenders_.push_back({name, [this, name, job = std::move(job)] {
                              std::span<const float> result;
                              const double seconds = time_of([&] { result = job(); });

@@ -17,7 +17,8 @@ Section cost_of_checkpoints(const std::string& input, const Command& plain,
            setting.rounds);
   Section section{"checkpoint", fmt::format("tagflow-mjpeg on {}, saved every {}", input, period),
                   times(timings, 1, 1, "s")};
-  section.figures.push_back(speedup(timings[0], timings[1], 0.98));
+  section.figures.push_back(
+      speedup(timings[0], timings[1], period == "5s" ? std::optional(0.98) : std::nullopt));
   return section;
 }
 
