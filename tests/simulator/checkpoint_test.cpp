@@ -41,12 +41,6 @@ std::vector<int> copies_of(int number) {
   return copies;
 }
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr std::size_t events_between_stops = 23;
-#else
-constexpr std::size_t events_between_stops = 1;
-#endif
-
 enum class Order : bool { kept, free };
 
 void check_every_stop(const LoggingProgram& program, Order order = Order::kept) {
@@ -71,7 +65,7 @@ void check_every_stop(const LoggingProgram& program, Order order = Order::kept) 
       CHECK(canonical(finish_from(program, checkpoint, ++kills)) == expected);
     }
   }
-  for (;; stops += events_between_stops) {
+  for (;; ++stops) {
     CAPTURE(stops);
     const Leg stopped = run_leg(program, machine_number(2, stops));
     REQUIRE(message_of(stopped.result) == "no failure");
