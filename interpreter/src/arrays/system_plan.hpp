@@ -74,7 +74,7 @@ class SystemPlan {
   std::size_t place_of(NodeId node) const noexcept { return node - links_.first; }
   bool is_array(NodeId node) const noexcept { return node < first_sweep_; }
   std::ranges::iota_view<NodeId, NodeId> sweeps() const noexcept {
-    return {first_sweep_, links_.end};
+    return std::views::iota(first_sweep_, links_.end);
   }
 
   const ArrayPlan& array(NodeId node) const { return arrays_[node - links_.first]; }

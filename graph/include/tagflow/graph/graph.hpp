@@ -42,7 +42,9 @@ class Graph {
   }
 
   NodeId size() const noexcept { return static_cast<NodeId>(nodes_.size()); }
-  std::ranges::iota_view<NodeId, NodeId> ids() const noexcept { return {0, size()}; }
+  std::ranges::iota_view<NodeId, NodeId> ids() const noexcept {
+    return std::views::iota(NodeId{0}, size());
+  }
 
  private:
   std::vector<Node> nodes_;

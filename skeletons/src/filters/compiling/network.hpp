@@ -55,11 +55,11 @@ struct Network {
 };
 
 inline std::ranges::iota_view<ActorId, ActorId> ids_in(ActorRange range) {
-  return {range.first, range.last + 1};
+  return std::views::iota(range.first, range.last + 1);
 }
 
 inline std::ranges::iota_view<ActorId, ActorId> actor_ids(const Network& network) {
-  return {0, network.actors.size()};
+  return std::views::iota(ActorId{0}, network.actors.size());
 }
 
 /// An identity alone gets an actor, so that its output is never its input's memory.
