@@ -1,6 +1,7 @@
 #include "flow/summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/skeletons/modules/opencl.hpp>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include <tagflow/graph/dot.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/graph/piece.hpp>
 #include <tagflow/graph/value_type.hpp>
 

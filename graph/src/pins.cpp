@@ -1,6 +1,7 @@
 #include "pins.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/graph/error.hpp>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include <tagflow/graph/tag.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ostream>

@@ -1,6 +1,7 @@
 // Each example against a plain loop, sequentially and on 1 to 4 ranks.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "bench/referee.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <fstream>

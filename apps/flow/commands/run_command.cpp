@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/skeletons/modules/opencl.hpp>
 

@@ -1,6 +1,7 @@
 #include "sift/files/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

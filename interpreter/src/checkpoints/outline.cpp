@@ -1,6 +1,7 @@
 #include "checkpoints/outline.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/graph/shapes.hpp>
 #include <tagflow/graph/value_type.hpp>
 

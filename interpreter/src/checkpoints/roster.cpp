@@ -1,6 +1,7 @@
 #include "checkpoints/roster.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/shapes.hpp>
 #include <tagflow/graph/value_type.hpp>

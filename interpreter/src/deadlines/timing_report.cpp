@@ -1,6 +1,7 @@
 #include "deadlines/timing_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <string>

@@ -1,6 +1,7 @@
 #include "groups/fair_share.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>

@@ -1,6 +1,7 @@
 #include "protocol/stall_detector.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string>

@@ -1,6 +1,7 @@
 #include <tagflow/skeletons/fields/detail/raw_array.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tagflow/graph/piece.hpp>
 #include <tagflow/graph/pooled.hpp>
 

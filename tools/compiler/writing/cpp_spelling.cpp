@@ -1,6 +1,7 @@
 #include "compiler/writing/cpp_spelling.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "compiler/text/characters.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "predict/planning/bound.hpp"
 #include "predict/replay.hpp"

@@ -1,6 +1,7 @@
 #include "trace/analysis/live_verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,7 @@ extern "C" {
 #include <libavutil/avstring.h>
 }
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <stdexcept>
