@@ -6,6 +6,8 @@ function(tagflow_set_compile_options target)
   target_compile_options(
     ${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wold-style-cast
                       -Wnon-virtual-dtor -Woverloaded-virtual)
+  # From fmt 12.2 on, <fmt/core.h> has fmt::format only with this. In fmt 9 it is the faster header.
+  target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   set_target_properties(
     ${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${TAGFLOW_WARNINGS_AS_ERRORS})
 endfunction()
