@@ -1,5 +1,6 @@
 # libjpeg-turbo reads a thread-local several times a block, which in a shared library is a call.
-find_library(JPEG_LIBRARY NAMES libjpeg.a jpeg)
+# The system's static one must not win over that of an earlier prefix, whose headers are used.
+find_library(JPEG_LIBRARY NAMES libjpeg.a jpeg NAMES_PER_DIR)
 find_package(JPEG QUIET)
 find_package(hwy QUIET)
 if(NOT TARGET tagflow::media OR NOT TARGET tagflow_flags OR NOT JPEG_FOUND OR NOT hwy_FOUND)
