@@ -1,4 +1,5 @@
-# Each test builds a program outside the checkout, as a user would, and runs it.
+# Each test uses Tagflow from outside the checkout, as a user would.
+# conda.sh and fresh_debian.sh take too long for CTest, and are run by hand.
 
 # tagflow_add_package_test(<name>) has CTest run <name>_test.sh with this build's tools and flags.
 function(tagflow_add_package_test name)
@@ -18,6 +19,12 @@ tagflow_add_package_test(pkg_config)
 
 if(TARGET tagflow::kernel_language)
   tagflow_add_package_test(kernel_language)
+endif()
+
+if(TARGET tagflow-mjpeg)
+  tagflow_add_package_test(programs)
+  tagflow_add_package_test(debian)
+  set_tests_properties(package-debian PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 if(TARGET tagflow::opencl)

@@ -5,6 +5,8 @@
 set -euo pipefail
 
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=expectations.sh
+source "$checkout/tests/package/expectations.sh"
 tagflow_build=$1
 libdir=$2
 mpirun=("${@:3}")
@@ -13,16 +15,6 @@ scratch=$(mktemp --directory)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export CCACHE_BASEDIR=$scratch
-
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
-
-# expect_equal WHAT ACTUAL EXPECTED
-expect_equal() {
-  diff <(echo "$3") <(echo "$2") || fail "$1: expected (<) and actual (>) differ"
-}
 
 # Installs the build and then moves it, so that any path fixed at installation leads nowhere.
 install_tagflow() {
@@ -58,14 +50,4 @@ compile_with_pkg_config() {
   flags=$(pkg-config --cflags --libs "$1")
   # shellcheck disable=SC2086  # Each of these variables holds several flags.
   "$CXX" $CXXFLAGS "$2" $flags -o program
-}
-
-# Runs a build of apps/examples/squares.cpp, alone and on two ranks.
-expect_squares() {
-  local expected
-  expected=$(for n in {0..999}; do echo $((n * n)); done)
-  "$1" >alone.txt
-  expect_equal "the output alone" "$(<alone.txt)" "$expected"
-  "${mpirun[@]}" -np 2 "$1" >ranks.txt
-  expect_equal "the output on two ranks" "$(<ranks.txt)" "$expected"
 }

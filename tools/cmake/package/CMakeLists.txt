@@ -1,4 +1,4 @@
-# The files by which find_package and pkg-config find an installed Tagflow.
+# The files by which find_package and pkg-config find an installed Tagflow, and its Debian package.
 
 include(CMakePackageConfigHelpers)
 
@@ -12,3 +12,5 @@ if(TARGET tagflow::kernel_language)
   tagflow_install_pkg_config(tagflow-kernel-language)
   include(recipe.cmake)
 endif()
+
+include(debian.cmake)
