@@ -11,17 +11,18 @@ tagflow_add_library(
   src/buffer_block.cpp
   src/dot.cpp
   src/error.cpp
-  src/file_position.cpp
+  src/files/file_position.cpp
+  src/files/open_file.cpp
+  src/files/output_file.cpp
+  src/files/read.cpp
   src/fingerprint.cpp
+  src/firing.cpp
   src/graph.cpp
   src/loan_ends.cpp
   src/offloaded_work.cpp
-  src/open_file.cpp
-  src/output_file.cpp
   src/pins.cpp
   src/placement.cpp
   src/pooled.cpp
-  src/read.cpp
   src/tag.cpp
   src/timing.cpp
   src/validation/edges.cpp

@@ -30,38 +30,41 @@ tagflow_add_library(
   src/checkpoints/roster.cpp
   src/checkpoints/saver.cpp
   src/checkpoints/selection.cpp
-  src/dataflow/batch_queue.cpp
-  src/dataflow/borrowing.cpp
-  src/dataflow/brakes.cpp
-  src/dataflow/contexts.cpp
   src/dataflow/execution.cpp
-  src/dataflow/fold.cpp
-  src/dataflow/heads.cpp
-  src/dataflow/invocation.cpp
-  src/dataflow/lane.cpp
-  src/dataflow/lanes.cpp
+  src/dataflow/execution_messages.cpp
+  src/dataflow/firing/invocation.cpp
+  src/dataflow/firing/invocation_services.cpp
+  src/dataflow/firing/lifecycle.cpp
+  src/dataflow/firing/running_kernels.cpp
+  src/dataflow/firing/shortcuts.cpp
+  src/dataflow/firing/stepper.cpp
+  src/dataflow/firing/timings.cpp
+  src/dataflow/firing/traced_call.cpp
+  src/dataflow/firing/walk.cpp
+  src/dataflow/heads/heads.cpp
+  src/dataflow/heads/sizing.cpp
+  src/dataflow/heads/stream_head.cpp
   src/dataflow/layout.cpp
   src/dataflow/ledger.cpp
-  src/dataflow/lending.cpp
-  src/dataflow/lifecycle.cpp
-  src/dataflow/match_store.cpp
-  src/dataflow/matcher.cpp
+  src/dataflow/matching/batch_queue.cpp
+  src/dataflow/matching/brakes.cpp
+  src/dataflow/matching/contexts.cpp
+  src/dataflow/matching/fold.cpp
+  src/dataflow/matching/lane.cpp
+  src/dataflow/matching/lanes.cpp
+  src/dataflow/matching/match_store.cpp
+  src/dataflow/matching/matcher.cpp
+  src/dataflow/matching/serial_queue.cpp
   src/dataflow/node_plan.cpp
-  src/dataflow/packer.cpp
   src/dataflow/position.cpp
   src/dataflow/recorder.cpp
   src/dataflow/report.cpp
-  src/dataflow/router.cpp
-  src/dataflow/running_kernels.cpp
-  src/dataflow/serial_queue.cpp
-  src/dataflow/shortcuts.cpp
-  src/dataflow/stepper.cpp
+  src/dataflow/routing/borrowing.cpp
+  src/dataflow/routing/lending.cpp
+  src/dataflow/routing/packer.cpp
+  src/dataflow/routing/router.cpp
   src/dataflow/stops.cpp
-  src/dataflow/stream_head.cpp
-  src/dataflow/timings.cpp
   src/dataflow/trace_shipper.cpp
-  src/dataflow/traced_call.cpp
-  src/dataflow/walk.cpp
   src/deadlines/deadlines.cpp
   src/deadlines/fates.cpp
   src/deadlines/forecaster.cpp
@@ -90,6 +93,7 @@ tagflow_add_library(
   src/protocol/homes.cpp
   src/protocol/lifelines.cpp
   src/protocol/stall_detector.cpp
+  src/protocol/totals.cpp
   src/protocol/verdict.cpp
   src/protocol/window.cpp
   src/runtime/active_run.cpp

@@ -45,6 +45,7 @@ function(tagflow_add_public_data_test name)
   set_tests_properties(${name}-public-data PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 
+add_subdirectory(layers)
 add_subdirectory(graph)
 add_subdirectory(interpreter)
 add_subdirectory(conformance)

@@ -16,6 +16,12 @@ struct Amplifier {
 
   void scale(float factor) { gain *= factor; }
   void operator()(InputTape<float>& in, OutputTape<float>& out) const { out.push(gain * in.pop()); }
+
+  /// Lets a checkpoint save it.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(gain);
+  }
 };
 
 FilterGraph<float, float> echo(const std::vector<float>& silence) {

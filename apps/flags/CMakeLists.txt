@@ -4,7 +4,7 @@ if(NOT CLI11_FOUND)
   return()
 endif()
 
-add_library(tagflow_flags STATIC commands.cpp run_app.cpp)
+add_library(tagflow_flags STATIC commands.cpp run_app.cpp staged_file.cpp)
 tagflow_set_compile_options(tagflow_flags)
 set_target_properties(tagflow_flags PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(tagflow_flags PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")
@@ -13,7 +13,7 @@ target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow PRIVATE
 
 # For the programs whose files are pictures and videos.
 if(TARGET tagflow::media)
-  add_library(tagflow_file_flags STATIC checks.cpp keep_going.cpp live.cpp text_output.cpp)
+  add_library(tagflow_file_flags STATIC checks.cpp keep_going.cpp live.cpp)
   tagflow_set_compile_options(tagflow_file_flags)
   target_link_libraries(tagflow_file_flags PUBLIC tagflow_flags tagflow::media PRIVATE fmt::fmt)
 endif()

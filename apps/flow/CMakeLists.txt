@@ -21,7 +21,6 @@ tagflow_add_app(
   files/number_writers.cpp
   files/picture_input.cpp
   files/picture_writer.cpp
-  files/staged_file.cpp
   files/tables.cpp
   files/text_rows.cpp
   job.cpp

@@ -6,9 +6,9 @@
 #include <memory>
 #include <tuple>
 
+#include "flags/staged_file.hpp"
 #include "flow/files/number_writers.hpp"
 #include "flow/files/picture_writer.hpp"
-#include "flow/files/staged_file.hpp"
 #include "flow/summary.hpp"
 
 namespace tagflow::flow_app {
@@ -27,7 +27,7 @@ std::vector<NamedFile> named_outputs(const Job& job) {
 /// The sink that gives each output its part of the results.
 class OutputWriters {
  public:
-  OutputWriters(const Job& job, InputFacts& facts, std::list<StagedFile>& staged) {
+  OutputWriters(const Job& job, InputFacts& facts, std::list<flags::StagedFile>& staged) {
     for (const Output& output : job.outputs) {
       if (!output.file.path.empty()) {
         const NamedFile file{staged.emplace_back(output.file.path).path(), output.file.kind};
@@ -39,7 +39,7 @@ class OutputWriters {
   }
 
   void operator()(const Arrays& results) {
-    under_final_names([&] {
+    flags::under_final_names([&] {
       for (const auto& [output, writer] : writers_) {
         writer->write(output->content(results));
       }
@@ -47,7 +47,7 @@ class OutputWriters {
   }
 
   void finish(Firing& firing) {
-    under_final_names([&] {
+    flags::under_final_names([&] {
       for (const auto& [output, writer] : writers_) {
         writer->finish(firing);
       }
@@ -58,8 +58,9 @@ class OutputWriters {
   std::vector<std::pair<const Output*, std::unique_ptr<ArrayWriter>>> writers_;
 };
 
-void keep_outputs(const Report& report, std::list<StagedFile>& staged, dsp::Remarks& remarks) {
-  for (StagedFile& file : staged) {
+void keep_outputs(const Report& report, std::list<flags::StagedFile>& staged,
+                  dsp::Remarks& remarks) {
+  for (flags::StagedFile& file : staged) {
     if (!report.cancelled) {
       file.commit();
     } else if (report.ages > 0 && !file.commit_unless_older()) {
@@ -80,7 +81,7 @@ void run_job(Runtime& runtime, const Arguments& arguments, const Job& job) {
     check_names(job.inputs, named_outputs(job));
   }
   InputFacts facts{.rate = arguments.rate};
-  std::list<StagedFile> staged;
+  std::list<flags::StagedFile> staged;
   std::optional<Deviation> worst;
   const auto open_input = [&](Firing& firing) { return job.open(facts, firing.stop_token()); };
   const auto open_outputs = [&] { return OutputWriters(job, facts, staged); };

@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "flags/staged_file.hpp"
 #include "flags/text_output.hpp"
 
 namespace tagflow::flow_app {
@@ -93,7 +94,7 @@ void print_summary(Runtime& runtime, const Arguments& arguments, const Job& job,
   const bool may_use_cpu = arguments.processor == opencl::Processor::automatic;
   const std::string text = device_lines(summary.report, nodes, ranks, may_use_cpu) +
                            result_lines(arguments, job, summary);
-  if (std::ranges::any_of(summary.written, is_standard_output, &NamedFile::path)) {
+  if (std::ranges::any_of(summary.written, flags::is_standard_output, &NamedFile::path)) {
     fmt::print(stderr, "{}", text);
   } else {
     flags::write_text("-", text);

@@ -15,6 +15,27 @@ std::string_view to_string(NodeKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+Node make_node(std::string_view name, NodeKind kind, std::unique_ptr<Kernel> kernel) {
+  return {.name = std::string(name), .kind = kind, .kernel = std::move(kernel)};
+}
+
+void set_inputs(Node& node, std::initializer_list<Input> inputs) {
+  node.inputs = inputs;
+}
+
+Graph::Graph() = default;
+Graph::Graph(Graph&& other) noexcept = default;
+Graph& Graph::operator=(Graph&& other) noexcept = default;
+Graph::~Graph() = default;
+
+NodeId Graph::add(Node&& node, std::initializer_list<Input> inputs, const ValueType* output) {
+  node.inputs.insert(node.inputs.end(), inputs);
+  if (output != nullptr) {
+    node.outputs.push_back(output);
+  }
+  return add(std::move(node));
+}
+
 NodeId Graph::add(Node node) {
   const std::string wanted = node.name;
   int uses = ++uses_of_name_[wanted];

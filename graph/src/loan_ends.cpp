@@ -51,7 +51,7 @@ RankSet barred_borrowers(const Graph& graph, const Placement& placement, NodeId 
 std::vector<std::optional<Outlet>> find_loan_ends(const Graph& graph, const Structure& structure,
                                                   const Placement& placement) {
   std::vector<std::optional<Outlet>> ends(graph.size());
-  std::vector<OffloadedWork> offloaded = find_offloaded_work(graph, structure, placement.groups);
+  std::vector<OffloadedWork> offloaded = find_offloaded_work(graph, structure, placement.squads);
   for (const NodeId id : structure.order | std::views::reverse) {
     const std::optional<Outlet> end = end_of_unit(graph[id], id, structure.nodes[id]);
     if (!end || placement.pinned[id] || graph[id].stationary) {

@@ -7,13 +7,13 @@ namespace tagflow::detail {
 namespace {
 
 void mark_around(NodeId offloader, const Graph& graph, const Structure& structure,
-                 std::span<const NodeId> groups, std::vector<OffloadedWork>& work) {
+                 std::span<const NodeId> squads, std::vector<OffloadedWork>& work) {
   // The edges do not show that a loop or a recursion comes round again.
   const NodeId restart = structure.nodes[offloader].first_reached;
   std::vector<bool> is_reached = nodes_reached(structure, restart);
   is_reached[restart] = is_reached[restart] || restart != offloader;
   for (const NodeId node : graph.ids()) {
-    const bool is_together = groups[node] == groups[offloader];
+    const bool is_together = squads[node] == squads[offloader];
     const bool opens_unit =
         graph[node].kind == NodeKind::scatter || graph[node].kind == NodeKind::choice;
     const NodeId first_reached = structure.nodes[node].first_reached;
@@ -28,11 +28,11 @@ void mark_around(NodeId offloader, const Graph& graph, const Structure& structur
 }  // namespace
 
 std::vector<OffloadedWork> find_offloaded_work(const Graph& graph, const Structure& structure,
-                                               std::span<const NodeId> groups) {
+                                               std::span<const NodeId> squads) {
   std::vector<OffloadedWork> work(graph.size());
   for (const NodeId node : graph.ids()) {
     if (graph[node].offloads) {
-      mark_around(node, graph, structure, groups, work);
+      mark_around(node, graph, structure, squads, work);
     }
   }
   for (const NodeId node : structure.order | std::views::reverse) {

@@ -15,8 +15,8 @@ struct OffloadedWork {
   bool lies_after = false;
 };
 
-/// By NodeId. `groups` are those of a Placement.
+/// By NodeId. `squads` are those of a Placement.
 std::vector<OffloadedWork> find_offloaded_work(const Graph& graph, const Structure& structure,
-                                               std::span<const NodeId> groups);
+                                               std::span<const NodeId> squads);
 
 }  // namespace tagflow::detail

@@ -19,7 +19,7 @@
 namespace tagflow::detail {
 namespace {
 
-/// Merges nodes into groups that must share a rank, then gives each group its rank.
+/// Merges nodes into squads that must share a rank, then gives each squad its rank.
 class Placer {
  public:
   Placer(const Graph& graph, const Structure& structure, std::span<const std::string> hosts,
@@ -34,7 +34,7 @@ class Placer {
 
   Placement run() && {
     for (const NodeId node : graph_.ids()) {
-      groups_.push_back(group_of_one(graph_[node]));
+      squads_.push_back(squad_of_one(graph_[node]));
     }
     for_each_input([this](const Input& input, NodeId node) { tie_if_needed(input, node); });
     for_each_input([this](const Input& input, NodeId node) { gather_cycle(input, node); });
@@ -42,20 +42,20 @@ class Placer {
       join_companions(node);
     }
     for (const NodeId node : graph_.ids()) {
-      placement_.groups.push_back(leader_of(node));
+      placement_.squads.push_back(leader_of(node));
     }
     keep_near_devices();
-    spread_serial_groups();
+    spread_serial_squads();
     for (const NodeId node : structure_.order) {
       follow_producer_if_light(node);
     }
     bar_homes();
     for (const NodeId node : graph_.ids()) {
-      const Group& group = group_of(node);
-      placement_.ranks.push_back(sequential_ ? group.rank.value_or(fit_ranks(group).front())
-                                             : group.rank);
-      placement_.barred.push_back(group.barred);
-      placement_.pinned.push_back(group.pinned);
+      const Squad& squad = squad_of(node);
+      placement_.ranks.push_back(sequential_ ? squad.rank.value_or(fit_ranks(squad).front())
+                                             : squad.rank);
+      placement_.barred.push_back(squad.barred);
+      placement_.pinned.push_back(squad.pinned);
     }
     placement_.spreads = sequential_ || hosts_.size() == 1
                              ? std::vector(graph_.size(), Spread::none)
@@ -64,17 +64,17 @@ class Placer {
   }
 
  private:
-  struct Group {
+  struct Squad {
     std::optional<Rank> rank;
     bool pinned = false;
     RankSet barred{};
   };
 
-  std::vector<Rank> fit_ranks(const Group& group) const {
-    return ranks_but(group.barred, hosts_.size());
+  std::vector<Rank> fit_ranks(const Squad& squad) const {
+    return ranks_but(squad.barred, hosts_.size());
   }
 
-  Group group_of_one(const Node& node) const {
+  Squad squad_of_one(const Node& node) const {
     if (node.pin) {
       if (const std::optional<Rank> rank = find_rank(*node.pin, hosts_)) {
         check_pin_is_fit(node, *rank);
@@ -106,13 +106,13 @@ class Placer {
     return node;
   }
 
-  Group& group_of(NodeId node) { return groups_[leader_of(node)]; }
+  Squad& squad_of(NodeId node) { return squads_[leader_of(node)]; }
 
   /// Returns false, and changes nothing, if no rank suits both.
   bool try_to_tie(NodeId first, NodeId second) {
-    Group& kept = group_of(first);
-    const Group& joining = group_of(second);
-    Group both{.rank = kept.rank ? kept.rank : joining.rank,
+    Squad& kept = squad_of(first);
+    const Squad& joining = squad_of(second);
+    Squad both{.rank = kept.rank ? kept.rank : joining.rank,
                .pinned = kept.pinned || joining.pinned,
                .barred = united(kept.barred, joining.barred)};
     const bool is_unfit =
@@ -128,13 +128,13 @@ class Placer {
   void tie(NodeId first, NodeId second, const std::string& why) {
     if (!try_to_tie(first, second)) {
       throw Error(fmt::format(R"(node "{}" must be on {} and node "{}" on {}, but {})",
-                              graph_[first].name, describe_ranks(group_of(first)),
-                              graph_[second].name, describe_ranks(group_of(second)), why));
+                              graph_[first].name, describe_ranks(squad_of(first)),
+                              graph_[second].name, describe_ranks(squad_of(second)), why));
     }
   }
 
-  std::string describe_ranks(const Group& group) const {
-    const std::vector<Rank> ranks = group.rank ? std::vector{*group.rank} : fit_ranks(group);
+  std::string describe_ranks(const Squad& squad) const {
+    const std::vector<Rank> ranks = squad.rank ? std::vector{*squad.rank} : fit_ranks(squad);
     return fmt::format("rank {}", fmt::join(ranks, " or "));
   }
 
@@ -188,59 +188,59 @@ class Placer {
       return;
     }
     const std::vector<OffloadedWork> work =
-        find_offloaded_work(graph_, structure_, placement_.groups);
+        find_offloaded_work(graph_, structure_, placement_.squads);
     for (const NodeId node : graph_.ids()) {
-      Group& group = group_of(node);
+      Squad& squad = squad_of(node);
       const bool is_between = work[node].lies_before && work[node].lies_after;
-      if (RankSet both = united(group.barred, lacking);
-          is_between && graph_[node].kind == NodeKind::serial && !group.rank &&
+      if (RankSet both = united(squad.barred, lacking);
+          is_between && graph_[node].kind == NodeKind::serial && !squad.rank &&
           both.size() < hosts_.size()) {
-        group.barred = std::move(both);
+        squad.barred = std::move(both);
       }
     }
   }
 
   /// Neighbours get the same rank where they can, so that a chain crosses each border once.
-  void spread_serial_groups() {
+  void spread_serial_squads() {
     std::vector<NodeId> unplaced;
     for (const NodeId node : graph_.ids()) {
       const bool stays = graph_[node].kind == NodeKind::serial || graph_[node].stationary;
-      if (stays && !graph_[node].light && !group_of(node).rank) {
-        group_of(node).rank = 0;
+      if (stays && !graph_[node].light && !squad_of(node).rank) {
+        squad_of(node).rank = 0;
         unplaced.push_back(node);
       }
     }
     for (std::size_t i = 0; i < unplaced.size(); ++i) {
-      Group& group = group_of(unplaced[i]);
-      const std::vector<Rank> ranks = fit_ranks(group);
-      group.rank = ranks[sequential_ ? 0 : i * ranks.size() / unplaced.size()];
+      Squad& squad = squad_of(unplaced[i]);
+      const std::vector<Rank> ranks = fit_ranks(squad);
+      squad.rank = ranks[sequential_ ? 0 : i * ranks.size() / unplaced.size()];
     }
   }
 
   void follow_producer_if_light(NodeId node) {
-    for (NodeId before = node; graph_[node].light && !group_of(node).rank;) {
+    for (NodeId before = node; graph_[node].light && !squad_of(node).rank;) {
       before = graph_[before].inputs.front().producer.node;
-      group_of(node).rank = group_of(before).rank;
+      squad_of(node).rank = squad_of(before).rank;
     }
-    if (Group& group = group_of(node); group.rank && group.barred.contains(*group.rank)) {
-      group.rank = fit_ranks(group).front();
+    if (Squad& squad = squad_of(node); squad.rank && squad.barred.contains(*squad.rank)) {
+      squad.rank = fit_ranks(squad).front();
     }
   }
 
-  /// An age's home must be fit for all that follows it there. A group that would leave it no home
+  /// An age's home must be fit for all that follows it there. A squad that would leave it no home
   /// gets a rank of its own.
   void bar_homes() {
     placement_.barred_homes.resize(structure_.streams.size());
     for (const NodeId node : graph_.ids()) {
-      Group& group = group_of(node);
-      if (group.rank || group.barred.empty()) {
+      Squad& squad = squad_of(node);
+      if (squad.rank || squad.barred.empty()) {
         continue;
       }
       RankSet& homes = placement_.barred_homes[structure_.nodes[node].input_stream];
-      if (RankSet both = united(homes, group.barred); both.size() < hosts_.size()) {
+      if (RankSet both = united(homes, squad.barred); both.size() < hosts_.size()) {
         homes = std::move(both);
       } else {
-        group.rank = fit_ranks(group).front();
+        squad.rank = fit_ranks(squad).front();
       }
     }
   }
@@ -251,7 +251,7 @@ class Placer {
   bool sequential_;
   std::vector<NodeId> leaders_;
   /// By leader.
-  std::vector<Group> groups_;
+  std::vector<Squad> squads_;
   std::set<std::type_index> warned_;
   Placement placement_;
 };

@@ -76,7 +76,7 @@ TEST_CASE("only a timer that is assigned pins those who use it") {
   const std::string cpp = translate(users + "Set: %{ t += 1s; %}").cpp;
   const auto is_pinned = [&cpp](const std::string& kernel) {
     const std::size_t start = cpp.find(".kernel(\"" + kernel);
-    return cpp.find(".on_rank(0)", start) < cpp.find(".run(", start);
+    return cpp.find(".on_rank(0)", start) < cpp.find(".body(", start);
   };
   CHECK(is_pinned("Use"));
   CHECK(is_pinned("Set"));

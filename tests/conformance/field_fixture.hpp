@@ -56,9 +56,11 @@ void store_final_if(bool is_final, Store<Value>& store, Value value) {
 /// Adds a source that stores its age, `length` times.
 inline Field<int> counter(FieldProgram& program, const std::string& name, int length) {
   const auto field = program.field<int>(name, {.ending = Ending::all});
-  program.kernel("Count " + name).store_if(field(a)).run([length](Store<int>& next, Instance self) {
-    store_final_if(self.age() + 1 == length, next, age_of(self));
-  });
+  program.kernel("Count " + name)
+      .store_if(field(a))
+      .body([length](Store<int>& next, Instance self) {
+        store_final_if(self.age() + 1 == length, next, age_of(self));
+      });
   return field;
 }
 
@@ -68,7 +70,7 @@ inline Field<int, 1> row_source(FieldProgram& program, const std::string& name,
   const auto field = program.field<int, 1>(name, {.extents = {extent}});
   program.kernel("Give " + name)
       .store_if(field(a))
-      .run([rows](Store<Array<int, 1>>& next, Instance self) {
+      .body([rows](Store<Array<int, 1>>& next, Instance self) {
         const auto age = static_cast<std::size_t>(self.age());
         store_final_if(age + 1 == rows.size(), next, array_of(rows[age]));
       });
@@ -78,12 +80,12 @@ inline Field<int, 1> row_source(FieldProgram& program, const std::string& name,
 /// Adds a sink that appends each age of `field`, on rank 0.
 template <std::size_t dimensions>
 void record(FieldProgram& program, const Field<int, dimensions>& field, NumberRows& ages) {
-  program.kernel("Record").fetch(field(a)).run(
+  program.kernel("Record").fetch(field(a)).body(
       [&ages](const Array<int, dimensions>& all) { ages.push_back(numbers_in(all)); });
 }
 
 inline void record(FieldProgram& program, const Field<int>& field, Numbers& ages) {
-  program.kernel("Record").fetch(field(a)).run([&ages](int number) { ages.push_back(number); });
+  program.kernel("Record").fetch(field(a)).body([&ages](int number) { ages.push_back(number); });
 }
 
 /// An error's message without the places in this suite's sources.

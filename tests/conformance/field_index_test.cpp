@@ -70,21 +70,21 @@ NumberRows filtered_on_fields(const Raster& picture, const Stencil& stencil) {
                                                    stencil.grows ? growing : picture.width},
                                        .ages = 0});
   const auto sums = program.field<int, 2>("sums", {.ages = 0});
-  program.kernel("Init").store(rows).run(
+  program.kernel("Init").store(rows).body(
       [&](Array<int, 2>& all) { std::ranges::copy(picture.pixels, all.edit().begin()); });
   // This leaves the picture in pieces, on all ranks.
-  program.kernel("Copy").fetch(rows[y][x]).store(pixels[y][x]).run([](int pixel, int& copy) {
+  program.kernel("Copy").fetch(rows[y][x]).store(pixels[y][x]).body([](int pixel, int& copy) {
     copy = pixel;
   });
   const auto top = (stencil.pitch * y) + stencil.offset;
   program.kernel("Filter")
       .fetch(pixels[range(top, top + (stencil.span - 1))][range<2>(x - 1)], stencil.edge)
       .store(sums[y][x])
-      .run([stencil](const Array<int, 2>& near, int& sum) {
+      .body([stencil](const Array<int, 2>& near, int& sum) {
         sum = weigh(stencil, std::cref(near));
       });
   NumberRows results;
-  program.kernel("Record").fetch(sums[y][x]).run([&results](int sum, Instance self) {
+  program.kernel("Record").fetch(sums[y][x]).body([&results](int sum, Instance self) {
     results.push_back({static_cast<int>(self.index(x)), static_cast<int>(self.index(y)), sum});
   });
   runtime().run(std::move(program));
@@ -121,7 +121,7 @@ TEST_CASE("an index with a step has one instance for each block, and may store a
       .step(x, 4)
       .fetch(in(a)[range<4>(x)])
       .store(out(a)[range<4>(x)])
-      .run([](const Array<int, 1>& block, Array<int, 1>& reversed, Instance self) {
+      .body([](const Array<int, 1>& block, Array<int, 1>& reversed, Instance self) {
         std::ranges::reverse_copy(block.view(), reversed.edit().begin());
         reversed.at(0) += 100 * static_cast<int>(self.index(x));
       });
@@ -140,7 +140,7 @@ TEST_CASE("a block that hangs over the edge is padded when fetched, and cut when
       .step(x, 4)
       .fetch(in(a)[range<4>(x)], Edge::pad)
       .store(out(a)[range<4>(x)])
-      .run([](const Array<int, 1>& block, Array<int, 1>& reversed) {
+      .body([](const Array<int, 1>& block, Array<int, 1>& reversed) {
         std::ranges::reverse_copy(block.view(), reversed.edit().begin());
       });
   NumberRows ages;
@@ -154,8 +154,8 @@ TEST_CASE("two kernels may interleave their stores, and an index may run backwar
   const auto in = row_source(program, "in", {{1, 2, 3}, {4, 5, 6}}, 3);
   const auto out = program.field<int, 1>("out", {.extents = {6}});
   const auto copy = [](int number, int& stored) { stored = number; };
-  program.kernel("Even").fetch(in(a)[x]).store(out(a)[2 * x]).run(copy);
-  program.kernel("Odd").fetch(in(a)[2 - x]).store(out(a)[(2 * x) + 1]).run(copy);
+  program.kernel("Even").fetch(in(a)[x]).store(out(a)[2 * x]).body(copy);
+  program.kernel("Odd").fetch(in(a)[2 - x]).store(out(a)[(2 * x) + 1]).body(copy);
   NumberRows ages;
   record(program, out, ages);
   runtime().run(std::move(program));
@@ -167,18 +167,18 @@ TEST_CASE("a matrix is transposed, and multiplied by rows and columns") {
   const auto matrix = program.field<int, 2>("matrix", {.extents = {2, 3}});
   const auto turned = program.field<int, 2>("turned");
   const auto product = program.field<int, 2>("product");
-  program.kernel("Init").store(matrix(0)[y][x]).run([](int& element, Instance self) {
+  program.kernel("Init").store(matrix(0)[y][x]).body([](int& element, Instance self) {
     element = static_cast<int>((3 * self.index(y)) + self.index(x) + 1);
   });
   program.kernel("Turn")
       .fetch(matrix(a)[y][x])
       .store(turned(a)[x][y])
-      .run([](int element, int& copy) { copy = element; });
+      .body([](int element, int& copy) { copy = element; });
   program.kernel("Multiply")
       .fetch(matrix(a)[y])
       .fetch(turned(a)[range<3>(0)][x])
       .store(product(a)[y][x])
-      .run([](const Array<int, 1>& row, const Array<int, 1>& column, int& sum) {
+      .body([](const Array<int, 1>& row, const Array<int, 1>& column, int& sum) {
         sum = (row(0) * column(0)) + (row(1) * column(1)) + (row(2) * column(2));
       });
   NumberRows ages;
@@ -193,15 +193,15 @@ TEST_CASE("instances of one age may depend on each other, as a wavefront") {
   FieldProgram program;
   const auto paths = program.field<int, 2>("paths", {.extents = {size, size}, .ages = 0});
   const auto one = [](int& count) { count = 1; };
-  program.kernel("Top").store(paths[0][x]).run(one);
-  program.kernel("Left").store(paths[y + 1][0]).run(one);
+  program.kernel("Top").store(paths[0][x]).body(one);
+  program.kernel("Left").store(paths[y + 1][0]).body(one);
   program.kernel("Add")
       .fetch(paths[y - 1][x])
       .fetch(paths[y][x - 1])
       .store(paths[y][x])
-      .run([](int above, int left, int& count) { count = above + left; });
+      .body([](int above, int left, int& count) { count = above + left; });
   int corner = 0;
-  program.kernel("Read").fetch(paths[size - 1][size - 1]).run([&corner](int count) {
+  program.kernel("Read").fetch(paths[size - 1][size - 1]).body([&corner](int count) {
     corner = count;
   });
   runtime().run(std::move(program));
@@ -216,7 +216,7 @@ TEST_CASE("a wavefront may start from the padding of its own field") {
       .fetch(in(a)[x])
       .fetch(sums(a)[x - 1], Edge::pad)
       .store(sums(a)[x])
-      .run([](int value, int before, int& sum) { sum = before + value; });
+      .body([](int value, int before, int& sum) { sum = before + value; });
   NumberRows ages;
   record(program, sums, ages);
   runtime().run(std::move(program));
@@ -231,12 +231,12 @@ TEST_CASE("a border that the edge rule leaves out is no stall downstream, and re
   program.kernel("Sum")
       .fetch(in(a)[range<3>(x - 1)])
       .store(sums(a)[x])
-      .run([](const Array<int, 1>& near, int& sum) { sum = near(0) + near(1) + near(2); });
+      .body([](const Array<int, 1>& near, int& sum) { sum = near(0) + near(1) + near(2); });
   program.kernel("Subtract")
       .fetch(sums(a)[x])
       .fetch(in(a)[x])
       .store(rests(a)[x])
-      .run([](int sum, int middle, int& rest) { rest = sum - middle; });
+      .body([](int sum, int middle, int& rest) { rest = sum - middle; });
   NumberRows ages;
   record(program, rests, ages);
   const Report report = runtime().run(std::move(program));
@@ -253,10 +253,10 @@ TEST_CASE("instances may choose between fields, and a reader has only those that
       .fetch(in(a)[x])
       .store_if(thirds(a)[x])
       .store_if(out(a)[x])
-      .run([](int number, Store<int>& third, Store<int>& other) {
+      .body([](int number, Store<int>& third, Store<int>& other) {
         (number % 3 == 0 ? third : other).set(number);
       });
-  program.kernel("Negate").fetch(thirds(a)[x]).store(out(a)[x]).run([](int third, int& negated) {
+  program.kernel("Negate").fetch(thirds(a)[x]).store(out(a)[x]).body([](int third, int& negated) {
     negated = -third;
   });
   NumberRows ages;
@@ -273,17 +273,17 @@ TEST_CASE("a pinned kernel fires on its rank alone, and a recurrence on every ra
   FieldProgram program;
   const auto cells = program.field<int, 1>("cells", {.extents = {64}, .ending = Ending::all});
   const auto ranks = program.field<int, 1>("ranks", {.extents = {64}});
-  program.kernel("Init").store(cells(0)[x]).run([](int& /*cell*/) {});
+  program.kernel("Init").store(cells(0)[x]).body([](int& /*cell*/) {});
   program.kernel("Step")
       .fetch(cells(a)[x])
       .store_final_if(cells(a + 1)[x])
-      .run([](int cell, Store<int>& next) { store_final_if(cell == 1, next, cell + 1); });
+      .body([](int cell, Store<int>& next) { store_final_if(cell == 1, next, cell + 1); });
   const Rank last = runtime().ranks() - 1;
   program.kernel("Pinned")
       .on_rank(last)
       .fetch(cells(a)[x])
       .store(ranks(a)[x])
-      .run([](int /*cell*/, int& rank, Instance self) { rank = self.firing().rank(); });
+      .body([](int /*cell*/, int& rank, Instance self) { rank = self.firing().rank(); });
   NumberRows ages;
   record(program, ranks, ages);
   const Report report = runtime().run(std::move(program));

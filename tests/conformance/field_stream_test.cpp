@@ -13,7 +13,7 @@ auto pair_sums(int fatal = -1) {
   FieldProgram program;
   const auto numbers = program.field<int>("numbers");
   const auto inlet =
-      program.kernel("Take").take<int>().store(numbers(a)).run([](int item, int& number) {
+      program.kernel("Take").take<int>().store(numbers(a)).body([](int item, int& number) {
         number = item;
       });
   const auto outlet =
@@ -28,8 +28,8 @@ auto pair_sums(int fatal = -1) {
 auto powers() {
   FieldProgram program;
   const auto power = program.field<int>("power");
-  program.kernel("Init").store(power(0)).run([](int& first) { first = 1; });
-  program.kernel("Double").fetch(power(a)).store(power(a + 1)).run([](int number, int& next) {
+  program.kernel("Init").store(power(0)).body([](int& first) { first = 1; });
+  program.kernel("Double").fetch(power(a)).store(power(a + 1)).body([](int number, int& next) {
     next = 2 * number % 1000;
   });
   const auto outlet =
@@ -67,7 +67,7 @@ TEST_CASE("one system of fields may feed another, on any rank") {
 TEST_CASE("fields are a sink, and an Array is an item like any other") {
   FieldProgram program;
   const auto rows = program.field<int, 1>("rows");
-  const auto inlet = program.kernel("Take").take<Array<int, 1>>().store(rows(a)).run(
+  const auto inlet = program.kernel("Take").take<Array<int, 1>>().store(rows(a)).body(
       [](const Array<int, 1>& item, Array<int, 1>& row) { row = item; });
   NumberRows ages;
   record(program, rows, ages);
@@ -106,7 +106,7 @@ TEST_CASE("a failure before, in or after fields ends the run once the earlier it
 
 TEST_CASE("a program that takes items cannot be run by itself") {
   FieldProgram program;
-  static_cast<void>(program.kernel("Take").take<int>().run(&ignore));
+  static_cast<void>(program.kernel("Take").take<int>().body(&ignore));
   CHECK(std::string(failure_of(std::move(program)).what()).find("as_sink") != std::string::npos);
 }
 

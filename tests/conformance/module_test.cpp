@@ -253,7 +253,7 @@ TEST_CASE("a filter module reads the host's buffer where it lies") {
   const std::vector<int> items = count_to(50'000);
   std::atomic<int> copied = 0;
   const auto look = [&](InputTape<int>& in, OutputTape<int>& out) {
-    const int* item = in.window(1).data();
+    const int* item = in.view(1).data();
     const bool is_in_place =
         std::less_equal()(items.data(), item) && std::less()(item, items.data() + items.size());
     copied += is_in_place ? 0 : 1;

@@ -24,15 +24,15 @@ FieldProgram iterated_stencil() {
   const auto cells =
       program.field<int, 2>("cells", {.extents = {rows, columns}, .ending = Ending::all});
   const auto seeds = program.field<int, 1>("seeds", {.extents = {rows}, .ages = 0});
-  program.kernel("Seed").store(seeds[y]).run([](int& /*zero*/) {});
+  program.kernel("Seed").store(seeds[y]).body([](int& /*zero*/) {});
   program.kernel("Init")
       .fetch(seeds[y])
       .store(cells(0)[y])
-      .run([](int /*seed*/, Array<int, 1>& /*zeros*/) {});
+      .body([](int /*seed*/, Array<int, 1>& /*zeros*/) {});
   program.kernel("Step")
       .fetch(cells(a)[range<3>(y - 1)], Edge::wrap)
       .store_final_if(cells(a + 1)[y])
-      .run([](const Array<int, 2>& /*near*/, Store<Array<int, 1>>& next, Instance self) {
+      .body([](const Array<int, 2>& /*near*/, Store<Array<int, 1>>& next, Instance self) {
         simulate_work(100us);
         self.age() + 1 < steps ? next.set(Array<int, 1>(columns))
                                : next.set_final(Array<int, 1>(columns));
@@ -44,15 +44,16 @@ FieldProgram independent_frames() {
   FieldProgram program;
   const auto frames = program.field<int, 1>("frames", {.extents = {10}});
   const auto results = program.field<int, 1>("results", {.extents = {10}});
-  program.kernel("Read").store(frames(a)).run([](Array<int, 1>& /*zeros*/, Instance self) {
+  program.kernel("Read").store(frames(a)).body([](Array<int, 1>& /*zeros*/, Instance self) {
     if (self.age() == 199) {
       self.mark_last();
     }
   });
-  program.kernel("Work").fetch(frames(a)[x]).store(results(a)[x]).run([](int /*in*/, int& /*out*/) {
-    simulate_work(1ms);
-  });
-  program.kernel("Write").fetch(results(a)).run([](const Array<int, 1>& /*all*/) {});
+  program.kernel("Work")
+      .fetch(frames(a)[x])
+      .store(results(a)[x])
+      .body([](int /*in*/, int& /*out*/) { simulate_work(1ms); });
+  program.kernel("Write").fetch(results(a)).body([](const Array<int, 1>& /*all*/) {});
   return program;
 }
 

@@ -67,7 +67,7 @@ class RandomProgram {
   }
 
   void add_source(const RowField& field) {
-    program_.kernel("Source").store_if(field(a)).run(
+    program_.kernel("Source").store_if(field(a)).body(
         [length = 1 + below(last_age)](Store<Row>& next, Instance self) {
           Row row(width);
           std::iota(row.edit().begin(), row.edit().end(), 5 * self.age());
@@ -86,7 +86,7 @@ class RandomProgram {
     const auto near = earlier_field(number)(a)[range(x - below(2), x + below(2))];
     const Edge edge = static_cast<Edge>(below(4));
     if (recurs) {
-      program_.kernel("Init").store(target(0)).run([](Row& zeros) { zeros.resize(width); });
+      program_.kernel("Init").store(target(0)).body([](Row& zeros) { zeros.resize(width); });
     }
     const unsigned rarity = below(4) == 0 ? 11 : UINT32_MAX;
     const auto decide = [rarity, slowdown = slowdown_]<class Value>(
@@ -100,7 +100,7 @@ class RandomProgram {
     };
     auto kernel = program_.kernel("Write").fetch(near, edge);
     if (is_set(target)) {
-      std::move(kernel).fetch(other).store_if(target(a)).run(
+      std::move(kernel).fetch(other).store_if(target(a)).body(
           [decide](const Row& some, const Row& all, Store<Row>& added, Instance self) {
             const unsigned digest = digest_of(some) + digest_of(all);
             Row row(digest % 3);
@@ -112,8 +112,8 @@ class RandomProgram {
           .fetch(other[x])
           .fetch(fields_.front()(a)[x])
           .store_if(target(a)[x])
-          .run([decide](const Row& some, unsigned one, unsigned /*bound*/, Store<unsigned>& out,
-                        Instance self) {
+          .body([decide](const Row& some, unsigned one, unsigned /*bound*/, Store<unsigned>& out,
+                         Instance self) {
             decide(digest_of(some) + one, out, digest_of(some) + one, self);
           });
     }
@@ -125,10 +125,10 @@ class RandomProgram {
              std::to_string(digest);
     };
     if (below(3) == 0) {
-      program_.kernel("Whole").fetch(field(a)).run(logging(
+      program_.kernel("Whole").fetch(field(a)).body(logging(
           log_, [spell](const Row& all, Instance self) { return spell(digest_of(all), self); }));
     } else {
-      program_.kernel("Each").fetch(field(a)[x]).run(logging(log_, spell));
+      program_.kernel("Each").fetch(field(a)[x]).body(logging(log_, spell));
     }
   }
 

@@ -81,7 +81,7 @@ TEST_CASE("a file that cannot be read or written is named, and none is destroyed
   shell.check_fails("example-amplify --input in --output ./in", 2, "is the file of two fields");
   CHECK(shell.read("in") == ramp(10, 1));
   shell.check_fails("example-amplify --input . --output out", 1,
-                    "cannot read \".\": Is a directory");
+                    "cannot read \".\": it is a folder");
   shell.check_fails("example-amplify --input odd --output out", 1,
                     "\"odd\" ends in the middle of a record of 2 bytes");
   shell.check_fails("example-amplify --input in --output no/out", 1, "cannot write \"no/out\"");

@@ -74,11 +74,13 @@ std::vector<string> units_of(std::string_view contents, const fields::FieldOptio
   fields::FieldProgram program;
   const auto input = p2g::Channels(program).input<char, count>("in", folder / "in", unit);
   std::vector<string> units;
-  program.kernel("Note").fetch(p2g::at_own_ages(input, unit.ages)).run([&units](const auto& value) {
-    Array<uint8, 1> bytes;
-    p2g::append_bytes(bytes, value);
-    units.push_back(p2g::convert<string>(bytes));
-  });
+  program.kernel("Note")
+      .fetch(p2g::at_own_ages(input, unit.ages))
+      .body([&units](const auto& value) {
+        Array<uint8, 1> bytes;
+        p2g::append_bytes(bytes, value);
+        units.push_back(p2g::convert<string>(bytes));
+      });
   Runtime({.sequential = true}).run(std::move(program));
   return units;
 }

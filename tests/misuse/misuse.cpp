@@ -84,9 +84,9 @@ void misuse(tagflow::Runtime& runtime) {
 #elif defined(UNSENDABLE_SHARED)
   shared(&runtime);
 #elif defined(BODY_LACKS_PARAMETER)
-  program.kernel("Copy").fetch(level(0)).store(level(1)).run(ignore);
+  program.kernel("Copy").fetch(level(0)).store(level(1)).body(ignore);
 #elif defined(BODY_RETURNS)
-  program.kernel("Look").fetch(level(0)).run(same);
+  program.kernel("Look").fetch(level(0)).body(same);
 #elif defined(FILTER_GRAPH_IN_FARM)
   runtime.run(pipeline(numbers, farm(identity_filter<int>()), ignore));
 #elif defined(FILTER_GRAPH_IN_BRANCH)

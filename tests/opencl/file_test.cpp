@@ -9,11 +9,11 @@ namespace {
 
 /// Only rank 0 is given a name that exists.
 std::filesystem::path stored(const char* name) {
-  return on_rank_0(std::filesystem::path(TAGFLOW_CHECKOUT "/tests/opencl/stored") / name);
+  return on_rank_0(std::filesystem::path(TAGFLOW_CHECKOUT "/tests/stored") / name);
 }
 
 std::string stored_text(const char* name) {
-  return read_file(std::filesystem::path(TAGFLOW_CHECKOUT "/tests/opencl/stored") / name);
+  return read_file(std::filesystem::path(TAGFLOW_CHECKOUT "/tests/stored") / name);
 }
 
 std::string replaced(std::string text, const std::string& old, const std::string& fresh) {
@@ -73,7 +73,8 @@ TEST_CASE("a fault in a file is given with its line") {
       {"inputs", "input", R"(.toml:3: "input" is no key of this file)"},
       {"\"long\"", "\"int64\"", R"(.toml:5: "int64" is no type)"},
       {"name = \"spare\", ", "", R"(.toml:5: the key "name" is missing)"},
-      {"group = [1]", "group = [1.5]", R"(.toml:7: "group" must hold whole numbers)"},
+      {"work_group = [1]", "work_group = [1.5]",
+       R"(.toml:7: "work_group" must hold whole numbers)"},
       {"[2, 1]", "[2, true]", R"(.toml:13: "terms" must hold numbers)"},
       {"terms[1]", "term[1]", "m \"é\".toml:19:"}};
   for (const auto& [old, fresh, words] : faults) {

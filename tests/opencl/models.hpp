@@ -32,7 +32,7 @@ inline constexpr const char* test_kernels = R"(
 )";
 
 inline Launch launch_of(std::string kernel, Formula work) {
-  return {.kernel = std::move(kernel), .work = {std::move(work)}, .group = {8}};
+  return {.kernel = std::move(kernel), .work = {std::move(work)}, .work_group = {8}};
 }
 
 /// y = x * times + plus.

@@ -33,12 +33,12 @@ endif()
 
 tagflow_add_suite(
   long-jobs
-  SOURCES checkpoint_test.cpp inspection_test.cpp kill_test.cpp
+  SOURCES checkpoint_test.cpp inspection_test.cpp kill_test.cpp stored_checkpoint_test.cpp
   LIBRARIES fmt::fmt)
 add_dependencies(test-long-jobs example-amplify example-detect example-life example-words
                  tagflow-mjpeg tagflow-vision test-long_job test-subject)
 target_compile_definitions(test-long-jobs
-                           PRIVATE TAGFLOW_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+                           PRIVATE TAGFLOW_STORED="${PROJECT_SOURCE_DIR}/tests/stored")
 
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 foreach(suite programs long-jobs)

@@ -138,14 +138,10 @@ TEST_CASE("a second job waits for the first one's checkpoint, and then gives up"
                       "another job is using it");
 }
 
-TEST_CASE("stored checkpoints of version 1 resume") {
-  for (const auto& [program, output] : {std::pair("sums", "sums.txt"), {"fields", "cells.txt"}}) {
-    const Shell shell;
-    shell.must(fmt::format("test-long_job {}", program));
-    const std::string whole = shell.read(output);
-    shell.must(fmt::format("cp {}/{}-1.checkpoint ck", shell_word(TAGFLOW_STORED), program));
-    const Finished resumed = shell.must(fmt::format("{}test-long_job {}", checkpointed, program));
-    CHECK(contains(resumed.errors, "resuming from \"ck\", at age "));
-    CHECK(shell.read(output) == whole);
-  }
+TEST_CASE("a job that appends to a file, and stops before its first item, still writes its title") {
+  const Shell shell;
+  const std::string command = checkpointed + "TAGFLOW_WINDOW=1 test-long_job late >>log";
+  REQUIRE(shell.run("echo earlier >log; TAGFLOW_TIME_LIMIT=400ms " + command).status == 75);
+  shell.must(command);
+  CHECK(shell.read("log") == "earlier\ntitle\n198\n199\n");
 }

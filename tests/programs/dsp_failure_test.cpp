@@ -67,7 +67,7 @@ TEST_CASE("an input that tagflow-dsp cannot read is named, and costs no old outp
   shell.must("mkdir folder; : >empty.wav; seq 100 >words.wav; echo old | tee old.f32 >old.png");
   make_video(shell.path("in.png"), 1, "");
   shell.check_fails("tagflow-dsp fft gone.f32 old.f32", 1, "\"gone.f32\": No such file");
-  shell.check_fails("tagflow-dsp fft folder old.f32", 1, "\"folder\": Is a directory");
+  shell.check_fails("tagflow-dsp fft folder old.f32", 1, "\"folder\": it is a folder");
   shell.check_fails("tagflow-dsp fft empty.wav old.f32", 1, "\"empty.wav\": it is empty");
   shell.check_fails("tagflow-dsp fft words.wav old.f32", 1, "libsndfile cannot open it");
   shell.check_fails("tagflow-dsp dct - old.f32 <in.png", 1, "add --from picture");

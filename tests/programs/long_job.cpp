@@ -1,6 +1,7 @@
 // Programs for the tests of long jobs, chosen by the first argument.
 
 #include <tagflow/fields.hpp>
+#include <tagflow/filters.hpp>
 #include <tagflow/tagflow.hpp>
 
 #include <atomic>
@@ -61,27 +62,83 @@ void write_sums(Runtime& runtime) {
       sink("write", deferred([] { return OutputFile("sums.txt"); }))));
 }
 
-/// A stored checkpoint of this has every kind of snapshot that needs no other library.
+/// A stored checkpoint of this has the snapshots of a system of arrays.
 void write_fields(Runtime& runtime) {
   using namespace fields;
   using namespace fields::variables;
   FieldProgram program;
   const auto items = program.field<int>("items");
   const auto rows = program.field<int, 1>("rows", {.extents = {600}});
-  const auto inlet = program.kernel("Take").take<int>().store(items(a)).run(
+  const auto inlet = program.kernel("Take").take<int>().store(items(a)).body(
       [](int item, int& stored) { stored = item; });
-  program.kernel("Init").store(rows(0)).run([](Array<int, 1>& row) { row.at(0) = 1; });
+  program.kernel("Init").store(rows(0)).body([](Array<int, 1>& row) { row.at(0) = 1; });
   program.kernel("Step")
       .fetch(items(a))
       .fetch(rows(a)[x - 1], Edge::wrap)
       .store(rows(a + 1)[x])
-      .run([](int item, int left, int& next) { next = (left * 3 + item) % 1009; });
+      .body([](int item, int left, int& next) { next = (left * 3 + item) % 1009; });
   const auto outlet = program.kernel("Give").fetch(rows(a)[7]).give([](int cell) {
     return std::to_string(cell) + "\n";
   });
   runtime.run(pipeline(numbers_below(200), farm(take_a_moment),
                        as_stage(std::move(program), inlet, outlet),
                        sink("write", deferred([] { return OutputFile("cells.txt"); }))));
+}
+
+struct Offset {
+  int offset = 0;
+
+  void raise(int step) { offset += step; }
+  void operator()(filters::InputTape<int>& in, filters::OutputTape<int>& out) const {
+    out.push(in.pop() + offset);
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(offset);
+  }
+};
+
+/// And one of this has a filter's state, peeked items, a loop's items and messages on their way.
+void write_filtered(Runtime& runtime) {
+  using namespace filters;
+  const Portal<int> steps("steps");
+  const auto blend = [](InputTape<int>& in, OutputTape<int>& out) {
+    const int first = in.pop();
+    out.push((first + (2 * in.pop())) % 1009);
+  };
+  const auto watch = [steps](InputTape<int>& in, OutputTape<int>& out) {
+    out.send(steps, in.peek(2) % 3);
+    out.push(in.pop());
+  };
+  const auto graph =
+      pipeline(stateful_filter<int, int>("offset", {.pop = 1, .push = 1}, Offset(),
+                                         on_message(steps, &Offset::raise)),
+               feedback_loop("loop", round_robin(),
+                             stateless_filter<int, int>("blend", {.pop = 2, .push = 1}, blend),
+                             duplicate(), identity_filter<int>(), {1, 2}),
+               stateless_filter<int, int>("watch", {.pop = 1, .push = 1, .peek = 3}, watch,
+                                          sends(steps, 4)));
+  const auto alone = [](int number) { return Items<int>(std::vector{take_a_moment(number)}); };
+  runtime.run(pipeline(numbers_below(200), farm(alone), graph, file_writer<int>("filtered.i32")));
+}
+
+struct TitledSink : OutputFile {
+  using OutputFile::OutputFile;
+
+  void operator()(int number) {
+    if (!has_begun()) {
+      write("title\n");
+    }
+    write(std::to_string(number) + "\n");
+  }
+};
+
+/// The time limit comes before any number gets to the sink.
+void print_late(Runtime& runtime) {
+  const auto is_late = [](int number) { return take_a_moment(number) >= 198; };
+  runtime.run(
+      pipeline(numbers_below(200), filter(is_late), deferred([] { return TitledSink("-"); })));
 }
 
 void end_in_long_call(Runtime& runtime) {
@@ -144,11 +201,11 @@ void fail_in_field(Runtime& runtime) {
   using namespace fields::variables;
   FieldProgram program;
   const auto rows = program.field<int, 1>("rows", {.extents = {50}});
-  program.kernel("Init").store(rows(0)).run([](Array<int, 1>& row) { row.at(0) = 1; });
+  program.kernel("Init").store(rows(0)).body([](Array<int, 1>& row) { row.at(0) = 1; });
   program.kernel("Step")
       .fetch(rows(a)[x - 1], Edge::wrap)
       .store(rows(a + 1)[x])
-      .run([](int left, int& next) {
+      .body([](int left, int& next) {
         next = left < 100 ? 2 * left : throw std::overflow_error(std::to_string(left));
       });
   runtime.run(std::move(program));
@@ -190,6 +247,8 @@ int main(int argc, char** argv) {
   return run_main(argc, argv, [argv](Runtime& runtime) {
     const std::map<std::string, void (*)(Runtime&)> programs{{"sums", write_sums},
                                                              {"fields", write_fields},
+                                                             {"filters", write_filtered},
+                                                             {"late", print_late},
                                                              {"crash", crash},
                                                              {"call", end_in_long_call},
                                                              {"drain", drain_slowly},

@@ -169,14 +169,14 @@ auto running_sums() {
   fields::FieldProgram program;
   const auto items = program.field<int>("items");
   const auto sums = program.field<int>("sums");
-  const auto inlet = program.kernel("Take").take<int>().store(items(a)).run(
+  const auto inlet = program.kernel("Take").take<int>().store(items(a)).body(
       [](int item, int& stored) { stored = item; });
-  program.kernel("Init").store(sums(0)).run([](int& first) { first = 100; });
+  program.kernel("Init").store(sums(0)).body([](int& first) { first = 100; });
   program.kernel("Add")
       .fetch(sums(a))
       .fetch(items(a))
       .store(sums(a + 1))
-      .run([](int sum, int item, int& next) { next = sum + take_a_while(item); });
+      .body([](int sum, int item, int& next) { next = sum + take_a_while(item); });
   const auto outlet =
       program.kernel("Give").fetch(sums(a)).fetch(items(a + 1)).give([](int sum, int item) {
         return sum * item;
@@ -199,20 +199,20 @@ detail::Graph halvings(Log& log) {
   FieldProgram program;
   const auto numbers = program.field<int>("numbers", {.ages = 2, .ending = Ending::all});
   const auto starts = program.field<int>("starts", {.ending = Ending::all});
-  program.kernel("Start").store_final_if(starts(a)).run([](Store<int>& next, Instance self) {
+  program.kernel("Start").store_final_if(starts(a)).body([](Store<int>& next, Instance self) {
     const int number = 40 + (9 * static_cast<int>(self.age()));
     self.age() < 11 ? next.set(number) : next.set_final(number);
   });
-  program.kernel("Enter").fetch(starts(a)).store(numbers(a)(0)).run([](int start, int& first) {
+  program.kernel("Enter").fetch(starts(a)).store(numbers(a)(0)).body([](int start, int& first) {
     first = start;
   });
   program.kernel("Halve")
       .fetch(numbers(a)(b))
       .store_final_if(numbers(a)(b + 1))
-      .run([](int number, Store<int>& next) {
+      .body([](int number, Store<int>& next) {
         take_a_while(number) > 5 ? next.set(number / 2) : next.set_final(number / 2);
       });
-  program.kernel("Log").fetch(numbers(a)(b)).run(logging(log, [](int number) {
+  program.kernel("Log").fetch(numbers(a)(b)).body(logging(log, [](int number) {
     return std::to_string(number);
   }));
   return build_graph(std::move(program));

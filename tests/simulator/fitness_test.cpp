@@ -108,7 +108,7 @@ TEST_CASE("so do the items that fields give") {
   const auto inlet = program.kernel("Take")
                          .take<int>()
                          .store(numbers(fields::variables::a))
-                         .run([](int item, int& number) { number = item; });
+                         .body([](int item, int& number) { number = item; });
   const auto outlet =
       program.kernel("Give").fetch(numbers(fields::variables::a)).give([](int number) {
         return number;

@@ -4,7 +4,7 @@ tagflow_add_suite(
   SOURCES analysis_test.cpp device_test.cpp fields_test.cpp live_test.cpp plan_test.cpp
           prediction_test.cpp reader_test.cpp recording_test.cpp stored_test.cpp
   LIBRARIES tagflow::tagflow tagflow_predict)
-target_compile_definitions(test-trace PRIVATE TAGFLOW_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+target_compile_definitions(test-trace PRIVATE TAGFLOW_STORED="${PROJECT_SOURCE_DIR}/tests/stored")
 
 if(TARGET tagflow::opencl)
   tagflow_add_suite(trace-opencl SOURCES opencl_test.cpp LIBRARIES tagflow::opencl tagflow_predict)

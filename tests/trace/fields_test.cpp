@@ -18,15 +18,15 @@ using namespace trace;
 FieldProgram diffusion() {
   FieldProgram program;
   const auto heat = program.field<int, 1>("heat", {.extents = {40}, .ending = Ending::all});
-  program.kernel("Light").store(heat(0)).run([](Array<int, 1>& first) { first.at(7) = 1; });
+  program.kernel("Light").store(heat(0)).body([](Array<int, 1>& first) { first.at(7) = 1; });
   program.kernel("Spread")
       .fetch(heat(a)[range<3>(x - 1)], Edge::wrap)
       .store_final_if(heat(a + 1)[x])
-      .run([](const Array<int, 1>& near, Store<int>& next, Instance self) {
+      .body([](const Array<int, 1>& near, Store<int>& next, Instance self) {
         simulate_work(std::chrono::microseconds(50));
         self.age() < 3 ? next.set(near(0) + near(2)) : next.set_final(near(1));
       });
-  program.kernel("Look").fetch(heat(a)).run([](const Array<int, 1>& /*all*/) {});
+  program.kernel("Look").fetch(heat(a)).body([](const Array<int, 1>& /*all*/) {});
   return program;
 }
 
@@ -58,14 +58,14 @@ TEST_CASE("an age that waits for a table has a latency, which counts from its so
   FieldProgram program;
   const auto table = program.field<int>("table", {.ages = 0});
   const auto level = program.field<int>("level");
-  program.kernel("Fill").store(table).run(
+  program.kernel("Fill").store(table).body(
       [](int& /*entry*/) { simulate_work(std::chrono::milliseconds(10)); });
-  program.kernel("Read").store(level(a)).run([](int& /*value*/, Instance self) {
+  program.kernel("Read").store(level(a)).body([](int& /*value*/, Instance self) {
     if (self.age() == 2) {
       self.mark_last();
     }
   });
-  program.kernel("Look").fetch(table).fetch(level(a)).run([](int /*entry*/, int /*value*/) {});
+  program.kernel("Look").fetch(table).fetch(level(a)).body([](int /*entry*/, int /*value*/) {});
   const TracedRun run = traced(std::move(program), ranks_of_one_worker(2));
   const std::vector<Passage> passages = find_passages(run, Causes(run));
   REQUIRE(passages.size() == 3);

@@ -7,7 +7,7 @@ using namespace tagflow;
 using namespace tagflow::testing;
 using namespace tagflow::trace;
 
-// The files in stored/ were written by the first release of each format, and are never made anew.
+// The files in tests/stored are from the first release of each format, and are never made anew.
 
 namespace {
 

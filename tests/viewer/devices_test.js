@@ -17,7 +17,7 @@ function record(launches) {
   return trace;
 }
 
-const stored = fileURLToPath(new URL("../trace/stored/device-1.trace", import.meta.url));
+const stored = fileURLToPath(new URL("../stored/device-1.trace", import.meta.url));
 const trace = record(3);
 const page = view_of(trace);
 const commands = commands_of(trace);

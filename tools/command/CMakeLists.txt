@@ -1,5 +1,4 @@
-find_package(CLI11 QUIET)
-if(NOT CLI11_FOUND)
+if(NOT TARGET tagflow_flags)
   tagflow_skip("the tagflow command" CLI11)
   return()
 endif()
@@ -21,8 +20,8 @@ file(RELATIVE_PATH recipe "/${CMAKE_INSTALL_FULL_BINDIR}"
      "/${CMAKE_INSTALL_FULL_LIBDIR}/tagflow/tagflow-build.json")
 target_compile_definitions(tagflow-command PRIVATE TAGFLOW_INSTALLED_RECIPE="${recipe}"
                                                    TAGFLOW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tagflow-command PRIVATE tagflow_compiler tagflow_predict tagflow_trace_view
-                                              CLI11::CLI11)
+target_link_libraries(tagflow-command PRIVATE tagflow_compiler tagflow_flags tagflow_predict
+                                              tagflow_trace_view)
 # `tagflow build` links programs with it.
 add_dependencies(tagflow-command tagflow_kernel_language)
 

@@ -1,7 +1,6 @@
 #include "command/output.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <tagflow/graph/error.hpp>
 
 #include <cerrno>
@@ -9,6 +8,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "flags/staged_file.hpp"
 #include "trace/trace_file.hpp"
 
 namespace tagflow::command {
@@ -16,18 +16,6 @@ namespace {
 
 [[noreturn]] void fail_to_write(const std::string& name) {
   throw Error(fmt::format("cannot write {}: {}", name, std::generic_category().message(errno)));
-}
-
-void fill_file(const std::filesystem::path& path, const std::string& name,
-               const std::function<void(std::ostream&)>& write) {
-  std::ofstream file(path, std::ios::binary);
-  if (file) {
-    write(file);
-    file.close();
-  }
-  if (!file) {
-    fail_to_write('"' + name + '"');
-  }
 }
 
 }  // namespace
@@ -47,20 +35,16 @@ void check_is_no_trace(const std::filesystem::path& path) {
 void write_output(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write) {
   check_is_no_trace(path);
-  // A link, a pipe or a device must not be replaced.
-  if (const auto status = symlink_status(path); exists(status) && !is_regular_file(status)) {
-    fill_file(path, path, write);
-    return;
+  flags::StagedFile staged(path);
+  std::ofstream file(staged.path(), std::ios::binary);
+  if (file) {
+    write(file);
+    file.close();
   }
-  const std::filesystem::path draft = fmt::format("{}.{}.part", path.string(), getpid());
-  try {
-    fill_file(draft, path, write);
-    rename(draft, path);
-  } catch (...) {
-    std::error_code ignored;
-    remove(draft, ignored);
-    throw;
+  if (!file) {
+    fail_to_write('"' + path.string() + '"');
   }
+  staged.commit();
 }
 
 }  // namespace tagflow::command

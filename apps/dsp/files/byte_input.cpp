@@ -1,36 +1,26 @@
 #include "dsp/files/byte_input.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/read.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
 
 namespace tagflow::dsp {
 namespace {
 
-/// Four times the usual, so that a fast writer fills a whole block at a time.
-constexpr int pipe_size = 256 << 10;
+/// A fast writer fills a whole block of numbers at a time.
+constexpr std::size_t bytes_a_read = std::size_t{256} << 10;
 
 }  // namespace
 
 ByteInput::ByteInput(const std::filesystem::path& path, std::stop_token stop)
     : file_(detail::open_input(path)), stop_(std::move(stop)) {
-  const struct stat status = file_.status();
-  if (S_ISDIR(status.st_mode)) {
-    throw std::system_error(std::make_error_code(std::errc::is_a_directory));
-  }
   // Standard input may be a file of which a part has been read. That is treated as a pipe.
-  if (S_ISREG(status.st_mode) && ::lseek(file_.number(), 0, SEEK_CUR) == 0) {
+  if (file_.is_regular() && file_.position() == 0) {
     is_pipe_ = false;
     has_ended_ = true;
-    extent_ = status.st_size;
-  } else {
-    ::fcntl(file_.number(), F_SETPIPE_SZ, pipe_size);  // A refusal costs only speed.
+    extent_ = file_.status().st_size;
   }
 }
 
@@ -59,7 +49,7 @@ void ByteInput::take_in_more() {
   const std::int64_t needed = std::clamp<std::int64_t>(extent_ - released_, 0, std::ssize(kept_));
   kept_.erase(kept_.begin(), kept_.end() - needed);
 
-  arrivals_.resize(pipe_size);
+  arrivals_.resize(bytes_a_read);
   const std::optional<std::size_t> count = read_some(file_.number(), arrivals_, stop_);
   if (!count) {
     throw CancelledError();
@@ -72,11 +62,7 @@ void ByteInput::take_in_more() {
 
 std::size_t ByteInput::read_ready(std::int64_t offset, std::span<std::byte> bytes) const {
   if (!is_pipe_) {
-    const ssize_t count = ::pread(file_.number(), bytes.data(), bytes.size(), offset);
-    if (count < 0) {
-      throw std::system_error(errno, std::generic_category());
-    }
-    return static_cast<std::size_t>(count);
+    return file_.read_at(static_cast<std::uint64_t>(offset), bytes);
   }
   if (extent_ - offset > std::ssize(kept_)) {
     throw std::system_error(std::make_error_code(std::errc::invalid_seek));

@@ -15,7 +15,7 @@ namespace tagflow::dsp {
 /// A file, a pipe, or standard input for `-`, read at any offset. What has come through a pipe is
 /// kept until it is released, so its header can be read more than once.
 ///
-/// A failure is a std::system_error. A wait that is stopped throws CancelledError.
+/// A failure is a std::runtime_error. A wait that is stopped throws CancelledError.
 class ByteInput {
  public:
   ByteInput(const std::filesystem::path& path, std::stop_token stop);

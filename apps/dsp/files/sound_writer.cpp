@@ -66,12 +66,6 @@ detail::FileDescriptor open_for(const std::filesystem::path& path, int format) {
   return detail::while_writing(path, [&path] { return detail::open_output(path); });
 }
 
-void seek_in(const detail::FileDescriptor& file, off_t offset, int whence) {
-  if (::lseek(file.number(), offset, whence) < 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-}
-
 /// libsndfile leaves the two lengths at none, and sox would then read no samples.
 void mark_lengths_unknown(std::string& wav_header) {
   constexpr std::string_view unknown = "\xFF\xFF\xFF\xFF";
@@ -226,9 +220,9 @@ void SoundWriter::put_in_file(std::span<const std::byte> bytes) const {
   if (position_ == length_) {
     file_.write(bytes);
   } else if (!is_pipe_) {
-    seek_in(file_, position_, SEEK_SET);
+    file_.seek(position_);
     file_.write(bytes);
-    seek_in(file_, 0, SEEK_END);
+    file_.seek(0, SEEK_END);
   }
 }
 

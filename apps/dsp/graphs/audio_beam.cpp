@@ -32,7 +32,7 @@ SignalGraph aligner(std::size_t microphone, double lag) {
   const std::size_t earlier = (whole * beam_microphones) + microphone;
   const std::size_t window = (whole + 2) * beam_microphones;
   const auto work = [=, rest = 1 - fraction](auto& in, auto& out) {
-    const auto samples = in.window(window);
+    const auto samples = in.view(window);
     out.push((samples[earlier] * rest) + (samples[earlier + beam_microphones] * fraction));
     in.skip(beam_microphones);
   };

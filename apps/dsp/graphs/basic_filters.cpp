@@ -43,7 +43,7 @@ double ideal_low_pass(double cut_off, double time) {
 SignalGraph fir(const std::string& name, std::vector<float> weights, std::size_t step) {
   const Rates rates{.pop = step, .push = 1, .peek = std::max(step, weights.size())};
   const auto work = [weights = std::move(weights), step](auto& in, auto& out) {
-    out.push(weighted_sum(in.window(weights.size()), weights));
+    out.push(weighted_sum(in.view(weights.size()), weights));
     in.skip(step);
   };
   return simd_filter<float, float>(name, rates, work);
@@ -56,7 +56,7 @@ SignalGraph sum_of(const std::string& name, const std::vector<SignalGraph>& bran
 
 SignalGraph adder(const std::string& name, std::size_t count) {
   return simd_filter<float, float>(name, {.pop = count, .push = 1}, [count](auto& in, auto& out) {
-    const auto samples = in.window(count);
+    const auto samples = in.view(count);
     auto sum = samples[0];
     for (std::size_t i = 1; i < count; ++i) {
       sum += samples[i];

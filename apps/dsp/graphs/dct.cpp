@@ -32,7 +32,7 @@ std::vector<float> cosine_matrix(std::size_t size, Direction direction) {
 
 SignalGraph line_transform(const std::string& name, std::size_t size, Direction direction) {
   const auto work = [size, matrix = cosine_matrix(size, direction)](auto& in, auto& out) {
-    const auto line = in.window(size);
+    const auto line = in.view(size);
     for (std::span rest(matrix); !rest.empty(); rest = rest.subspan(line.size())) {
       auto sum = line[0] * rest[0];
       for (std::size_t i = 1; i < line.size(); ++i) {

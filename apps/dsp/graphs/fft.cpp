@@ -23,7 +23,7 @@ namespace {
 SignalGraph reorder_stage(std::size_t length) {
   const std::size_t items = 2 * length;
   const auto work = [items](auto& in, auto& out) {
-    const auto block = in.window(items);
+    const auto block = in.view(items);
     for (std::size_t first = 0; first <= 2; first += 2) {
       for (std::size_t i = first; i < block.size(); i += 4) {
         out.push(block[i]);
@@ -45,7 +45,7 @@ class Butterflies {
         sines_(tabulate(count, [angle](double i) { return std::sin(angle * i); })) {}
 
   void operator()(auto& in, auto& out) const {
-    const auto block = in.window(4 * cosines_.size());
+    const auto block = in.view(4 * cosines_.size());
     push_half(block, std::plus(), out);
     push_half(block, std::minus(), out);
     in.skip(block.size());

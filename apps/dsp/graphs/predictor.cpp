@@ -37,7 +37,7 @@ FilterGraph<std::uint8_t, float> patches(std::size_t width) {
   const std::size_t pitch = width * ((least_pitch + width - 1) / width);
   const std::size_t history = (patch::rows_above * pitch) + patch::columns_to_the_left;
   const auto work = [pitch, history](auto& in, auto& out) {
-    const auto pixels = in.window(history);
+    const auto pixels = in.view(history);
     for (std::size_t place = 0; place < patch::size; ++place) {
       out.push(convert<float>(pixels[(place / patch::width * pitch) + (place % patch::width)]));
     }
@@ -78,7 +78,7 @@ Distance farthest_kept(const std::array<Distance, count>& distances) {
 
 SignalGraph nearest_contexts() {
   const auto work = []<class Pixel>(InputTape<Pixel>& in, OutputTape<Pixel>& out) {
-    const auto distances = context_distances(in.window(patch::size));
+    const auto distances = context_distances(in.view(patch::size));
     const Pixel limit = farthest_kept(distances);
     for (std::size_t place = 0; place < patch::size; ++place) {
       out.push(in.pop());
@@ -95,7 +95,7 @@ SignalGraph nearest_contexts() {
 template <std::size_t neighbour, std::size_t from = neighbour, std::size_t to = neighbour>
 SignalGraph simple_predictor(const std::string& name) {
   const auto work = []<class Pixel>(InputTape<Pixel>& in, OutputTape<Pixel>& out) {
-    const auto items = in.window(marked_patch_size);
+    const auto items = in.view(marked_patch_size);
     const auto guess = [items](std::size_t place) {
       const Pixel& base = items[place - neighbour];
       return from == to ? base : base + (items[place - to] - items[place - from]);
@@ -123,7 +123,7 @@ SignalGraph blender(std::size_t verdicts) {
     Pixel errors;
     Pixel weights;
     for (std::size_t i = 0; i < verdicts; ++i) {
-      const auto verdict = in.window(verdict_size);
+      const auto verdict = in.view(verdict_size);
       const Pixel weight = 1 / (verdict[2] + 1);
       guesses += verdict[0] * weight;
       errors += verdict[1] * weight;

@@ -15,7 +15,7 @@ namespace {
 template <class Formula>
 SignalGraph component(const std::string& name, Formula formula) {
   return simd_filter<float, float>(name, {.pop = 3, .push = 1}, [formula](auto& in, auto& out) {
-    const auto pixel = in.window(3);
+    const auto pixel = in.view(3);
     const auto luma = (0.299F * pixel[0]) + (0.587F * pixel[1]) + (0.114F * pixel[2]);
     out.push(formula(pixel[0], pixel[2], luma));
     in.skip(3);

@@ -71,10 +71,6 @@ bool holds_pixels(const NamedFile& file) {
   return file.kind == FileKind::picture || file.kind == FileKind::video;
 }
 
-bool is_standard_output(const std::filesystem::path& path) {
-  return path == "-" || path == "/dev/stdout";
-}
-
 std::optional<opencl::ElementType> element_type_by_name(const std::filesystem::path& path) {
   using enum opencl::ElementType;
   const std::map<std::string, opencl::ElementType> types{

@@ -29,7 +29,6 @@ NamedFile data_file(const std::filesystem::path& path, std::optional<FileKind> g
 NamedFile pixel_file(const std::filesystem::path& path);
 
 bool holds_pixels(const NamedFile& file);
-bool is_standard_output(const std::filesystem::path& path);
 
 /// What a name such as "signal.f32" or "mask.u8" says of the elements.
 std::optional<opencl::ElementType> element_type_by_name(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #include "flow/files/number_writers.hpp"
 
 #include <fmt/format.h>
+#include <tagflow/graph/output_file.hpp>
 
 #include <iterator>
 #include <optional>
@@ -9,7 +10,6 @@
 
 #include "dsp/files/kinds.hpp"
 #include "dsp/files/sinks.hpp"
-#include "flags/text_output.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -34,11 +34,11 @@ class RawArrayWriter final : public ArrayWriter {
  public:
   explicit RawArrayWriter(const std::filesystem::path& path) : output_(path) {}
 
-  void write(const AnyArray& array) override { output_.write(array.buffer().view<char>()); }
-  void finish(Firing& /*firing*/) override { output_.close(); }
+  void write(const AnyArray& array) override { output_.write(array.buffer().view()); }
+  void finish(Firing& firing) override { output_.finish(firing); }
 
  private:
-  flags::TextOutput output_;
+  OutputFile output_;
 };
 
 char separator_for(const std::filesystem::path& path) {
@@ -70,7 +70,7 @@ class TextArrayWriter final : public ArrayWriter {
     output_.write(text);
   }
 
-  void finish(Firing& /*firing*/) override { output_.close(); }
+  void finish(Firing& firing) override { output_.finish(firing); }
 
  private:
   void append_title(std::string& text, std::size_t index, const Shape& shape) const {
@@ -80,7 +80,7 @@ class TextArrayWriter final : public ArrayWriter {
     }
   }
 
-  flags::TextOutput output_;
+  OutputFile output_;
   char separator_;
   const InputFacts& facts_;
   bool has_rows_ = false;

@@ -55,7 +55,7 @@ opencl::FlowModel blend_model(double alpha, opencl::Processor processor) {
                        bytes,
                        {"min(first_width, second_width)", "min(first_height, second_height)",
                         "min(first_depth, second_depth)"}}},
-          .launches = {{.group = {64, 4, 1}}},
+          .launches = {{.work_group = {64, 4, 1}}},
           .cpu = blend_on_cpu,
           .processor = processor};
 }

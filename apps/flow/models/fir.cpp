@@ -51,17 +51,17 @@ void fir_on_cpu(const opencl::CpuLaunch& launch) {
 }  // namespace
 
 opencl::FlowModel fir_model(const std::vector<double>& taps, opencl::Processor processor) {
-  return {
-      .name = "fir",
-      // With a fixed count, the compiler can unroll the loop.
-      .source = fmt::format("#define TAPS {}{}", taps.size(), fir_source),
-      .constants = {{"taps", taps}},
-      .inputs = {{"samples"}},
-      .outputs = {{.name = "filtered",
-                   .size = {"max(samples_width - taps_width + 1, 0)", "samples_height"}}},
-      .launches = {{.work = {"(filtered_width + 7) / 8", "filtered_height"}, .group = {256, 1}}},
-      .cpu = fir_on_cpu,
-      .processor = processor};
+  return {.name = "fir",
+          // With a fixed count, the compiler can unroll the loop.
+          .source = fmt::format("#define TAPS {}{}", taps.size(), fir_source),
+          .constants = {{"taps", taps}},
+          .inputs = {{"samples"}},
+          .outputs = {{.name = "filtered",
+                       .size = {"max(samples_width - taps_width + 1, 0)", "samples_height"}}},
+          .launches = {{.work = {"(filtered_width + 7) / 8", "filtered_height"},
+                        .work_group = {256, 1}}},
+          .cpu = fir_on_cpu,
+          .processor = processor};
 }
 
 }  // namespace tagflow::flow_app

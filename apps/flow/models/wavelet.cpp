@@ -229,7 +229,7 @@ opencl::PipelineStage level_stage(opencl::FlowModel model, int level) {
   model.scratch = {
       {"corner", numbers, {shrunk("given_width"), shrunk("given_height"), "given_depth"}}};
   if (level > 1) {
-    model.launches.push_back({.kernel = "forward_details", .group = {64, 4, 1}});
+    model.launches.push_back({.kernel = "forward_details", .work_group = {64, 4, 1}});
   }
   return {std::move(model)};
 }

@@ -90,7 +90,7 @@ fields::Field<std::uint8_t, 1> Output::bytes_of(const std::string& kernel, int a
   auto bytes = program_->set<std::uint8_t>(name, {.ages = ages});
   program_->kernel("write " + name)
       .fetch(at_own_ages(bytes, ages))
-      .run(deferred([stream = stream_] { return OutputWriter(*stream); }));
+      .body(deferred([stream = stream_] { return OutputWriter(*stream); }));
   return bytes;
 }
 

@@ -1,45 +1,18 @@
 #include <tagflow/kernel_language/detail/input_stream.hpp>
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/file_position.hpp>
+#include <tagflow/graph/read.hpp>
 #include <tagflow/kernel_language/detail/arithmetic.hpp>
 
-#include <cerrno>
 #include <limits>
 #include <span>
-#include <system_error>
 
 namespace tagflow::detail::p2g {
 namespace {
 
 constexpr std::size_t bytes_a_read = std::size_t{64} << 10;
-constexpr int milliseconds_between_looks = 50;
-
-bool is_readable(int descriptor, int milliseconds) {
-  pollfd watched{.fd = descriptor, .events = POLLIN, .revents = 0};
-  return poll(&watched, 1, milliseconds) > 0;
-}
-
-/// False if the run stops first.
-bool await_readable(int descriptor, Firing& firing) {
-  const std::stop_token stop = firing.stop_token();
-  const auto wait = [descriptor, &stop] {
-    while (!stop.stop_requested() && !is_readable(descriptor, milliseconds_between_looks)) {
-    }
-  };
-  if (!is_readable(descriptor, 0)) {
-    firing.hand_off(wait);
-  }
-  return !stop.stop_requested();
-}
-
-[[noreturn]] void fail_to_read(const std::string& name) {
-  const int reason = errno;
-  throw std::system_error(reason, std::generic_category(), "cannot read " + name);
-}
 
 std::size_t record_bytes(const fields::FieldOptions& unit, std::size_t element_bytes) {
   auto bytes = static_cast<std::int64_t>(element_bytes);
@@ -54,20 +27,18 @@ std::size_t record_bytes(const fields::FieldOptions& unit, std::size_t element_b
 InputStream::InputStream(const std::string& path)
     : path_(path),
       file_(while_reading(path, [&path] { return open_input(path); })),
-      is_regular_(S_ISREG(file_.status().st_mode)) {}
+      is_regular_(file_.is_regular()) {}
 
 std::uint64_t InputStream::identity() const {
   return while_reading(path_, [this] { return identify_input(file_); });
 }
 
 std::uint64_t InputStream::position() const {
-  return static_cast<std::uint64_t>(lseek(file_.number(), 0, SEEK_CUR)) - pending().size();
+  return while_reading(path_, [this] { return file_.position(); }) - pending().size();
 }
 
 void InputStream::go_to(std::uint64_t position) {
-  if (lseek(file_.number(), static_cast<off_t>(position), SEEK_SET) < 0) {
-    fail_to_read(input_name(path_));
-  }
+  while_reading(path_, [&] { file_.seek(static_cast<std::int64_t>(position)); });
 }
 
 /// A checkpoint would take it for the end of a file, which never keeps anyone waiting.
@@ -113,19 +84,20 @@ std::size_t InputStream::await_line(Firing& firing) {
 }
 
 bool InputStream::read_more(Firing& firing) {
-  if (has_ended_ || (!is_regular_ && !await_readable(file_.number(), firing))) {
+  if (has_ended_) {
     return false;
   }
   bytes_.erase(0, std::exchange(taken_, 0));
   const std::size_t earlier = bytes_.size();
   bytes_.resize(earlier + bytes_a_read);
-  const ssize_t count = read(file_.number(), bytes_.data() + earlier, bytes_a_read);
-  if (count < 0 && errno != EINTR && errno != EAGAIN) {
-    fail_to_read(input_name(path_));
-  }
-  bytes_.resize(earlier + static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
-  has_ended_ = count == 0;
-  return !has_ended_;
+  const std::span room = std::as_writable_bytes(std::span(bytes_)).subspan(earlier);
+  const std::stop_token stop = is_regular_ ? std::stop_token() : firing.stop_token();
+  const auto read = [&] { return read_some(file_.number(), room, stop); };
+  const std::optional<std::size_t> count =
+      while_reading(path_, [&] { return is_regular_ ? read() : firing.hand_off(read); });
+  bytes_.resize(earlier + count.value_or(0));
+  has_ended_ = count == 0U;
+  return count > 0U;
 }
 
 }  // namespace tagflow::detail::p2g

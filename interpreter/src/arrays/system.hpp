@@ -12,7 +12,7 @@
 #include "arrays/rank/store_log.hpp"
 #include "arrays/rank/sweeper.hpp"
 #include "arrays/tracker/tracker.hpp"
-#include "dataflow/matcher.hpp"
+#include "dataflow/matching/matcher.hpp"
 #include "spin_lock.hpp"
 
 namespace tagflow::detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "dataflow/token_archive.hpp"
+#include "dataflow/routing/token_archive.hpp"
 #include "storage/flat_parcel.hpp"
 
 namespace tagflow::detail {

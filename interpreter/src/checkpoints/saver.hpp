@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "dataflow/lifecycle.hpp"
+#include "dataflow/firing/lifecycle.hpp"
 #include "spin_lock.hpp"
 
 namespace tagflow::detail {

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "arrays/systems.hpp"
-#include "dataflow/heads.hpp"
-#include "dataflow/lending.hpp"
+#include "dataflow/firing/stepper.hpp"
+#include "dataflow/heads/heads.hpp"
 #include "dataflow/recorder.hpp"
-#include "dataflow/stepper.hpp"
+#include "dataflow/routing/lending.hpp"
 #include "dataflow/trace_shipper.hpp"
 #include "dataflow/work_count.hpp"
 #include "groups/meter.hpp"

@@ -14,8 +14,8 @@
 #include "checkpoints/resumption.hpp"
 #include "checkpoints/roster.hpp"
 #include "dataflow/cluster.hpp"
-#include "dataflow/fold.hpp"
-#include "dataflow/match_store.hpp"
+#include "dataflow/matching/fold.hpp"
+#include "dataflow/matching/match_store.hpp"
 #include "dataflow/node_plan.hpp"
 #include "protocol/window.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dataflow/context.hpp"
+#include "dataflow/matching/context.hpp"
 
 namespace tagflow::detail {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "dataflow/context.hpp"
+#include "dataflow/matching/context.hpp"
 #include "trace/spelling.hpp"
 
 namespace tagflow::detail {

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "dataflow/context.hpp"
+#include "dataflow/matching/context.hpp"
 #include "deadlines/alarm.hpp"
 #include "deadlines/deadlines.hpp"
 #include "deadlines/race_record.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dataflow/invocation.hpp"
+#include "dataflow/firing/invocation.hpp"
 #include "groups/meter.hpp"
 
 namespace tagflow::detail {

@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "dataflow/token_archive.hpp"
+#include "dataflow/routing/token_archive.hpp"
 #include "inspection/stand_in_firing.hpp"
 #include "storage/flat_parcel.hpp"
 

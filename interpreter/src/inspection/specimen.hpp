@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 #include "protocol/inspection_messages.hpp"
 
 namespace tagflow::detail {

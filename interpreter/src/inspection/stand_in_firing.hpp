@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 
 namespace tagflow::detail {
 

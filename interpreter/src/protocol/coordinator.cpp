@@ -136,7 +136,7 @@ void Coordinator::on(Rank sender, const RankStatus& status, Letters& /*replies*/
 }
 
 void Coordinator::on(Rank sender, const Tally& tally, Letters& replies) {
-  add_up(tally.totals);
+  add_up(totals_, tally.totals);
   discrepancies_.insert(tally.discrepancies.begin(), tally.discrepancies.end());
   if (checkpointer_) {
     checkpointer_->add_last(tally.snapshots);
@@ -198,23 +198,6 @@ void Coordinator::end_checkpoints() {
     if (const std::optional<std::string> failure = checkpointer_->failure()) {
       own_failure_ = refusal(*failure);
     }
-  }
-}
-
-void Coordinator::add_up(const Totals& totals) {
-  totals_.ages += totals.ages;
-  totals_.recovered += totals.recovered;
-  totals_.cancelled = totals_.cancelled || totals.cancelled;
-  std::ranges::copy(totals.instructions, std::back_inserter(totals_.instructions));
-  totals_.times.resize(totals.times.size());
-  for (std::size_t node = 0; node < totals_.times.size(); ++node) {
-    totals_.times[node].kernel += totals.times[node].kernel;
-    totals_.times[node].dispatch += totals.times[node].dispatch;
-  }
-  for (const auto& [node, race] : totals.races) {
-    totals_.races[node].best += race.best;
-    totals_.races[node].fallbacks += race.fallbacks;
-    totals_.races[node].untried += race.untried;
   }
 }
 

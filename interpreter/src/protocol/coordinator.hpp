@@ -55,7 +55,6 @@ class Coordinator {
   std::optional<Failure> first_failure() const;
   void tick_checkpoints(Clock::time_point now, Letters& replies);
   void end_checkpoints();
-  void add_up(const Totals& totals);
   void cancel_if_failure_has_drained(Letters& replies);
   void end_stall(const std::vector<Wait>& waits, Letters& replies);
   void close(Letters& replies);

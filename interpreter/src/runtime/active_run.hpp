@@ -9,7 +9,7 @@
 #include <string>
 
 #include "dataflow/execution.hpp"
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 #include "runtime/progress_display.hpp"
 #include "transport/network.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <thread>
 
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 
 namespace tagflow::detail {
 

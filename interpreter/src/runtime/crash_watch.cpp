@@ -10,8 +10,8 @@
 #include <array>
 #include <csignal>
 
-#include "dataflow/context.hpp"
-#include "dataflow/invocation.hpp"
+#include "dataflow/firing/invocation.hpp"
+#include "dataflow/matching/context.hpp"
 
 namespace tagflow::detail {
 namespace {

@@ -102,7 +102,7 @@ int end_unconnected(const RankEnding& ending) {
 
 }  // namespace
 
-int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
+int run_main_body(int /*argc*/, char** /*argv*/, const Options* options,
                   const std::function<int(Runtime&)>& body) {
   reserve_standard_streams();
   const StatusSignal status_signal;
@@ -112,8 +112,8 @@ int run_main_body(int /*argc*/, char** /*argv*/, const Options& options,
   } catch (...) {
     return end_unconnected(ending_from_exception());
   }
-  const std::vector<RankEnding> endings =
-      exchange(*transport, run_on_this_rank(transport, options, body));
+  const std::vector<RankEnding> endings = exchange(
+      *transport, run_on_this_rank(transport, options != nullptr ? *options : Options(), body));
   const RankEnding& cause = *std::ranges::min_element(endings, {}, &RankEnding::kind);
   if (transport->rank() == coordinator_rank && !cause.message.empty()) {
     tell_user(cause.message);

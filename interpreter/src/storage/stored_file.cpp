@@ -33,10 +33,6 @@ fs::path draft_of(fs::path path) {
   return path += ".partial";
 }
 
-[[noreturn]] void throw_errno() {
-  throw std::system_error(errno, std::generic_category());
-}
-
 /// Leaves `file` just after the header.
 std::optional<StoredHeader> open_stored(std::ifstream& file, const fs::path& path,
                                         const StoredFormat& format) {
@@ -64,9 +60,7 @@ void write_and_sync(const fs::path& path, const StoredHeader& header, const Buff
   FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   file.write(std::as_bytes(std::span(&header, 1)));
   file.write(flat.view());
-  if (::fsync(file.number()) != 0) {
-    throw_errno();
-  }
+  or_errno(::fsync(file.number()));
   file.close();
 }
 
@@ -114,9 +108,7 @@ void write_stored(const fs::path& path, const StoredFormat& format, const Parcel
   std::ranges::copy(format.magic, header.magic.begin());
   try {
     write_and_sync(draft_of(path), header, flat);
-    if (::rename(draft_of(path).c_str(), path.c_str()) != 0) {
-      throw_errno();
-    }
+    or_errno(::rename(draft_of(path).c_str(), path.c_str()));
   } catch (const std::system_error&) {
     ::unlink(draft_of(path).c_str());
     throw;

@@ -8,7 +8,7 @@
 #include <map>
 #include <vector>
 
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 
 namespace boost::fibers {
 class context;  // NOLINT(readability-identifier-naming): Boost's own name.

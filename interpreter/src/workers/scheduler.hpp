@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 #include "workers/group_pools.hpp"
 #include "workers/pool.hpp"
 

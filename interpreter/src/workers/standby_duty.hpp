@@ -4,8 +4,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "dataflow/call_marker.hpp"
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/call_marker.hpp"
+#include "dataflow/firing/firing_host.hpp"
 
 namespace tagflow::detail {
 

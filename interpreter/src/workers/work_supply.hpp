@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dataflow/effects.hpp"
-#include "dataflow/firing_host.hpp"
+#include "dataflow/firing/firing_host.hpp"
 #include "workers/job.hpp"
 
 namespace tagflow::detail {

@@ -1,13 +1,10 @@
 #include <tagflow/skeletons/filters/detail/raw_files.hpp>
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <tagflow/graph/read.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
 namespace tagflow::detail::filters {
@@ -17,22 +14,14 @@ namespace {
 constexpr std::size_t usual_chunk_bytes = std::size_t{256} << 10;
 constexpr std::size_t most_bytes_unwritten = std::size_t{64} << 10;
 
-FileDescriptor open_existing(const std::filesystem::path& path) {
-  FileDescriptor file = open_input(path);
-  if (S_ISDIR(file.status().st_mode)) {
-    throw std::runtime_error("it is a folder; name a file");
-  }
-  return file;
-}
-
 }  // namespace
 
 RawFileReader::RawFileReader(std::filesystem::path path, std::size_t item_bytes)
     : path_(std::move(path)),
       item_bytes_(item_bytes),
-      file_(while_reading(path_, [this] { return open_existing(path_); })),
+      file_(while_reading(path_, [this] { return open_input(path_); })),
       mark_(file_),
-      is_regular_(S_ISREG(file_.status().st_mode)) {}
+      is_regular_(file_.is_regular()) {}
 
 std::optional<Buffer> RawFileReader::read(const std::stop_token& stop) {
   return while_reading(path_, [&] { return read_whole_items(stop); });
@@ -86,10 +75,7 @@ void RawFileReader::resume(const Position& position) {
   position_ = position;
   while_reading(path_, [this] {
     // Standard input need not have stood at its start.
-    const auto bytes = static_cast<off_t>(position_.whole_items * item_bytes_);
-    if (::lseek(file_.number(), bytes, SEEK_CUR) < 0) {
-      throw std::system_error(errno, std::generic_category());
-    }
+    file_.seek(static_cast<std::int64_t>(position_.whole_items * item_bytes_), SEEK_CUR);
   });
 }
 

@@ -125,7 +125,7 @@ class FlowBench {
                          .source = recursion_source,
                          .inputs = {{"signal"}, {"last"}},
                          .outputs = {{"next"}},
-                         .launches = {{.group = {256}}}};
+                         .launches = {{.work_group = {256}}}};
     FlowModel swapping = step;
     swapping.iterations = iterations;
     swapping.swaps = {{.output = "next", .input = "last"}};

@@ -104,7 +104,7 @@ class WiringWriter {
       write_target(target, kernel);
     }
     const std::string body = qualified_own_name("kernel", kernel.identity);
-    cpp_.line(".run({});", holds_state(kernel) ? fmt::format("p2g::with_state({})", body) : body);
+    cpp_.line(".body({});", holds_state(kernel) ? fmt::format("p2g::with_state({})", body) : body);
     cpp_.outdent();
     cpp_.outdent();
   }

@@ -165,13 +165,13 @@ bool lends_whole_parts(const detail::Layout& layout, NodeId scatter) {
   return consumers.size() == 1 && layout.loan_end(consumers.front().node) == last;
 }
 
-void add_groups(const detail::Layout& layout, TaskGraph& graph) {
+void add_units(const detail::Layout& layout, TaskGraph& graph) {
   const detail::Placement& placement = layout.placement();
-  std::map<NodeId, std::size_t> units_of_groups;
+  std::map<NodeId, std::size_t> units_of_squads;
   for (const NodeId node : layout.graph().ids()) {
     const std::size_t unit =
-        units_of_groups.emplace(placement.groups[node], units_of_groups.size()).first->second;
-    graph.units.resize(units_of_groups.size());
+        units_of_squads.emplace(placement.squads[node], units_of_squads.size()).first->second;
+    graph.units.resize(units_of_squads.size());
     graph.units_of_nodes.push_back(unit);
     if (placement.pinned[node] || is_source(layout.graph()[node]) ||
         is_sink(layout.graph()[node])) {
@@ -180,7 +180,7 @@ void add_groups(const detail::Layout& layout, TaskGraph& graph) {
   }
 }
 
-/// A task belongs to the innermost of its parts that can be lent, or else to its node's group.
+/// A task belongs to the innermost of its parts that can be lent, or else to its node's squad.
 void add_parts(const detail::Layout& layout, TaskGraph& graph) {
   const auto scatter_around = [&layout](NodeId node) {
     const bool closes = layout.graph()[node].kind == NodeKind::gather;
@@ -213,7 +213,7 @@ TaskGraph find_task_graph(const TracedRun& run, const detail::Layout& layout) {
   if (graph.tasks.empty()) {
     throw Error("the run had no items, so there is nothing to plan from");
   }
-  add_groups(layout, graph);
+  add_units(layout, graph);
   add_parts(layout, graph);
   return graph;
 }

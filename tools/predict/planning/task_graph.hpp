@@ -35,7 +35,7 @@ struct Task {
   std::size_t unit = 0;
 };
 
-/// Tasks that go to one rank: a group of nodes, or a part that can be lent.
+/// Tasks that go to one rank: a squad of nodes, or a part that can be lent.
 struct Unit {
   std::optional<Rank> fixed_rank{};
 };
@@ -45,7 +45,7 @@ struct TaskGraph {
   /// Each after its makers.
   std::vector<Task> tasks;
   std::vector<Unit> units;
-  /// By NodeId: the unit of its group.
+  /// By NodeId: the unit of its squad.
   std::vector<std::size_t> units_of_nodes;
 };
 

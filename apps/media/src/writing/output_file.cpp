@@ -1,11 +1,5 @@
 #include "writing/output_file.hpp"
 
-extern "C" {
-#include <libavutil/adler32.h>
-}
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <new>
@@ -20,8 +14,6 @@ namespace {
 
 /// Holds any header whole, so that a muxer can go back and complete it even on a pipe.
 constexpr int write_buffer_size = 256 << 10;
-
-constexpr std::uint64_t most_checked_bytes = 4096;
 
 }  // namespace
 
@@ -55,15 +47,10 @@ void OutputFile::close() {
   file_.close();
 }
 
-FilePosition OutputFile::mark() const {
+FilePosition OutputFile::mark(std::uint64_t settled) const {
   avio_flush(io_.get());
   check();
-  return tagflow::detail::mark_output(file_);
-}
-
-FilePosition OutputFile::mark(std::uint64_t last_frame) const {
-  const std::uint64_t end = mark().bytes;
-  return {end, checksum_before(end, last_frame)};
+  return tagflow::detail::mark_output(file_, settled);
 }
 
 void OutputFile::rehearse_frames() {
@@ -81,42 +68,17 @@ void OutputFile::rewind(const FilePosition& end) {
 void OutputFile::rewind(const FilePosition& end, std::uint64_t last_frame) {
   avio_flush(io_.get());
   check();
-  if (std::cmp_less(file_.status().st_size, end.bytes) ||
-      checksum_before(end.bytes, last_frame) != end.checksum) {
-    throw std::runtime_error(
-        "it has changed since the checkpoint; delete the checkpoint to start afresh");
-  }
   if (size_ != end.bytes) {
     throw std::runtime_error(
         "it was begun by another version of FFmpeg; delete the checkpoint to start afresh");
   }
+  tagflow::detail::rewind_output(file_, end, last_frame);
   for (const Patch& patch : std::exchange(patches_, {})) {
-    go_to(patch.offset);
+    file_.seek(static_cast<std::int64_t>(patch.offset));
     file_.write(std::as_bytes(std::span(patch.bytes)));
   }
-  if (::ftruncate(file_.number(), static_cast<off_t>(end.bytes)) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  go_to(end.bytes);
+  file_.seek(static_cast<std::int64_t>(end.bytes));
   phase_ = Phase::writing;
-}
-
-std::uint64_t OutputFile::checksum_before(std::uint64_t end, std::uint64_t count) const {
-  std::vector<std::uint8_t> bytes(std::min({end, count, most_checked_bytes}));
-  // The output itself is open for writing only.
-  const FileDescriptor twin =
-      tagflow::detail::open_input(fmt::format("/proc/self/fd/{}", file_.number()));
-  const auto first = static_cast<off_t>(end - bytes.size());
-  if (::pread(twin.number(), bytes.data(), bytes.size(), first) < 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  return av_adler32_update(1, bytes.data(), bytes.size());
-}
-
-void OutputFile::go_to(std::uint64_t offset) const {
-  if (::lseek(file_.number(), static_cast<off_t>(offset), SEEK_SET) < 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
 }
 
 void OutputFile::deliver(std::span<const std::uint8_t> bytes) {

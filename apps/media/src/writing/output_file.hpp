@@ -33,10 +33,9 @@ class OutputFile {
   /// Writes what is buffered and closes the file. Throws if any write has failed.
   void close();
 
-  /// The end of what has been written, for a checkpoint. Throws if any write has failed.
-  FilePosition mark() const;
-  /// The same where a muxer may yet change all but the `last_frame` bytes at the end.
-  FilePosition mark(std::uint64_t last_frame) const;
+  /// The end of what has been written, for a checkpoint. A muxer may yet change all but the
+  /// `settled` bytes there. Throws if any write has failed.
+  FilePosition mark(std::uint64_t settled = tagflow::detail::sample_bytes) const;
 
   // To resume, a muxer rehearses what it had written, and the file sees none of that.
 
@@ -57,8 +56,6 @@ class OutputFile {
     std::vector<std::uint8_t> bytes;
   };
 
-  std::uint64_t checksum_before(std::uint64_t end, std::uint64_t count) const;
-  void go_to(std::uint64_t offset) const;
   void deliver(std::span<const std::uint8_t> bytes);
 
   // These return a count or a position, or else FFmpeg's error code.

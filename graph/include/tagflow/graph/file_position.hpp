@@ -11,10 +11,12 @@ struct FilePosition {
   std::uint64_t bytes = 0;
   /// Of the last few of those, by which the file is known again.
   std::uint64_t checksum = 0;
+  /// Whether the job had written none of them: the shell's `>>` had left them there.
+  bool is_untouched = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(bytes, checksum);
+    archive(bytes, checksum, is_untouched);
   }
 };
 
@@ -25,12 +27,17 @@ namespace detail {
 /// A digest of an input's size and of samples of its bytes. A copy of the file has the same.
 std::uint64_t identify_input(const FileDescriptor& file);
 
-/// Where the next write would go. All before it will be on the disk before the checkpoint is.
-FilePosition mark_output(const FileDescriptor& file);
+/// The most bytes that one checksum covers.
+inline constexpr std::uint64_t sample_bytes = 4096;
+
+/// Where the next write would go. All before it will be on the disk before the checkpoint is. Only
+/// the last `settled` bytes must stay as they are, since a header may yet be completed.
+FilePosition mark_output(const FileDescriptor& file, std::uint64_t settled = sample_bytes);
 
 /// Cuts off what was written after `position`, and goes there. Throws, and changes nothing, unless
 /// the file still holds what it did then.
-void rewind_output(const FileDescriptor& file, const FilePosition& position);
+void rewind_output(const FileDescriptor& file, const FilePosition& position,
+                   std::uint64_t settled = sample_bytes);
 
 /// Waits for the disk to have the outputs that this process has marked.
 void sync_marked_outputs();

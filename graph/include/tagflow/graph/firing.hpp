@@ -6,9 +6,10 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
-#include <future>
+#include <optional>
 #include <stop_token>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -59,17 +60,23 @@ class Firing {
   template <std::invocable Call>
   std::invoke_result_t<Call> hand_off(Call&& call) {
     using Result = std::invoke_result_t<Call>;
-    std::packaged_task<Result()> task([&call]() -> Result { return std::forward<Call>(call)(); });
-    std::future<Result> result = task.get_future();
-    call_elsewhere(std::ref(task));
-    return result.get();
+    if constexpr (std::is_void_v<Result>) {
+      call_and_rethrow([&call] { std::forward<Call>(call)(); });
+    } else {
+      // A tuple can hold a reference too.
+      std::optional<std::tuple<Result>> result;
+      call_and_rethrow([&] { result.emplace(std::forward<Call>(call)()); });
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the call has returned.
+      return std::get<0>(std::move(*result));
+    }
   }
 
   /// Waits in the same way for a `std::future` or a `std::shared_future`, and returns its `get()`.
   template <class Future>
     requires requires(Future& future) { future.wait_for(std::chrono::seconds()); }
   auto wait(Future&& future) {
-    if (future.wait_for(std::chrono::seconds::zero()) != std::future_status::ready) {
+    const auto status = future.wait_for(std::chrono::seconds::zero());
+    if (status != decltype(status)::ready) {
       hand_off([&future] { future.wait(); });
     }
     return future.get();
@@ -106,6 +113,8 @@ class Firing {
   ~Firing() = default;
 
  private:
+  void call_and_rethrow(const std::function<void()>& call);
+
   virtual void pause(std::chrono::steady_clock::duration duration) = 0;
   virtual void call_elsewhere(const std::function<void()>& call) = 0;
   virtual std::size_t begin_span(std::string_view name) = 0;

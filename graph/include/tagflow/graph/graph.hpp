@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -17,8 +18,16 @@ namespace detail {
 /// A macro-dataflow graph, as a front end builds it. Nothing is checked before `validate`.
 class Graph {
  public:
+  // These are out of line, so that no user's program has to compile them.
+  Graph();
+  Graph(Graph&& other) noexcept;
+  Graph& operator=(Graph&& other) noexcept;
+  ~Graph();
+
   /// A name that is taken gets a number, as in "stage#2", so that a message means one node.
   NodeId add(Node node);
+  /// The same, after it has been given more `inputs`, and an `output` unless that is null.
+  NodeId add(Node&& node, std::initializer_list<Input> inputs, const ValueType* output);
 
   /// Feeds `port` from `producer`. An output may feed any number of ports.
   void connect(Outlet producer, Port port);

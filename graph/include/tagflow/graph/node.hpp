@@ -8,6 +8,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <map>
 #include <memory>
@@ -180,6 +181,10 @@ struct Node {
   std::shared_ptr<const ArrayShape> array{};
   std::shared_ptr<const SweepShape> sweep{};
 };
+
+// These are out of line, so that no user's program has to compile them.
+Node make_node(std::string_view name, NodeKind kind, std::unique_ptr<Kernel> kernel);
+void set_inputs(Node& node, std::initializer_list<Input> inputs);
 
 inline bool is_in_system(const Node& node) {
   return node.system != no_node;

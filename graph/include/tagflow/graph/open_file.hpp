@@ -1,11 +1,14 @@
 #pragma once
 
-// What the library's own sources and sinks share. Failures are std::system_errors.
+// What the library's own sources and sinks share. Failures are std::runtime_errors, which do not
+// name the file: `while_reading` and `while_writing` do.
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <stdexcept>
@@ -14,6 +17,18 @@
 #include <utility>
 
 namespace tagflow::detail {
+
+/// Throws the std::system_error for `errno`.
+[[noreturn]] void throw_errno();
+
+/// Passes on the result of a system call, unless that has failed.
+template <std::signed_integral Result>
+Result or_errno(Result result) {
+  if (result < 0) {
+    throw_errno();
+  }
+  return result;
+}
 
 /// Whether `path` is `-`, which stands for standard input or output.
 bool is_standard_stream(const std::filesystem::path& path);
@@ -57,7 +72,14 @@ class FileDescriptor {
   int number() const noexcept { return number_; }
   bool is_open() const noexcept { return number_ >= 0; }
   struct stat status() const noexcept;
+  bool is_regular() const noexcept { return S_ISREG(status().st_mode); }
 
+  /// As `lseek`: returns the new position.
+  std::uint64_t seek(std::int64_t offset, int whence = SEEK_SET) const;
+  std::uint64_t position() const { return seek(0, SEEK_CUR); }
+
+  /// As `pread`: returns how many bytes there were.
+  std::size_t read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
   void write(std::span<const std::byte> bytes) const;
   /// Empties a regular file, and leaves any other as it is.
   void clear() const;
@@ -69,10 +91,10 @@ class FileDescriptor {
   int number_;
 };
 
-/// Does not wait for a FIFO's writer, so that `read_some` can.
+/// Refuses a folder, and widens a pipe. Does not wait for a FIFO's writer, so that `read_some` can.
 FileDescriptor open_input(const std::filesystem::path& path);
 
-/// Leaves the old contents as they are. Throws std::runtime_error if the file has a ReadMark.
+/// Leaves the old contents as they are. Refuses a file that has a ReadMark.
 FileDescriptor open_output(const std::filesystem::path& path);
 
 /// Marks a regular file, while it lives, as one that this process is reading. Thread-safe.

@@ -28,9 +28,9 @@ struct Placement {
   std::vector<std::optional<Rank>> ranks;
   /// By NodeId: whether a pin decided that, so that no other rank may borrow its instructions.
   std::vector<bool> pinned;
-  /// By NodeId: a node that stands for all that share this one's rank by need.
-  std::vector<NodeId> groups;
-  /// By NodeId: the ranks that are unfit for some node of its group.
+  /// By NodeId: a node that stands for its squad, the nodes that must share its rank.
+  std::vector<NodeId> squads;
+  /// By NodeId: the ranks that are unfit for some node of its squad.
   std::vector<RankSet> barred;
   /// By StreamId: the ranks that cannot be home to its ages.
   std::vector<RankSet> barred_homes;

@@ -6,20 +6,34 @@
 #include <concepts>
 #include <functional>
 #include <type_traits>
-#include <utility>
 
 namespace tagflow {
-
-namespace detail {
-int run_main_body(int argc, char** argv, const Options& options,
-                  const std::function<int(Runtime&)>& body);
-}
 
 /// A program's main function: it takes the runtime, and returns nothing or an exit status.
 template <class Body>
 concept MainBody =
     std::invocable<Body&, Runtime&> && (std::is_void_v<std::invoke_result_t<Body&, Runtime&>> ||
                                         std::same_as<std::invoke_result_t<Body&, Runtime&>, int>);
+
+namespace detail {
+
+/// `options` may be null.
+int run_main_body(int argc, char** argv, const Options* options,
+                  const std::function<int(Runtime&)>& body);
+
+template <MainBody Body>
+auto giving_status(Body& body) {
+  return [&body](Runtime& runtime) {
+    if constexpr (std::is_void_v<std::invoke_result_t<Body&, Runtime&>>) {
+      std::invoke(body, runtime);
+      return 0;
+    } else {
+      return std::invoke(body, runtime);
+    }
+  };
+}
+
+}  // namespace detail
 
 /// Makes a runtime, calls `body` with it on every rank, and returns the status for `main`.
 ///
@@ -30,19 +44,12 @@ concept MainBody =
 /// doing, and a crash inside a kernel says which.
 template <MainBody Body>
 int run_main(int argc, char** argv, const Options& options, Body body) {
-  return detail::run_main_body(argc, argv, options, [&body](Runtime& runtime) {
-    if constexpr (std::is_void_v<std::invoke_result_t<Body&, Runtime&>>) {
-      std::invoke(body, runtime);
-      return 0;
-    } else {
-      return std::invoke(body, runtime);
-    }
-  });
+  return detail::run_main_body(argc, argv, &options, detail::giving_status(body));
 }
 
 template <MainBody Body>
 int run_main(int argc, char** argv, Body body) {
-  return run_main(argc, argv, Options{}, std::move(body));
+  return detail::run_main_body(argc, argv, nullptr, detail::giving_status(body));
 }
 
 }  // namespace tagflow

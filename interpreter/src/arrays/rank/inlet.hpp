@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "dataflow/effects.hpp"
-#include "dataflow/lane.hpp"
 #include "dataflow/layout.hpp"
+#include "dataflow/matching/lane.hpp"
 
 namespace tagflow::detail {
 

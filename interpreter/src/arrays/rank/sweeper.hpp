@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "arrays/system_plan.hpp"
-#include "dataflow/invocation.hpp"
-#include "dataflow/lifecycle.hpp"
-#include "dataflow/router.hpp"
+#include "dataflow/firing/invocation.hpp"
+#include "dataflow/firing/lifecycle.hpp"
+#include "dataflow/routing/router.hpp"
 #include "protocol/array_messages.hpp"
 
 namespace tagflow::detail {

@@ -185,7 +185,7 @@ BoundKernel::Range BoundKernel::range_for(const Measures& measures) const {
         to_string(work));
   }
   if (element_count(group) == 0 || element_count(group) > largest_group_) {
-    refuse("its group is {}, but on {} one has 1 to {} work-items", to_string(group),
+    refuse("its work-group is {}, but on {} one has 1 to {} work-items", to_string(group),
            device_.info().name, largest_group_);
   }
   return {in_whole_groups(work, group), group,

@@ -19,7 +19,7 @@ const char* meaning_of(cl_int code) {
       return "a launch or a copy has failed on the device";
     case CL_INVALID_WORK_GROUP_SIZE:
     case CL_INVALID_WORK_ITEM_SIZE:
-      return "the launch's group does not suit the kernel or the device";
+      return "the launch's work-group does not suit the kernel or the device";
     case CL_INVALID_GLOBAL_WORK_SIZE:
       return "the launch's work is too large for the device";
     default:

@@ -34,10 +34,10 @@ OutputPort output_from(const Entry& table) {
 }
 
 Launch launch_from(const Entry& table) {
-  table.allow_only({"kernel", "work", "group"});
+  table.allow_only({"kernel", "work", "work_group"});
   return {.kernel = table.read_or("kernel", std::string(), &Entry::text),
           .work = table.read_each("work", &Entry::formula),
-          .group = table.read_each("group", &Entry::formula)};
+          .work_group = table.read_each("work_group", &Entry::formula)};
 }
 
 Swap swap_from(const Entry& table) {

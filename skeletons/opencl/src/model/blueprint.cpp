@@ -110,7 +110,7 @@ void Blueprint::add_launch(const Launch& launch) {
   const VariableLookup lookup = variables_.lookup(
       {.has_array = arrays_before(SIZE_MAX), .has_iterations = true, .has_iteration = true});
   about("the launch of", launch.kernel.empty() ? model_.name : launch.kernel, [&] {
-    launches_.push_back({launch.kernel, {launch.work, lookup}, {launch.group, lookup}});
+    launches_.push_back({launch.kernel, {launch.work, lookup}, {launch.work_group, lookup}});
   });
 }
 

@@ -48,7 +48,7 @@ struct Inlet {};
 template <class Item>
 struct Outlet {};
 
-/// Declares one kernel. Each fetch, store and `take` gives its body the next parameter, and `run`
+/// Declares one kernel. Each fetch, store and `take` gives its body the next parameter, and `body`
 /// or `give` adds it to its program.
 ///
 /// The kernel has an instance for each value of the variables that it uses. Its calls are
@@ -121,25 +121,25 @@ class [[nodiscard]] KernelBuilder {
     return std::move(*this);
   }
 
-  /// `body` may take an Instance last, and may be replaced by `deferred` or `per_worker`. Returns
-  /// an Inlet if it takes items. Throws Error unless it is clear which instances there are.
+  /// `function` may take an Instance last, and may be replaced by `deferred` or `per_worker`.
+  /// Returns an Inlet if it takes items. Throws Error unless it is clear which instances there are.
   template <class Body>
-  auto run(Body body) && {
+  auto body(Body function) && {
     constexpr bool is_serial =
         detail::holds_state<Body, Slots...>() || stores == 0 || !std::is_void_v<Item>;
-    add<is_serial, false>(std::move(body));
+    add<is_serial, false>(std::move(function));
     if constexpr (!std::is_void_v<Item>) {
       return Inlet<Item>();
     }
   }
 
-  /// As `run`, for a body whose results form a stream, in age order. Returns its Outlet.
+  /// As `body`, for a body whose results form a stream, in age order. Returns its Outlet.
   template <class Body>
     requires std::is_void_v<Item>
-  auto give(Body body) && {
+  auto give(Body function) && {
     using Result = detail::ResultOfBody<typename detail::HolderOf<false, Body>::Function, Slots...>;
     kernel_.given = &detail::value_type_of<Result>;
-    add<true, true>(std::move(body));
+    add<true, true>(std::move(function));
     return Outlet<Result>();
   }
 
@@ -165,7 +165,7 @@ class [[nodiscard]] KernelBuilder {
                   "order, and may take an Instance after them");
     if constexpr (detail::BodyFor<Function, Slots...>) {
       static_assert(std::is_void_v<detail::ResultOfBody<Function, Slots...>> != gives,
-                    "tagflow: a body returns nothing to `run`, and an item to `give`");
+                    "tagflow: a body returns nothing to `body`, and an item to `give`");
       if (is_serial) {
         kernel_.shape.ordering =
             stores == 0 && !gives ? detail::Ordering::shared : detail::Ordering::own;

@@ -47,9 +47,6 @@ namespace filters {
 template <FilterItem In, FilterItem Out>
 class FilterGraph : public detail::SkeletonBase {
  public:
-  using InputItem = In;
-  using OutputItem = Out;
-
   /// For the library's own use, like `description` and `add_to`.
   explicit FilterGraph(detail::filters::Description description)
       : description_(std::move(description)) {}

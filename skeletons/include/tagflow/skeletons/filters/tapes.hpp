@@ -62,7 +62,7 @@ class InputTape {
 
   /// The next `count` items, which stay where they are.
   template <std::integral Number>
-  std::span<const T> window(Number count) const {
+  std::span<const T> view(Number count) const {
     if (count != 0) {
       require(static_cast<std::size_t>(count) - 1);
     }
@@ -72,7 +72,7 @@ class InputTape {
   /// Pops `count` items and ignores them.
   template <std::integral Number>
   void skip(Number count) {
-    popped_ += window(count).size();
+    popped_ += view(count).size();
   }
 
  private:

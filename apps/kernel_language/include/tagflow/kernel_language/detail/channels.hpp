@@ -99,7 +99,7 @@ class Channels {
         name, dimensions == 1 ? fields::FieldOptions{.ages = unit.ages} : unit);
     program_->kernel("read " + name)
         .store_if(at_own_ages(field, unit.ages))
-        .run(deferred([path, unit] { return InputReader<T, dimensions>(path, unit); }));
+        .body(deferred([path, unit] { return InputReader<T, dimensions>(path, unit); }));
     note_path(path, Direction::in);
     return field;
   }

@@ -13,7 +13,7 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
-#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -42,11 +42,13 @@ using FunctionOf = typename HolderOf<mode.concurrent, typename Step::Given>::Fun
 template <Mode mode, class Step, class Convention>
 Node node_calling(Step step, const char* default_name, Convention convention) {
   using Holder = HolderOf<mode.concurrent, typename Step::Given>;
-  return {.name = step.name().empty() ? default_name : step.name(),
-          .kind = mode.concurrent ? NodeKind::apply : NodeKind::serial,
-          .kernel = std::make_unique<TypedKernel<Holder, Convention>>(std::move(step.function()),
-                                                                      std::move(convention)),
-          .exclusive = Holder::exclusive};
+  // NOLINTNEXTLINE(modernize-make-unique): a unique_ptr of each kernel's own type compiles slowly.
+  std::unique_ptr<Kernel> kernel(
+      new TypedKernel<Holder, Convention>(std::move(step.function()), std::move(convention)));
+  Node node = make_node(step.name().empty() ? default_name : std::string_view(step.name()),
+                        mode.concurrent ? NodeKind::apply : NodeKind::serial, std::move(kernel));
+  node.exclusive = Holder::exclusive;
+  return node;
 }
 
 /// A kernel that is all the skeleton's own.
@@ -67,8 +69,7 @@ class PlainKernel final : public PersistentKernel<PlainKernel<Fire>, Fire> {
 
 template <class Fire>
 Node plain_node(const char* name, NodeKind kind, Fire fire) {
-  return {
-      .name = name, .kind = kind, .kernel = std::make_unique<PlainKernel<Fire>>(std::move(fire))};
+  return make_node(name, kind, std::make_unique<PlainKernel<Fire>>(std::move(fire)));
 }
 
 inline Node passing_node(const char* name, NodeKind kind) {
@@ -87,12 +88,12 @@ Input input_from(Wire<In> wire, Accepts accepts = Accepts::values) {
 
 /// Adds `node` with `inputs`, and with one output, unless `Out` is AfterSink.
 template <class Out, class... Ins>
-Wire<Out> add_node(Graph& graph, Node node, Wire<Ins>... inputs) {
-  (node.inputs.push_back(input_from(inputs)), ...);
+Wire<Out> add_node(Graph& graph, Node&& node, Wire<Ins>... inputs) {
+  const ValueType* output = nullptr;
   if constexpr (ItemType<Out>) {
-    node.outputs.push_back(&value_type_of<Bare<Out>>);
+    output = &value_type_of<Bare<Out>>;
   }
-  return {{graph.add(std::move(node))}};
+  return {{graph.add(std::move(node), {input_from(inputs)...}, output)}};
 }
 
 /// A wire whose items may be moved from. Those that others may read are copied.
@@ -131,9 +132,9 @@ Node node_applying(Step step, const char* default_name, std::index_sequence<numb
   Node node = node_calling<mode>(std::move(step), default_name, convention);
   // In a body that cannot filter, a lone absent item is not meant for the function.
   constexpr bool sees_absence = mode.may_drop || sizeof...(Ins) > 1;
-  node.inputs = {input_from(inputs, sees_absence && TakesAbsent<Function, numbers, Ins>
-                                        ? Accepts::absence
-                                        : Accepts::values)...};
+  set_inputs(node, {input_from(inputs, sees_absence && TakesAbsent<Function, numbers, Ins>
+                                           ? Accepts::absence
+                                           : Accepts::values)...});
   return node;
 }
 

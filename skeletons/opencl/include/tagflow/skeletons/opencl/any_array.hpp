@@ -22,7 +22,7 @@ struct ArrayAccess;
 /// both: they move when they are first wanted on the other side, or on another rank. Thread-safe.
 class AnyArray {
  public:
-  /// No floats.
+  /// An empty array of floats.
   AnyArray() noexcept = default;
 
   /// Throws std::invalid_argument unless `elements` has just the bytes that `shape` needs.

@@ -43,8 +43,8 @@ struct Launch {
   /// Extents that fall with `iteration` remap a shrinking problem.
   std::vector<Formula> work{};
   /// The extents of a work-group; by default the driver chooses. `work` is rounded up to whole
-  /// groups, so the kernel must then test its bounds.
-  std::vector<Formula> group{};
+  /// ones, so the kernel must then test its bounds.
+  std::vector<Formula> work_group{};
 };
 
 /// After each iteration, the output becomes the input, with no copy.
