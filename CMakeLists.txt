@@ -33,6 +33,7 @@ add_subdirectory(skeletons)
 add_subdirectory(skeletons/opencl)
 add_subdirectory(apps)
 # Another project builds these only if it has a program in the kernel language.
+add_subdirectory(tools/system)
 add_subdirectory(tools/trace)
 add_subdirectory(tools/predict)
 add_subdirectory(tools/compiler)

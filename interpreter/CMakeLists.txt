@@ -116,7 +116,6 @@ tagflow_add_library(
   src/runtime/settings.cpp
   src/runtime/shared_values.cpp
   src/runtime/signal_watch.cpp
-  src/runtime/standard_streams.cpp
   src/runtime/survey.cpp
   src/runtime/tracing.cpp
   src/simulator/simulated_engine.cpp
@@ -127,6 +126,8 @@ tagflow_add_library(
   src/storage/flat_parcel.cpp
   src/storage/lock_file.cpp
   src/storage/stored_file.cpp
+  src/text/spelling.cpp
+  src/text/standard_streams.cpp
   src/trace/block.cpp
   src/trace/cpu_meter.cpp
   src/trace/device_log.cpp
@@ -135,7 +136,6 @@ tagflow_add_library(
   src/trace/process_facts.cpp
   src/trace/records.cpp
   src/trace/run_records.cpp
-  src/trace/spelling.cpp
   src/trace/trace_clock.cpp
   src/trace/trace_file.cpp
   src/trace/traffic_log.cpp

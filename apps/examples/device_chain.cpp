@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
                    })",
       .constants = {{"gain", {10}}},
       .inputs = {{"x"}},
-      .outputs = {{.name = "y", .size = {"x_width - 1"}}}};
+      .outputs = {{.name = "y", .shape = {"x_width - 1"}}}};
   const std::vector<std::vector<float>> signals{{0, 1, 4, 9}, {0, 1, 8, 27}};
   const auto print = [](const DeviceArray<float>& bends) {
     std::printf("%g %g\n", bends.view()[0], bends.view()[1]);

@@ -10,7 +10,7 @@
 namespace tagflow::flow_app {
 namespace {
 
-template <opencl::Element T>
+template <opencl::DeviceElement T>
 T nearest(double number) {
   using Limits = std::numeric_limits<T>;
   if constexpr (std::integral<T>) {

@@ -17,7 +17,7 @@ using opencl::Shape;
 /// An item: an array for each entrance, or for each exit.
 using Arrays = std::vector<AnyArray>;
 
-template <opencl::Element T>
+template <opencl::DeviceElement T>
 AnyArray make_array(const Shape& shape, std::vector<T> elements) {
   return DeviceArray<T>(shape, std::move(elements)).untyped();
 }

@@ -46,7 +46,7 @@ std::string device_lines(const Report& report, const Models& nodes,
                          const std::vector<opencl::RankDevices>& ranks, bool may_use_cpu) {
   std::map<std::string, std::set<std::size_t>> users;
   for (const auto& [node, model] : nodes) {
-    for (std::size_t rank = 0; const std::uint64_t count : instructions(report, node)) {
+    for (std::size_t rank = 0; const std::uint64_t count : firings(report, node)) {
       if (count > 0) {
         users[body_used(ranks[rank], *model, may_use_cpu)].insert(rank);
       }
@@ -80,7 +80,7 @@ void print_summary(Runtime& runtime, const Arguments& arguments, const Job& job,
                    const Summary& summary) {
   const std::vector ranks =
       arguments.processor == opencl::Processor::cpu
-          ? std::vector<opencl::RankDevices>(summary.report.nodes.front().instructions.size())
+          ? std::vector<opencl::RankDevices>(summary.report.nodes.front().firings.size())
           : opencl::list_devices(runtime);
   if (runtime.rank() != 0) {
     return;

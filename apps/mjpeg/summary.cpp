@@ -32,7 +32,7 @@ void print_summary(const Report& report, std::uint64_t bytes) {
   std::cerr << fmt::format("tagflow-mjpeg: {} frame{} in {:.2f} s, {:.1f} frames/s, {} bytes{}\n",
                            frames, frames == 1 ? "" : "s", seconds,
                            static_cast<double>(frames) / seconds, bytes,
-                           describe_shares(instructions(report, "encode")));
+                           describe_shares(firings(report, "encode")));
 }
 
 }  // namespace tagflow::mjpeg

@@ -39,7 +39,7 @@ class Workbench {
 };
 
 bool fired_here(const Report& report, std::string_view node) {
-  return instructions(report, node)[static_cast<std::size_t>(runtime().rank())] > 0;
+  return firings(report, node)[static_cast<std::size_t>(runtime().rank())] > 0;
 }
 
 }  // namespace

@@ -288,7 +288,7 @@ TEST_CASE("a pinned kernel fires on its rank alone, and a recurrence on every ra
   record(program, ranks, ages);
   const Report report = runtime().run(std::move(program));
   CHECK(ages == on_rank_0(NumberRows(3, Numbers(64, last))));
-  CHECK(std::ranges::count(instructions(report, "Step"), 0) == (is_sequential() ? last : 0));
+  CHECK(std::ranges::count(firings(report, "Step"), 0) == (is_sequential() ? last : 0));
 }
 
 }  // namespace

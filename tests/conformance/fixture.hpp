@@ -56,7 +56,7 @@ T on_rank_0(T expected) {
 }
 
 inline std::uint64_t total_fired(const Report& report, std::string_view node) {
-  const std::vector<std::uint64_t> by_rank = instructions(report, node);
+  const std::vector<std::uint64_t> by_rank = firings(report, node);
   return std::reduce(by_rank.begin(), by_rank.end());
 }
 

@@ -212,9 +212,9 @@ TEST_CASE("a pin puts a source, a farm or a sink on its rank") {
   const Report report = runtime().run(
       pipeline(on_rank(last, from(count_to(30))), farm(throw_on(-1)),
                on_rank(last / 2, farm(stage("work", rank_of))), on_rank(last, ignore)));
-  CHECK(instructions(report, "from").back() == 30);
-  CHECK(instructions(report, "work")[static_cast<std::size_t>(last / 2)] == 30);
-  CHECK(instructions(report, "sink").back() == 30);
+  CHECK(firings(report, "from").back() == 30);
+  CHECK(firings(report, "work")[static_cast<std::size_t>(last / 2)] == 30);
+  CHECK(firings(report, "sink").back() == 30);
 }
 
 TEST_CASE("a place that the job lacks is an error, except in sequential mode") {

@@ -50,12 +50,12 @@ TEST_CASE("the report counts each node's instructions on the rank that fired the
   CHECK(report.ages == 50);
   CHECK_FALSE(report.cancelled);
   CHECK(report.elapsed > 0s);
-  CHECK(instructions(report, "work").at(static_cast<std::size_t>(runtime().rank())) == fired_here);
+  CHECK(firings(report, "work").at(static_cast<std::size_t>(runtime().rank())) == fired_here);
   CHECK(total_fired(report, "work") == 150);
   for (const char* node : {"from", "split", "merge", "sink"}) {
     CHECK(total_fired(report, node) == 50);
   }
-  CHECK_THROWS_AS(instructions(report, "missing"), std::out_of_range);
+  CHECK_THROWS_AS(firings(report, "missing"), std::out_of_range);
 }
 
 TEST_CASE("a farm uses every rank") {
@@ -76,7 +76,7 @@ TEST_CASE("a farm uses every rank") {
   };
   if (overlaps_ages()) {
     const Report report = runtime().run(pipeline(until_all_seen, farm(wait), note));
-    CHECK(std::ranges::count(instructions(report, "stage"), 0) == 0);
+    CHECK(std::ranges::count(firings(report, "stage"), 0) == 0);
   }
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("an unsendable type keeps its farm on the sink's rank") {
   const Report report = runtime().run(
       pipeline(from(count_to(50)), farm(stage("wrap", [](int n) { return Unsendable{n}; })),
                collect(results)));
-  CHECK(instructions(report, "wrap").front() == 50);
+  CHECK(firings(report, "wrap").front() == 50);
   CHECK(results.size() == on_rank_0(50U));
 }
 

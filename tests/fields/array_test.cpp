@@ -30,8 +30,8 @@ bool is_alike(const Grid& grid, Model model) {
   return is_same;
 }
 
-static_assert(Element<std::array<char, max_element_bytes>>);
-static_assert(!Element<std::array<char, max_element_bytes + 1>>);
+static_assert(Element<std::array<char, most_element_bytes>>);
+static_assert(!Element<std::array<char, most_element_bytes + 1>>);
 
 TEST_CASE("an array keeps its elements in place as it grows, shrinks, is copied and is sent") {
   std::mt19937 random(3);

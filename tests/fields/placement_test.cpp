@@ -61,21 +61,20 @@ TEST_CASE("a field that feeds itself is placed by index, and only its halos cros
   // A link that would need 0.16 s for a quarter of the field, and needs 2.7 ms for a row.
   const Machine machine{.workers = {1, 1, 1, 1}, .bytes_per_second = 6e6};
   const SimulationResult result = simulated(iterated_stencil(), machine);
-  CHECK(instructions(result.report, "Step") ==
-        std::vector<std::uint64_t>(4, (steps + 1) * rows / 4));
+  CHECK(firings(result.report, "Step") == std::vector<std::uint64_t>(4, (steps + 1) * rows / 4));
   CHECK(result.report.elapsed < 2.5 * steps * rows * 100us / 4);
 }
 
 TEST_CASE("a rank's share of a field follows its workers") {
   const SimulationResult result = simulated(iterated_stencil(), {.workers = {1, 3}});
-  const std::vector<std::uint64_t> fired = instructions(result.report, "Step");
+  const std::vector<std::uint64_t> fired = firings(result.report, "Step");
   CHECK(fired[1] == 3 * fired[0]);
   CHECK(result.report.elapsed < 1.2 * (steps + 1) * rows * 100us / 4);
 }
 
 TEST_CASE("ages that are independent keep all ranks busy") {
   const SimulationResult result = simulated(independent_frames(), {.workers = {1, 2, 1, 1}});
-  CHECK(instructions(result.report, "Work") == std::vector<std::uint64_t>{400, 800, 400, 400});
+  CHECK(firings(result.report, "Work") == std::vector<std::uint64_t>{400, 800, 400, 400});
   CHECK(result.report.elapsed < 1.15 * 2000ms / 5);
 }
 

@@ -105,7 +105,7 @@ TEST_CASE("with one device, arrays stay on it through serial nodes and meta-pipe
 TEST_CASE("the parts of one item do not all hold device memory at once") {
   FlowModel model = counter(20);
   model.swaps.clear();
-  model.scratch = {{.name = "spare", .size = {1'000'000}}};
+  model.scratch = {{.name = "spare", .shape = {1'000'000}}};
   const auto count = [](int total, const Numbers& /*part*/) { return total + 1; };
   const auto parts = on_rank(ranks_with_device().front(), data_farm(flow<int>(model), 0, count));
   const DriverCalls calls =

@@ -38,7 +38,7 @@ std::string refusal_of_text(const std::string& text) {
   }
 }
 
-TEST_CASE("files of format 1 still mean the same, and only rank 0 needs them") {
+TEST_CASE("files of version 1 still mean the same, and only rank 0 needs them") {
   const Rows rows = make_rows(2, 2);
   CHECK(rows_from(rows, flow<int>(load_flow_model(runtime(), stored("scale-1.toml")))) ==
         on_rank_0(mapped(rows, 4, 3)));
@@ -68,7 +68,7 @@ TEST_CASE("a file as Windows saves it means the same") {
 TEST_CASE("a fault in a file is given with its line") {
   const std::string text = stored_text("scale-1.toml");
   const std::vector<std::array<const char*, 3>> faults{
-      {"format = 1", "format = 2", ".toml:1: this Tagflow reads format 1"},
+      {"version = 1", "version = 2", ".toml:1: this Tagflow reads version 1"},
       {"\"scale\"", "scale", ".toml:2: this is not valid TOML"},
       {"inputs", "input", R"(.toml:3: "input" is no key of this file)"},
       {"\"long\"", "\"int64\"", R"(.toml:5: "int64" is no type)"},
@@ -86,7 +86,7 @@ TEST_CASE("what is no flow-model's file is refused with the cause") {
   using doctest::Contains;
   CHECK_THROWS_WITH_AS(load_flow_model(runtime(), "no such.toml"),
                        R"(cannot read "no such.toml": No such file or directory)", Error);
-  CHECK_THROWS_WITH(load_flow_model(runtime(), "."), Contains("Is a directory"));
+  CHECK_THROWS_WITH(load_flow_model(runtime(), "."), Contains("it is a folder"));
   CHECK_THROWS_WITH(load_flow_model(runtime(), "/dev/zero"), Contains("the limit of 4 MiB"));
   CHECK_THROWS_WITH(load_flow_model(runtime(), stored("totals-1.toml")),
                     Contains("this is a meta-pipeline"));

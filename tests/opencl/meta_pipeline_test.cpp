@@ -16,7 +16,7 @@ MetaPipeline chain_of_three() {
 
 std::vector<Rank> ranks_that_fired(const Report& report, std::string_view node) {
   std::vector<Rank> ranks;
-  for (Rank rank = 0; const std::uint64_t fired : instructions(report, node)) {
+  for (Rank rank = 0; const std::uint64_t fired : firings(report, node)) {
     if (fired > 0) {
       ranks.push_back(rank);
     }
@@ -127,7 +127,7 @@ class RandomNetwork {
     const Input input{pick(stages + 1), static_cast<int>(pick(9)), pick(4) > 0};
     pipeline_.init_once.push_back({.from = input.is_fed ? tap_name(input.tap) : "",
                                    .to = name,
-                                   .size = {1},
+                                   .shape = {1},
                                    .values = {static_cast<double>(input.initial.value_or(0))}});
     return input;
   }
@@ -157,7 +157,7 @@ TEST_CASE("random networks with feedback agree with a plain loop, across absent 
 
 TEST_CASE("a failure inside a cycle ends the run, after the earlier items") {
   FlowModel fragile = affine("fragile", 1, 0);
-  fragile.outputs.front().size = {"x_size + 0 / (3 - age)"};
+  fragile.outputs.front().shape = {"x_size + 0 / (3 - age)"};
   const MetaPipeline cycle{
       .name = "cycle",
       .stages = {{sum()}, {.model = fragile, .rank = ranks_with_device().back()}},

@@ -21,7 +21,7 @@ TEST_CASE("instructions go only to ranks with a device, and to all of those") {
   CHECK(rows == on_rank_0(mapped(make_rows(40, 70'000), 2, 1)));
   // In the simulator a device takes no time, so few ranks are enough.
   const bool needs_all = overlaps_ages() && !is_simulated();
-  for (Rank rank = 0; const std::uint64_t fired : instructions(report, "map")) {
+  for (Rank rank = 0; const std::uint64_t fired : firings(report, "map")) {
     const bool is_fit = std::ranges::count(fit, rank++) > 0;
     CHECK((is_fit ? fired > 0 || !needs_all : fired == 0));
   }
@@ -78,7 +78,7 @@ TEST_CASE("kernels get shapes, the age, and constants in their own types") {
       .constants = {{"weights", {1, -1, 10}}, {"step", {0.5}}, {"colour", {1, 2, 3}}},
       .inputs = {{"cells", ElementType::uint8}},
       .outputs = {{"turned", ElementType::float64, {"cells_height", "cells_width"}},
-                  {.name = "facts", .size = {"turned_size"}, .initial = -1}},
+                  {.name = "facts", .shape = {"turned_size"}, .initial = -1}},
       .scratch = {{"spare", ElementType::int64, {1}}},
       .launches = {{"turn"}, {"tell", {1}}}};
   using Results = std::tuple<DeviceArray<double>, DeviceArray<float>>;

@@ -83,7 +83,7 @@ TEST_CASE("items and results must have the types of the ports") {
 
 TEST_CASE("a buffer over the device's limit fails its age, and the runtime goes on") {
   FlowModel model = affine("greedy", 1, 0);
-  model.outputs.front().size = {"x_size", "1 + age / 2 * 1000000000000"};
+  model.outputs.front().shape = {"x_size", "1 + age / 2 * 1000000000000"};
   const std::string message = refusal_of(model);
   CHECK(message.starts_with("node \"greedy\" failed at age 2 on rank "));
   check_says(message, "\"y\" needs 12000000000012 bytes, but a buffer on ");
@@ -127,12 +127,12 @@ TEST_CASE("each mistake in a model is named") {
       {[](FlowModel& model) { model.launches[0].work_group = {1 << 20}; },
        "its work-group is 1048576"},
       {[](FlowModel& model) { model.launches[0].work_group = {0}; }, "its work-group is 0"},
-      {[](FlowModel& model) { model.outputs[0].size = {"y_size"}; }, "before that has a value"},
-      {[](FlowModel& model) { model.outputs[0].size = {"x_size - 4"}; }, "gives -1"},
+      {[](FlowModel& model) { model.outputs[0].shape = {"y_size"}; }, "before that has a value"},
+      {[](FlowModel& model) { model.outputs[0].shape = {"x_size - 4"}; }, "gives -1"},
       {[](FlowModel& model) { model.swaps = {{"x", "y"}}; }, R"(a swap names the output "x")"},
       {[](FlowModel& model) { model.processor = Processor::cpu; }, "it has no CPU body"},
       {[](FlowModel& model) {
-         model.outputs[0].size = {1, 3};
+         model.outputs[0].shape = {1, 3};
          model.launches[0].work.clear();
        },
        "only the first row of 1x3"},

@@ -141,6 +141,15 @@ TEST_CASE("tagflow-dsp gives the same numbers through pipes, as text, and wherev
   CHECK((numbers_in_text(shell.read("out.txt")) == floats_in(expected)));
 }
 
+TEST_CASE("tagflow-dsp reads text as Windows saves it, and no number with two signs") {
+  const Shell shell;
+  shell.must("seq 64 >plain.txt; tagflow-dsp dct plain.txt plain.f32");
+  shell.must(R"({ printf '\xef\xbb\xbf'; sed 's/$/\r/' plain.txt; } >saved.txt)");
+  shell.must("tagflow-dsp dct saved.txt saved.f32");
+  CHECK(shell.read("saved.f32") == shell.read("plain.f32"));
+  shell.check_fails("echo +-1 >signs.txt; tagflow-dsp dct signs.txt out.f32", 1, "no number");
+}
+
 TEST_CASE("tagflow-dsp says once that some input gave no output") {
   const Shell shell;
   write_floats(shell.path("in.f32"), noise_floats(200));

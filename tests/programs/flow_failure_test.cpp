@@ -12,7 +12,7 @@ namespace {
 void write_model(const Shell& shell, const char* name, const char* parameter, const char* statement,
                  const char* size = "x_size") {
   write_file(shell.path(name), fmt::format(R"(inputs = [{{ name = "x" }}]
-outputs = [{{ name = "y", size = ["{}"] }}]
+outputs = [{{ name = "y", shape = ["{}"] }}]
 source = "kernel void copy(global const {}* x, global float* y) {{ {} }}")",
                                            size, parameter, statement));
 }

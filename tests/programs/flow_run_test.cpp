@@ -62,7 +62,7 @@ TEST_CASE("a result's shape tells the channels of a sound, and the columns of a 
   const Shell shell;
   const auto write_model = [&shell](const char* name, const char* size, const char* element) {
     write_file(shell.path(name), fmt::format(R"(inputs = [{{ name = "x" }}]
-outputs = [{{ name = "y", size = {} }}]
+outputs = [{{ name = "y", shape = {} }}]
 launches = [{{ work = ["y_size"] }}]
 source = """kernel void k(global const float* x, global float* y) {{
   const int i = get_global_id(0);

@@ -8,7 +8,9 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <functional>
 #include <map>
+#include <numeric>
 #include <ranges>
 #include <stdexcept>
 #include <string>
@@ -60,6 +62,33 @@ void write_sums(Runtime& runtime) {
       [](const Recent<int>& last) { return last.back(); },
       itermem(call(runtime, std::identity(), total), add),
       sink("write", deferred([] { return OutputFile("sums.txt"); }))));
+}
+
+/// A checkpoint names every node, so a stored one of this notices any change in how they lower.
+void write_skeletons(Runtime& runtime) {
+  using Numbers = std::vector<int>;
+  const auto same = [](int number) { return number; };
+  const auto halve = [](int number) { return number / 2; };
+  const auto is_small = [](const int& number) { return number < 50; };
+  const auto is_large = [](const int& number) { return number > 900; };
+  const auto halves = [](int number) { return Numbers{number / 2, number - (number / 2)}; };
+  const auto sum = [](const Numbers& parts) { return std::reduce(parts.begin(), parts.end()); };
+  const auto add = [](int first, int second) { return first + second; };
+  const auto give_up = [](const int& /*number*/, const Error& /*error*/) { return -1; };
+  const auto spell = [](int first, int second) { return std::to_string(first - second) + "\n"; };
+
+  GraphBuilder graph;
+  const auto numbers = graph.add(pipeline(numbers_below(100), flat_map(halves)));
+  const auto worked = numbers | farm(take_a_moment) | farm(scm(3, parts_of, same, sum)) |
+                      farm(pipeline(halves, data_farm(same, 0, add))) |
+                      farm(task_farm(is_small, same, halves, sum)) |
+                      farm(loop_while(is_large, halve)) | farm(branch(is_small, same, halve)) |
+                      branch(is_small, halve, same) | recover(same, give_up) |
+                      deadline(1h, same, same) | filter(std::not_fn(is_small));
+  const auto counts = graph.add(numbers_below(200));
+  zip_with(spell, worked, counts) | sink("write", deferred([] { return OutputFile("all.txt"); }));
+  numbers | unordered_farm(same) | ignore;
+  runtime.run(graph);
 }
 
 /// A stored checkpoint of this has the snapshots of a system of arrays.
@@ -248,6 +277,7 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)(Runtime&)> programs{{"sums", write_sums},
                                                              {"fields", write_fields},
                                                              {"filters", write_filtered},
+                                                             {"skeletons", write_skeletons},
                                                              {"late", print_late},
                                                              {"crash", crash},
                                                              {"call", end_in_long_call},

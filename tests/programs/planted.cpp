@@ -168,7 +168,7 @@ Report stalling(Runtime& runtime, int items) {
 void print_report(const Report& report) {
   for (const NodeReport& node : report.nodes) {
     std::cout << node.name;
-    for (const std::uint64_t count : node.instructions) {
+    for (const std::uint64_t count : node.firings) {
       std::cout << '\t' << count;
     }
     std::cout << '\n';

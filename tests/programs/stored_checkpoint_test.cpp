@@ -27,6 +27,7 @@ void check_resumes(const Shell& shell, const std::string& name, const std::strin
 TEST_CASE("checkpoints of version 1 resume skeletons, fields and filters") {
   const Shell shell;
   check_resumes(shell, "sums", "test-long_job sums", "sums.txt");
+  check_resumes(shell, "skeletons", "test-long_job skeletons", "all.txt");
   check_resumes(shell, "fields", "test-long_job fields", "cells.txt");
   check_resumes(shell, "filters", "test-long_job filters", "filtered.i32");
 }

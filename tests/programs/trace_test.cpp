@@ -170,6 +170,7 @@ TEST_CASE("the readers take --run and --ages, and refuse what is not there") {
   shell.check_fails("tagflow trace summary t --ages 9:3", 2, "--ages");
   shell.check_fails("tagflow trace summary", 2, "FILE");
   shell.check_fails("tagflow trace export t -o t", 2, "is a trace");
+  shell.must("tagflow trace export t -o events && tagflow trace export t -o - | cmp - events");
   shell.check_fails("tagflow trace export t -o /dev/full", 1, "No space left");
   shell.check_fails("tagflow trace summary t >/dev/full", 1, "No space left");
   shell.check_fails("tagflow predict t --faster work", 2, "--faster");

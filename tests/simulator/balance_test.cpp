@@ -52,8 +52,7 @@ TEST_CASE("work that is worth less than its bytes is hardly ever lent") {
         pipeline(from(std::vector{0}),
                  farm(pipeline(make, data_farm(stage("compute", compute), 0, std::plus()))),
                  [](int /*n*/) {});
-    return std::ranges::min(
-        instructions(simulated(program, ranks_of_one_worker(2)).report, "compute"));
+    return std::ranges::min(firings(simulated(program, ranks_of_one_worker(2)).report, "compute"));
   };
   CHECK(lent_of_2000(100us) < 200);
   CHECK(lent_of_2000(10ms) > 800);
@@ -91,6 +90,6 @@ TEST_CASE("a part that a borrower could not take in stays with its lender") {
   const auto program = pipeline(from(std::vector{0}),
                                 scm(50, point, stage("compute", compute), &std::vector<int>::size),
                                 [](std::size_t /*n*/) {});
-  CHECK(instructions(simulated(program, ranks_of_one_worker(2)).report, "compute") ==
+  CHECK(firings(simulated(program, ranks_of_one_worker(2)).report, "compute") ==
         std::vector<std::uint64_t>{50, 0});
 }

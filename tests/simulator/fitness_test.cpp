@@ -39,7 +39,7 @@ Report run_with(const UnfitRanks& unfit, Whole program, const Machine& machine) 
   CHECK(message_of(result) == "no failure");
   for (const auto& [node, ranks] : unfit) {
     for (const Rank rank : ranks) {
-      CHECK(instructions(result.report, node)[static_cast<std::size_t>(rank)] == 0);
+      CHECK(firings(result.report, node)[static_cast<std::size_t>(rank)] == 0);
     }
   }
   return result.report;
@@ -80,18 +80,18 @@ TEST_CASE("the fit ranks share a node's work, and the others borrow the rest") {
   const auto program = pipeline(from(std::views::iota(0, 400)),
                                 farm(pipeline(add_one("plain"), add_one("special"))), [](int) {});
   const Report report = run_with({{"special", {0, 2}}}, program, ranks_of_one_worker(4));
-  CHECK(instructions(report, "special")[1] > 150);
-  CHECK(instructions(report, "special")[3] > 150);
-  CHECK(instructions(report, "plain")[0] > 50);
-  CHECK(instructions(report, "plain")[2] > 50);
+  CHECK(firings(report, "special")[1] > 150);
+  CHECK(firings(report, "special")[3] > 150);
+  CHECK(firings(report, "plain")[0] > 50);
+  CHECK(firings(report, "plain")[2] > 50);
 }
 
 TEST_CASE("the parts of one item are lent to a fit rank, past an idle one that is not") {
   const auto program = pipeline(from(std::vector(1, std::vector(100, 0))),
                                 data_farm(add_one("part"), 0, std::plus()), [](int) {});
   const Report report = run_with({{"part", {1}}}, program, ranks_of_one_worker(3));
-  CHECK(instructions(report, "part")[0] > 30);
-  CHECK(instructions(report, "part")[2] > 30);
+  CHECK(firings(report, "part")[0] > 30);
+  CHECK(firings(report, "part")[2] > 30);
 }
 
 TEST_CASE("a live stream's ages go to fit ranks too") {

@@ -32,7 +32,7 @@ TEST_CASE("a paced source is called at its times, and a light load loses nothing
   CHECK(report.produced == 500);
   CHECK(report.delivered == 500);
   CHECK(report.late == 0);
-  CHECK(report.median_latency >= 10ms);
+  CHECK(report.p50_latency >= 10ms);
   CHECK(report.max_latency < 12ms);
   REQUIRE(seen.size() == 500);
   CHECK(std::chrono::abs(seen.back().time - seen.front().time - (499 * 20ms)) < 1ms);
@@ -112,7 +112,7 @@ TEST_CASE("a live source never waits for a slow sink") {
     CHECK(result.report.ages == 10'000);
     CHECK(report.delivered > 95);
     CHECK(report.delivered + report.dropped == 10'000);
-    CHECK(report.median_latency < 250ms);
+    CHECK(report.p50_latency < 250ms);
   }
 }
 
@@ -151,7 +151,7 @@ TEST_CASE("a slow rank gets no age while the fast one would be done sooner") {
   Deliveries seen;
   const Machine machine{.workers = {1, 1}, .slowdowns = {3, 1}};
   const LiveReport report = run_farm({.deadline = 50ms, .period = 12ms}, 1000, 10ms, machine, seen);
-  CHECK(report.median_latency < 15ms);
+  CHECK(report.p50_latency < 15ms);
 }
 
 TEST_CASE("the earliest deadline goes first, also before work that has none") {

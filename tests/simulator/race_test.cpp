@@ -42,7 +42,7 @@ TEST_CASE("a deadline gives the best result if that is in time, and else the fal
   }
   CHECK(report.deadlines.front().best == 10);
   CHECK(report.deadlines.front().fallbacks == 10);
-  CHECK(instructions(report, "fallback").front() <= 11);
+  CHECK(firings(report, "fallback").front() <= 11);
 }
 
 TEST_CASE("on one worker too, a best result that is late is not taken") {
@@ -70,7 +70,7 @@ TEST_CASE("a side that has lost is told so, and the rest of its work is skipped"
   CHECK(results == std::vector{cheap_result});
   CHECK(steps > 20);
   CHECK(steps <= 41);
-  CHECK(instructions(report, "polish") == std::vector<std::uint64_t>{0, 0});
+  CHECK(firings(report, "polish") == std::vector<std::uint64_t>{0, 0});
 }
 
 TEST_CASE("an overloaded stream keeps its frames by falling back") {

@@ -42,7 +42,7 @@ TEST_CASE("a plan finds the even split of unequal parts, and a run keeps to it")
 
   const Report report = follow(detail::parse_plan(to_plan_text(plan), "plan"), program()).report;
   const auto on_rank_1 = std::ranges::count(plan.steps, 1, &detail::Plan::Step::rank);
-  CHECK(std::cmp_equal(instructions(report, "work")[1], 10 * on_rank_1));
+  CHECK(std::cmp_equal(firings(report, "work")[1], 10 * on_rank_1));
   CHECK(report.elapsed.count() ==
         doctest::Approx(10 * plan.expected_latency_seconds).epsilon(0.03).scale(0));
 }

@@ -20,7 +20,7 @@ TEST_CASE("a trace's counts are the report's, on 1 to 4 ranks") {
     const TracedRun run = traces.last();
     const Load load = measure_load(run);
     for (std::size_t node = 0; node < report.nodes.size(); ++node) {
-      CHECK(load.nodes[node].counts == report.nodes[node].instructions);
+      CHECK(load.nodes[node].counts == report.nodes[node].firings);
     }
     CHECK(load.nodes[node_named(run, "work")].count == 120);
     CHECK(seconds(load.nodes[node_named(run, "work")].kernel) == doctest::Approx(40 * 0.006));

@@ -52,7 +52,7 @@ tagflow_add_app(
 target_include_directories(tagflow-bench PRIVATE ..)
 target_link_libraries(
   tagflow-bench PRIVATE tagflow_dsp_loops tagflow_internals tagflow_mjpeg_kernels
-                        tagflow_sift_kernels tagflow_vision_kernels
+                        tagflow_sift_kernels tagflow_system tagflow_vision_kernels
                         CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(tagflow-bench mjpeg-blocks tagflow-command tagflow-mjpeg tagflow-sift)
 

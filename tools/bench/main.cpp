@@ -1,13 +1,11 @@
 #include <CLI/CLI.hpp>
 
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <map>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "bench/balance/benches.hpp"
@@ -24,6 +22,7 @@
 #include "bench/sift/benches.hpp"
 #include "bench/trace/benches.hpp"
 #include "bench/vision/benches.hpp"
+#include "system/temporary.hpp"
 
 namespace tagflow::bench {
 namespace {
@@ -31,28 +30,15 @@ namespace {
 using Benchmarks = std::map<std::string, Benchmark>;
 using Peer = std::function<void(const std::string&, const std::string&)>;
 
-std::filesystem::path make_scratch_folder() {
-  std::string name = std::filesystem::temp_directory_path() / "tagflow-bench-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-  }
-  return name;
-}
-
 void run_benchmarks(const Benchmarks& benchmarks, const std::vector<std::string>& chosen,
                     Setting setting, Sheet& sheet) {
-  setting.scratch = make_scratch_folder();
-  try {
-    for (const auto& [name, benchmark] : benchmarks) {
-      if (chosen.empty() || std::ranges::count(chosen, name) > 0) {
-        benchmark(setting, sheet);
-      }
+  const tools::TemporaryFolder scratch;
+  setting.scratch = scratch.path();
+  for (const auto& [name, benchmark] : benchmarks) {
+    if (chosen.empty() || std::ranges::count(chosen, name) > 0) {
+      benchmark(setting, sheet);
     }
-  } catch (...) {
-    std::filesystem::remove_all(setting.scratch);
-    throw;
   }
-  std::filesystem::remove_all(setting.scratch);
 }
 
 void bench_realtime(const Setting& setting, Sheet& sheet) {

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
+
+#include "system/process.hpp"
 
 namespace tagflow::bench {
 
-/// A program and its arguments. No shell sees them.
-using Command = std::vector<std::string>;
+using tools::Command;
 
 Command operator+(Command first, const Command& rest);
 

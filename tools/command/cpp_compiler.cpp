@@ -1,13 +1,9 @@
 #include "command/cpp_compiler.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 #include <nlohmann/json.hpp>
 #include <tagflow/graph/error.hpp>
 
-#include <cerrno>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -15,6 +11,8 @@
 #include <system_error>
 
 #include "command/output.hpp"
+#include "system/process.hpp"
+#include "system/temporary.hpp"
 
 namespace tagflow::command {
 namespace {
@@ -62,64 +60,32 @@ Arguments compiler_from_environment() {
   return {std::istream_iterator<std::string>(words), {}};
 }
 
-/// Returns whether it succeeded.
-bool run_to_end(Arguments arguments) {
-  std::vector<char*> words;
-  for (std::string& argument : arguments) {
-    words.push_back(argument.data());
+bool run_compiler(Arguments arguments) {
+  try {
+    return tools::run_to_end(std::move(arguments));
+  } catch (const std::system_error& error) {
+    throw Error(fmt::format("{}; name a C++ compiler in CXX", error.what()));
   }
-  words.push_back(nullptr);
-  pid_t process = 0;
-  if (const int failure =
-          posix_spawnp(&process, words[0], nullptr, nullptr, words.data(), environ)) {
-    throw Error(fmt::format("cannot run \"{}\": {}; name a C++ compiler in CXX", arguments.front(),
-                            std::generic_category().message(failure)));
-  }
-  int status = 0;
-  return waitpid(process, &status, 0) == process && status == 0;
 }
-
-/// A file of C++ that is removed with this.
-class ScratchSource {
- public:
-  explicit ScratchSource(std::string_view cpp)
-      : path_(std::filesystem::temp_directory_path() / "tagflow-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
-    }
-    write_output(file(), [cpp](std::ostream& stream) { stream << cpp; });
-  }
-
-  ScratchSource(const ScratchSource&) = delete;
-  ScratchSource& operator=(const ScratchSource&) = delete;
-
-  ~ScratchSource() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  /// Alone in its folder, which the compiler searches first for a header.
-  std::string file() const { return path_ + "/program.cpp"; }
-
- private:
-  std::string path_;
-};
 
 }  // namespace
 
 void compile_and_link(std::string_view cpp, const std::filesystem::path& executable,
                       const Arguments& flags) {
   const Recipe recipe = read_recipe();
-  const ScratchSource source(cpp);
+  // It is alone in its folder, which the compiler searches first for a header.
+  const tools::TemporaryFolder folder;
+  const std::string source = folder.path() / "program.cpp";
+  write_output(source, [cpp](std::ostream& stream) { stream << cpp; });
   Arguments arguments = compiler_from_environment();
   if (arguments.empty()) {
     arguments = recipe.compiler;
   }
   for (const Arguments& part :
-       {recipe.options, {source.file(), "-o", executable.string()}, flags, recipe.libraries}) {
+       {recipe.options, {source, "-o", executable.string()}, flags, recipe.libraries}) {
     arguments.insert(arguments.end(), part.begin(), part.end());
   }
-  if (!run_to_end(std::move(arguments))) {
+  if (!run_compiler(std::move(arguments))) {
     throw Error(fmt::format("the C++ compiler could not make \"{}\"", executable.string()));
   }
 }

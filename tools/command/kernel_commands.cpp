@@ -10,14 +10,15 @@
 #include "compiler/checking/checker.hpp"
 #include "compiler/writing/cpp.hpp"
 #include "compiler/writing/dot.hpp"
-#include "runtime/standard_streams.hpp"
+#include "flags/staged_file.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::command {
 namespace {
 
 struct KernelArguments {
   std::string program;
-  std::string output;
+  std::string output = "-";
   std::vector<std::string> compiler_flags;
 };
 
@@ -40,14 +41,13 @@ std::string translate(const KernelArguments& arguments, Translator translator) {
 
 void write_translation(const KernelArguments& arguments, Translator translator) {
   const std::string text = translate(arguments, translator);
-  if (arguments.output.empty()) {
-    print(text);
-  } else {
-    write_output(arguments.output, [&text](std::ostream& file) { file << text; });
-  }
+  write_output(arguments.output, [&text](std::ostream& file) { file << text; });
 }
 
 void build_program(const KernelArguments& arguments) {
+  if (flags::is_standard_output(arguments.output)) {
+    throw UsageError("an executable cannot go to standard output; name a file with -o");
+  }
   const std::string cpp = translate(arguments, compiler::to_cpp);
   check_is_no_trace(arguments.output);
   std::vector<std::string> flags{

@@ -2,15 +2,13 @@
 
 #include "command/commands.hpp"
 #include "compiler/text/diagnostic.hpp"
+#include "exit_status.hpp"
 #include "protocol/failure.hpp"
-#include "runtime/standard_streams.hpp"
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::command {
 namespace {
-
-constexpr int failed_status = 1;
-constexpr int usage_status = 2;
 
 int parse_and_run(int argc, char** argv) {
   CLI::App program("Builds programs in the kernel language, reads traces, and predicts from them.",
@@ -47,10 +45,10 @@ int main(int argc, char** argv) {
     return parse_and_run(argc, argv);
   } catch (const tagflow::compiler::CompileError& mistake) {
     tagflow::detail::write_to_standard_error(mistake.what());
-    return failed_status;
+    return tagflow::detail::failed_status;
   } catch (const tagflow::UsageError&) {
-    return fail_with(usage_status);
+    return fail_with(tagflow::detail::usage_status);
   } catch (...) {
-    return fail_with(failed_status);
+    return fail_with(tagflow::detail::failed_status);
   }
 }

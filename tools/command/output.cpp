@@ -34,6 +34,11 @@ void check_is_no_trace(const std::filesystem::path& path) {
 
 void write_output(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write) {
+  if (flags::is_standard_output(path)) {
+    write(std::cout);
+    print("");
+    return;
+  }
   check_is_no_trace(path);
   flags::StagedFile staged(path);
   std::ofstream file(staged.path(), std::ios::binary);

@@ -6,10 +6,11 @@
 #include "command/commands.hpp"
 #include "command/output.hpp"
 #include "command/selection.hpp"
+#include "flags/staged_file.hpp"
 #include "predict/calibration.hpp"
 #include "predict/planning/planner.hpp"
 #include "predict/prediction.hpp"
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 #include "transport/launcher.hpp"
 
 namespace tagflow::command {
@@ -42,9 +43,9 @@ std::pair<std::string, double> parse_speedup(const std::string& text) {
 }
 
 void warn_of_devices() {
-  detail::write_to_standard_error(
-      "tagflow: warning: the trace has device work, and devices are not modelled: every rank is "
-      "taken to have one that is never full, so these times may be far too short\n");
+  detail::tell_user(
+      "warning: the trace has device work, and devices are not modelled: every rank is "
+      "taken to have one that is never full, so these times may be far too short");
 }
 
 void print_prediction(const PredictArguments& arguments) {
@@ -72,8 +73,10 @@ void write_plan(const PredictArguments& arguments) {
     warn_of_devices();
   }
   write_output(arguments.output, [&plan](std::ostream& file) { file << to_plan_text(plan); });
-  print(arguments.wants_json ? trace::json_text(predict::plan_json(plan)) + '\n'
-                             : predict::plan_text(plan));
+  if (!flags::is_standard_output(arguments.output)) {
+    print(arguments.wants_json ? trace::json_text(predict::plan_json(plan)) + '\n'
+                               : predict::plan_text(plan));
+  }
 }
 
 void write_calibration(const PredictArguments& arguments) {
@@ -81,7 +84,9 @@ void write_calibration(const PredictArguments& arguments) {
   const std::string text = to_machine_text(predict::calibrate(*transport));
   if (transport->rank() == 0) {
     write_output(arguments.output, [&text](std::ostream& file) { file << text; });
-    print(text);
+    if (!flags::is_standard_output(arguments.output)) {
+      print(text);
+    }
   }
 }
 

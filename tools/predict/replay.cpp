@@ -5,11 +5,10 @@
 #include <tagflow/graph/firing.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
-#include <system_error>
 
 #include "plan/timetable.hpp"
+#include "system/temporary.hpp"
 #include "trace/model/stand_in_graph.hpp"
 #include "trace/reading/read_run.hpp"
 
@@ -131,7 +130,7 @@ detail::Cluster cluster_for(const Replay& replay, const detail::Machine& machine
   }
   if (!setup.planned && !setup.sequential) {
     cluster.fusion = setup.fusion;
-    cluster.largest_batch = std::min<std::size_t>(setup.batch, 4096);
+    cluster.largest_batch = std::min<std::size_t>(setup.batch, detail::most_batch_items);
   }
   return cluster;
 }
@@ -153,10 +152,7 @@ double replay_seconds(const Replay& replay) {
 }
 
 TracedRun replay_planned(const Replay& replay, const detail::Plan& plan) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> nameless(std::tmpfile(), std::fclose);
-  if (!nameless) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
-  }
+  const tools::File nameless = tools::temporary_file();
   const std::string path = fmt::format("/proc/self/fd/{}", fileno(nameless.get()));
   // A failure to write shows in what is read back.
   const auto file = detail::TraceFile::open(path, [](const std::string& /*complaint*/) {});

@@ -32,7 +32,7 @@ add_library(
   reports/timing_text.cpp)
 tagflow_set_compile_options(tagflow_trace_tools)
 target_include_directories(tagflow_trace_tools PUBLIC ..)
-target_link_libraries(tagflow_trace_tools PUBLIC tagflow_internals fmt::fmt
+target_link_libraries(tagflow_trace_tools PUBLIC tagflow_internals tagflow_system fmt::fmt
                                                  nlohmann_json::nlohmann_json)
 
 add_subdirectory(view)

@@ -7,12 +7,6 @@
 #include <system_error>
 
 namespace tagflow::dsp {
-namespace {
-
-/// A fast writer fills a whole block of numbers at a time.
-constexpr std::size_t bytes_a_read = std::size_t{256} << 10;
-
-}  // namespace
 
 ByteInput::ByteInput(const std::filesystem::path& path, std::stop_token stop)
     : file_(detail::open_input(path)), stop_(std::move(stop)) {
@@ -43,6 +37,14 @@ std::size_t ByteInput::read(std::int64_t offset, std::span<std::byte> bytes) {
     done += count;
   }
   return done;
+}
+
+std::string ByteInput::take(std::int64_t& offset, std::size_t most) {
+  release_before(offset);
+  std::string bytes(std::min(wait_for(offset), most), '\0');
+  bytes.resize(read(offset, std::as_writable_bytes(std::span(bytes))));
+  offset += std::ssize(bytes);
+  return bytes;
 }
 
 void ByteInput::take_in_more() {

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,9 @@ namespace tagflow::dsp {
 /// A failure is a std::runtime_error. A wait that is stopped throws CancelledError.
 class ByteInput {
  public:
+  /// Enough for a fast writer to fill a whole block of numbers at a time.
+  static constexpr std::size_t bytes_a_read = std::size_t{256} << 10;
+
   ByteInput(const std::filesystem::path& path, std::stop_token stop);
 
   bool is_pipe() const noexcept { return is_pipe_; }
@@ -31,6 +35,10 @@ class ByteInput {
 
   /// Fills `bytes`, unless the end comes first, and returns the count.
   std::size_t read(std::int64_t offset, std::span<std::byte> bytes);
+
+  /// For reading from front to back: waits for the bytes at `offset`, takes up to `most` of those
+  /// that are ready, and moves `offset` past them. Empty at the end.
+  std::string take(std::int64_t& offset, std::size_t most = bytes_a_read);
 
   /// Says that nothing before `offset` will be read again.
   void release_before(std::int64_t offset) noexcept { released_ = offset; }

@@ -17,18 +17,21 @@ constexpr std::size_t text_per_read = 8 * numbers_per_read;
 /// Far more than any number needs. A file without white space is not read to its end.
 constexpr std::size_t longest_word = 1024;
 
-std::optional<float> number_in(std::string_view word) {
-  if (word.starts_with('+')) {
+}  // namespace
+
+std::optional<double> parse_decimal(std::string_view word) {
+  if (word.starts_with('+') && !word.starts_with("+-")) {
     word.remove_prefix(1);
   }
-  // As a double, so that what is too small for a float becomes 0.
   double number = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  const bool is_number = error == std::errc() && end == word.end();
-  return is_number ? std::optional(static_cast<float>(number)) : std::nullopt;
+  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
 }
 
-}  // namespace
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
 
 Buffer TextReader::read() {
   std::vector<float> numbers;
@@ -52,10 +55,7 @@ bool TextReader::jump_to(const ReadPosition& position) {
 }
 
 void TextReader::take_in_text() {
-  input_.release_before(offset_);
-  std::string text(std::min(input_.wait_for(offset_), text_per_read), '\0');
-  text.resize(input_.read(offset_, std::as_writable_bytes(std::span(text))));
-  offset_ += std::ssize(text);
+  const std::string text = input_.take(offset_, text_per_read);
   has_ended_ = text.empty();
   unparsed_ += has_ended_ ? "\n" : text;
 }
@@ -63,12 +63,14 @@ void TextReader::take_in_text() {
 void TextReader::parse_whole_words(std::vector<float>& numbers) {
   std::string_view rest = unparsed_;
   while (rest.find_first_of(white_space) != std::string_view::npos || rest.size() > longest_word) {
+    rest = without_byte_order_mark(rest);
     const std::string_view word = rest.substr(0, rest.find_first_of(white_space));
     if (word.empty()) {
       line_ += rest.front() == '\n' ? 1U : 0U;
       rest.remove_prefix(1);
-    } else if (const auto number = number_in(word); number && word.size() <= longest_word) {
-      numbers.push_back(*number);
+    } else if (const auto number = parse_decimal(word); number && word.size() <= longest_word) {
+      // By way of a double, what is too small for a float becomes 0.
+      numbers.push_back(static_cast<float>(*number));
       rest.remove_prefix(word.size());
     } else if (numbers.empty()) {
       throw std::runtime_error(fmt::format("line {} holds something that is no number", line_));

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "dsp/files/byte_input.hpp"
@@ -11,6 +13,12 @@
 // Numbers in decimal.
 
 namespace tagflow::dsp {
+
+/// Such as "-1.5e3", "+2" or "inf". None unless all of `word` is one number.
+std::optional<double> parse_decimal(std::string_view word);
+
+/// Windows puts one before a text in UTF-8.
+std::string_view without_byte_order_mark(std::string_view text);
 
 /// Reads numbers with any white space between them.
 class TextReader final : public NumberReader {

@@ -15,8 +15,6 @@
 namespace tagflow::flow_app {
 namespace {
 
-constexpr std::size_t bytes_per_read = std::size_t{1} << 18;
-
 /// Text is read as doubles, which skip whole numbers from here on.
 constexpr double first_inexact = 0x1p53;
 
@@ -101,7 +99,6 @@ std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firi
 void NumberInput::open_text(TextRows& rows) {
   std::vector<double> numbers = rows.next();
   const std::vector<double> second = rows.next();
-  rows.require_even(second);
   columns_ = std::max<std::size_t>(second.size(), 1);
   numbers.insert(numbers.end(), second.begin(), second.end());
   spare_ = elements_of(std::move(numbers));
@@ -127,16 +124,12 @@ Buffer NumberInput::next_bytes(Firing& firing) {
 }
 
 Buffer NumberInput::next_raw_bytes(dsp::ByteInput& input) {
-  input.release_before(offset_);
-  Buffer bytes(std::min(input.wait_for(offset_), bytes_per_read));
-  const std::size_t count = input.read(offset_, bytes.edit());
-  offset_ += static_cast<std::int64_t>(count);
-  return bytes.slice(0, count);
+  const std::string bytes = input.take(offset_);
+  return Buffer::copy_of(std::as_bytes(std::span(bytes)));
 }
 
 Buffer NumberInput::next_row(TextRows& rows) {
   std::vector<double> row = rows.next();
-  rows.require_even(row);
   if (row.empty() && rows.may_have_split_decimals()) {
     facts_.remarks.push_back(fmt::format(
         R"("{}" was read as two columns; if its commas are decimal marks, make them points)",

@@ -21,7 +21,6 @@ DeviceArray<double> read_table(const std::filesystem::path& path, const std::sto
   std::vector<double> numbers;
   std::size_t height = 0;
   for (std::vector row = rows.next(); !row.empty(); row = rows.next()) {
-    rows.require_even(row);
     numbers.insert(numbers.end(), row.begin(), row.end());
     ++height;
   }

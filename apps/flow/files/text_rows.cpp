@@ -3,18 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <span>
 #include <stdexcept>
 #include <utility>
+
+#include "dsp/files/text.hpp"
 
 namespace tagflow::flow_app {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view cell_padding = " \t\"";
-constexpr std::size_t text_per_read = std::size_t{1} << 18;
 constexpr std::size_t longest_quotation = 30;
 
 std::string_view trimmed(std::string_view text, std::string_view padding) {
@@ -23,9 +21,7 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
 }
 
 std::string_view content_of(std::string_view line) {
-  if (line.starts_with(byte_order_mark)) {
-    line.remove_prefix(byte_order_mark.size());
-  }
+  line = dsp::without_byte_order_mark(line);
   // A comment needs its space, or a spreadsheet's #DIV/0! would pass for one.
   line = trimmed(line.substr(0, line.find("# ")), " \t");
   return line == "#" || line.starts_with("sep=") ? "" : line;
@@ -53,11 +49,7 @@ std::vector<double> TextRows::next() {
     const std::string_view line = content_of(*whole);
     note_decimal_marks(line);
     if (std::vector row = numbers_in(line); !row.empty()) {
-      if (empty_row_line_ != 0) {
-        throw std::runtime_error(fmt::format(
-            "line {} has only empty cells; write 0 for zero, or remove it", empty_row_line_));
-      }
-      columns_ = columns_ == 0 ? row.size() : columns_;
+      require_whole_table(row.size());
       all_like_decimals_ &= line.find_first_of(" \t;.\"") == std::string::npos &&
                             line.find(",-") == std::string::npos;
       return row;
@@ -70,10 +62,15 @@ std::vector<double> TextRows::next() {
   return {};
 }
 
-void TextRows::require_even(const std::vector<double>& row) const {
-  if (!row.empty() && row.size() != columns_) {
+void TextRows::require_whole_table(std::size_t length) {
+  if (empty_row_line_ != 0) {
     throw std::runtime_error(fmt::format(
-        "the row on line {} has a length of {}, and the first of {}", line_, row.size(), columns_));
+        "line {} has only empty cells; write 0 for zero, or remove it", empty_row_line_));
+  }
+  columns_ = columns_ == 0 ? length : columns_;
+  if (length != columns_) {
+    throw std::runtime_error(fmt::format(
+        "the row on line {} has a length of {}, and the first of {}", line_, length, columns_));
   }
 }
 
@@ -97,13 +94,10 @@ std::optional<std::string> TextRows::next_line() {
 }
 
 void TextRows::take_in_text() {
-  input_.release_before(offset_);
-  text_.resize(std::min(input_.wait_for(offset_), text_per_read));
-  text_.resize(input_.read(offset_, std::as_writable_bytes(std::span(text_))));
+  text_ = input_.take(offset_);
   if (text_.find('\0') != std::string::npos) {
     throw std::runtime_error("it is not plain text; save it as CSV, in UTF-8");
   }
-  offset_ += std::ssize(text_);
   start_ = 0;
   has_ended_ = text_.empty();
   // The last line may lack its end.
@@ -147,18 +141,17 @@ double TextRows::number_in(std::string_view cell, bool has_decimal_comma) const 
   if (cell.empty()) {
     throw std::runtime_error(fmt::format("line {} has an empty cell; write 0 for zero", line_));
   }
-  std::string word(cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0));
+  std::string word(cell);
   if (has_decimal_comma) {
     std::ranges::replace(word, ',', '.');
   }
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc() || *end != '\0' || !std::isfinite(number)) {
+  const std::optional<double> number = dsp::parse_decimal(word);
+  if (!number || !std::isfinite(*number)) {
     throw std::runtime_error(fmt::format(
         R"(line {} has "{}", which is no finite number such as -1.5e3; put "# " before a heading)",
         line_, cell.substr(0, longest_quotation)));
   }
-  return number;
+  return *number;
 }
 
 }  // namespace tagflow::flow_app

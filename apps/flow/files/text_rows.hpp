@@ -21,16 +21,15 @@ class TextRows {
   /// `input` must outlive the reader.
   explicit TextRows(dsp::ByteInput& input) : input_(input) {}
 
-  /// Empty at the end.
+  /// Empty at the end. Throws unless it is as long as the first.
   std::vector<double> next();
-
-  /// Throws unless `row`, the last that was read, is as long as the first.
-  void require_even(const std::vector<double>& row) const;
 
   /// Whether all rows were like "1,5", which may have been meant as one number.
   bool may_have_split_decimals() const noexcept { return columns_ == 2 && all_like_decimals_; }
 
  private:
+  /// For a new row of that length.
+  void require_whole_table(std::size_t length);
   std::optional<std::string> next_line();
   void take_in_text();
   void note_decimal_marks(std::string_view line);

@@ -57,7 +57,7 @@ opencl::FlowModel fir_model(const std::vector<double>& taps, opencl::Processor p
           .constants = {{"taps", taps}},
           .inputs = {{"samples"}},
           .outputs = {{.name = "filtered",
-                       .size = {"max(samples_width - taps_width + 1, 0)", "samples_height"}}},
+                       .shape = {"max(samples_width - taps_width + 1, 0)", "samples_height"}}},
           .launches = {{.work = {"(filtered_width + 7) / 8", "filtered_height"},
                         .work_group = {256, 1}}},
           .cpu = fir_on_cpu,

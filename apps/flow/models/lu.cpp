@@ -207,7 +207,7 @@ void use_whole_matrix(opencl::FlowModel& model) {
 
 void use_shrinking_corner(opencl::FlowModel& model) {
   const opencl::Formula left = "matrix_width - iteration - 1";
-  model.scratch.push_back({.name = "rest", .size = {"matrix_width", "matrix_width"}});
+  model.scratch.push_back({.name = "rest", .shape = {"matrix_width", "matrix_width"}});
   model.launches.push_back({"normalise_and_retire", {"matrix_width"}, {64}});
   model.launches.push_back({"eliminate", {left, left}, {64, 4}});
   model.swaps = {{"rest", "matrix"}};
@@ -227,9 +227,9 @@ opencl::FlowModel lu_model(Remap remap, opencl::Processor processor) {
       .source = fmt::format("#define SEARCHERS {}{}", pivot_searchers, lu_source),
       .inputs = {{"matrix"}},
       // A swap needs equal shapes, so this size also refuses a matrix that is not square.
-      .outputs = {{.name = "factors", .size = {"matrix_width", "matrix_width"}},
+      .outputs = {{.name = "factors", .shape = {"matrix_width", "matrix_width"}},
                   {"order", rows, {"matrix_width"}}},
-      .scratch = {{"pivot", rows, {1}}, {.name = "multipliers", .size = {"matrix_width"}}},
+      .scratch = {{"pivot", rows, {1}}, {.name = "multipliers", .shape = {"matrix_width"}}},
       .launches = {{"choose_pivot", {pivot_searchers}, {pivot_searchers}}},
       .iterations = "matrix_width",
       .processor = processor};

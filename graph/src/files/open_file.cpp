@@ -5,7 +5,9 @@
 #include <unistd.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/output_diversion.hpp>
+#include <tagflow/graph/read.hpp>
 
+#include <array>
 #include <cerrno>
 #include <mutex>
 #include <set>
@@ -125,6 +127,21 @@ FileDescriptor open_input(const std::filesystem::path& path) {
     ::fcntl(file.number(), F_SETPIPE_SZ, pipe_capacity);  // A refusal costs only speed.
   }
   return file;
+}
+
+std::string read_small_file(const std::filesystem::path& path) {
+  constexpr std::size_t most_bytes = std::size_t{4} << 20;
+  const FileDescriptor file = open_input(path);
+  std::string text;
+  std::array<char, 16384> chunk{};
+  const std::span room = std::as_writable_bytes(std::span(chunk));
+  while (const std::size_t count = read_some(file.number(), room, {}).value_or(0)) {
+    text.append(chunk.data(), count);
+    if (text.size() > most_bytes) {
+      throw std::runtime_error("it is longer than the limit of 4 MiB");
+    }
+  }
+  return text;
 }
 
 FileDescriptor open_output(const std::filesystem::path& path) {

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runtime/standard_streams.hpp"
 #include "storage/stored_file.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::detail {
 namespace {

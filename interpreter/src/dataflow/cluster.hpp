@@ -13,6 +13,8 @@ namespace tagflow::detail {
 /// So many items' values fit in a core's first cache, and share an instruction's cost among them
 /// well enough.
 inline constexpr std::size_t usual_largest_batch = 512;
+/// The limit of the option.
+inline constexpr int most_batch_items = 4096;
 
 /// Standby threads are started when first needed. Past this many blocked calls, work waits.
 inline constexpr int most_standbys = 16;

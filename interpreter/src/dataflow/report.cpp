@@ -41,21 +41,21 @@ Report detail::make_report(const Layout& layout, const Totals& totals, Clock::du
                 .recovered = totals.recovered};
   const std::vector<std::uint64_t> none_fired(layout.cluster().workers.size());
   for (const NodeId node : layout.graph().ids()) {
-    report.nodes.push_back({.name = layout.graph()[node].name, .instructions = none_fired});
+    report.nodes.push_back({.name = layout.graph()[node].name, .firings = none_fired});
   }
   for (const InstructionCount& fired : totals.instructions) {
-    report.nodes[fired.node].instructions[static_cast<std::size_t>(fired.rank)] = fired.count;
+    report.nodes[fired.node].firings[static_cast<std::size_t>(fired.rank)] = fired.count;
   }
   add_timing(layout, totals, report);
   return report;
 }
 
-std::vector<std::uint64_t> instructions(const Report& report, std::string_view node) {
+std::vector<std::uint64_t> firings(const Report& report, std::string_view node) {
   const auto found = std::ranges::find(report.nodes, node, &NodeReport::name);
   if (found == report.nodes.end()) {
     throw std::out_of_range(fmt::format("the run had no node named \"{}\"", node));
   }
-  return found->instructions;
+  return found->firings;
 }
 
 }  // namespace tagflow

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "dataflow/matching/context.hpp"
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace tagflow::detail {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "clock.hpp"
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace tagflow {
 namespace detail {
@@ -59,7 +59,7 @@ std::string describe_stream(const LiveReport& live) {
     line += fmt::format("; {} slots missed", live.missed_slots);
   }
   if (live.delivered > 0) {
-    line += fmt::format("; latency median {}, p99 {}, max {}", spell_latency(live.median_latency),
+    line += fmt::format("; latency median {}, p99 {}, max {}", spell_latency(live.p50_latency),
                         spell_latency(live.p99_latency), spell_latency(live.max_latency));
   }
   return line + '\n';
@@ -97,7 +97,7 @@ void count_result(IncidentKind kind, DeadlineReport& report) {
 }
 
 LiveReport with_latencies(LiveReport report, const Latencies& latencies) {
-  report.median_latency = latencies.quantile(0.5);
+  report.p50_latency = latencies.quantile(0.5);
   report.p99_latency = latencies.quantile(0.99);
   report.max_latency = latencies.quantile(1);
   return report;

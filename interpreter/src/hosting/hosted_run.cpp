@@ -8,7 +8,7 @@
 
 #include "engine.hpp"
 #include "hosting/hatch.hpp"
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 #include "workers/kernel_thread.hpp"
 
 namespace tagflow::detail {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace tagflow::detail {
 

@@ -3,17 +3,12 @@
 #include <fmt/core.h>
 #include <cereal/types/string.hpp>
 #include <tagflow/graph/error.hpp>
+#include <tagflow/graph/open_file.hpp>
 
-#include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
+#include <stdexcept>
 
 namespace tagflow::detail {
 namespace {
-
-/// Several times what the most steps take.
-constexpr std::size_t largest_plan_bytes = std::size_t{4} << 20;
 
 struct PlanText {
   std::string text;
@@ -27,20 +22,11 @@ struct PlanText {
 };
 
 PlanText read_plan_text(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  PlanText content;
-  std::array<char, 4096> piece{};
-  while (file && content.text.size() <= largest_plan_bytes) {
-    file.read(piece.data(), piece.size());
-    content.text.append(piece.data(), static_cast<std::size_t>(file.gcount()));
+  try {
+    return {.text = read_small_file(path), .problem = ""};
+  } catch (const std::runtime_error& error) {
+    return {.text = "", .problem = error.what()};
   }
-  if (content.text.size() > largest_plan_bytes) {
-    return {.text = "", .problem = "it is over a plan's limit of 4 MiB"};
-  }
-  if (!file.eof()) {
-    content.problem = std::generic_category().message(errno);
-  }
-  return content;
 }
 
 }  // namespace

@@ -69,6 +69,7 @@ struct Reports {
   }
 };
 
+/// Checkpoints store this, with all its members.
 struct Admitted {
   AgedNode generation{};
   bool is_last = false;
@@ -90,6 +91,7 @@ struct Measured {
 };
 
 /// These sweeps will fire no more.
+/// Checkpoints store this, with all its members.
 struct Closed {
   NodeId node = 0;
   AgeBox ages{};

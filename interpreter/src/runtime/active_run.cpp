@@ -5,8 +5,8 @@
 #include "checkpoints/outline.hpp"
 #include "dataflow/report.hpp"
 #include "inspection/dump_file.hpp"
-#include "runtime/standard_streams.hpp"
 #include "runtime/tracing.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::detail {
 

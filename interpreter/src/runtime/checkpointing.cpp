@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "checkpoints/outline.hpp"
-#include "runtime/standard_streams.hpp"
 #include "storage/flat_parcel.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::detail {
 namespace {

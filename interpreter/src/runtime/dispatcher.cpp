@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "runtime/calling_thread.hpp"
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 #include "transport/backoff.hpp"
 #include "workers/kernel_thread.hpp"
 

@@ -13,7 +13,7 @@
 
 #include "plan/timetable.hpp"
 #include "runtime/signal_watch.hpp"
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::detail {
 namespace {

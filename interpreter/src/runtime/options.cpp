@@ -6,6 +6,8 @@
 #include <memory>
 #include <utility>
 
+#include "clock.hpp"
+
 namespace tagflow {
 
 std::optional<Progress> progress_named(std::string_view name) {
@@ -26,8 +28,8 @@ std::optional<Progress> progress_named(std::string_view name) {
 
 std::optional<std::chrono::duration<double>> parse_duration(std::string_view text) {
   using Unit = std::pair<std::string_view, double>;
-  constexpr std::array units{Unit{"d", 86400}, Unit{"h", 3600}, Unit{"ms", 1e-3}, Unit{"m", 60},
-                             Unit{"s", 1}};
+  constexpr std::array units{Unit{"d", 86400}, Unit{"h", 3600}, Unit{"ms", 1e-3},
+                             Unit{"m", 60},    Unit{"s", 1},    Unit{"us", 1e-6}};
   double seconds = 0;
   while (!text.empty()) {
     double number = 0;
@@ -44,7 +46,7 @@ std::optional<std::chrono::duration<double>> parse_duration(std::string_view tex
     text.remove_prefix(unit->first.size());
   }
   const std::chrono::duration<double> time(seconds);
-  return seconds > 0 && time <= std::chrono::years(10) ? std::optional(time) : std::nullopt;
+  return detail::is_sensible_time(time) ? std::optional(time) : std::nullopt;
 }
 
 }  // namespace tagflow

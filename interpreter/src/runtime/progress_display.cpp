@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 
 namespace tagflow::detail {
 namespace {

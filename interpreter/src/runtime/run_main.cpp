@@ -7,20 +7,15 @@
 #include <thread>
 #include <vector>
 
+#include "exit_status.hpp"
 #include "runtime/crash_watch.hpp"
 #include "runtime/live_engine.hpp"
 #include "runtime/signal_watch.hpp"
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 #include "transport/launcher.hpp"
 
 namespace tagflow::detail {
 namespace {
-
-constexpr int failed_status = 1;
-constexpr int usage_status = 2;
-/// EX_TEMPFAIL, on which a batch script can requeue the job.
-constexpr int time_limit_status = 75;
-constexpr int signal_status_base = 128;
 
 /// How one rank's `main` ended.
 struct RankEnding {
@@ -102,8 +97,11 @@ int end_unconnected(const RankEnding& ending) {
 
 }  // namespace
 
-int run_main_body(int /*argc*/, char** /*argv*/, const Options* options,
-                  const std::function<int(Runtime&)>& body) {
+int run_main_body(const std::function<int(Runtime&)>& body) {
+  return run_main_body(body, Options());
+}
+
+int run_main_body(const std::function<int(Runtime&)>& body, const Options& options) {
   reserve_standard_streams();
   const StatusSignal status_signal;
   std::shared_ptr<Transport> transport;
@@ -112,8 +110,8 @@ int run_main_body(int /*argc*/, char** /*argv*/, const Options* options,
   } catch (...) {
     return end_unconnected(ending_from_exception());
   }
-  const std::vector<RankEnding> endings = exchange(
-      *transport, run_on_this_rank(transport, options != nullptr ? *options : Options(), body));
+  const std::vector<RankEnding> endings =
+      exchange(*transport, run_on_this_rank(transport, options, body));
   const RankEnding& cause = *std::ranges::min_element(endings, {}, &RankEnding::kind);
   if (transport->rank() == coordinator_rank && !cause.message.empty()) {
     tell_user(cause.message);

@@ -20,7 +20,6 @@ namespace tagflow::detail {
 namespace {
 
 constexpr int most_workers = 4096;
-constexpr int most_batch_items = 4096;
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 using Variables = std::map<std::string, std::string, std::less<>>;
@@ -40,20 +39,6 @@ struct Proposal {
             options.replay, options.verify, variables, cores);
   }
 };
-
-Variables read_variables() {
-  Variables variables;
-  for (const char* name :
-       {"TAGFLOW_WORKERS", "TAGFLOW_WINDOW", "TAGFLOW_BATCH", "TAGFLOW_FUSION",
-        "TAGFLOW_SEQUENTIAL", "TAGFLOW_PROGRESS", "TAGFLOW_GRAPH", "TAGFLOW_TRACE", "TAGFLOW_STATS",
-        "TAGFLOW_PLAN", "TAGFLOW_PLACE", "TAGFLOW_TIME_LIMIT", "TAGFLOW_CHECKPOINT",
-        "TAGFLOW_CHECKPOINT_EVERY", "TAGFLOW_DUMP", "TAGFLOW_REPLAY", "TAGFLOW_VERIFY"}) {
-    if (std::optional<std::string> text = read_variable(name)) {
-      variables.emplace(name, std::move(*text));
-    }
-  }
-  return variables;
-}
 
 int parse_count(std::string_view variable, std::string_view text) {
   const int count = parse_integer(text).value_or(0);
@@ -85,30 +70,46 @@ std::string parse_text(std::string_view /*variable*/, std::string_view text) {
   return std::string(text);
 }
 
+/// Calls `action(option, name, parse)` for each option that has an environment variable.
+template <class Action>
+void for_each_variable(Options& options, Action action) {
+  action(options.workers, "TAGFLOW_WORKERS", parse_count);
+  action(options.window, "TAGFLOW_WINDOW", parse_count);
+  action(options.batch, "TAGFLOW_BATCH", parse_count);
+  action(options.fusion, "TAGFLOW_FUSION", parse_switch);
+  action(options.sequential, "TAGFLOW_SEQUENTIAL", parse_switch);
+  action(options.progress, "TAGFLOW_PROGRESS", parse_progress);
+  action(options.graph, "TAGFLOW_GRAPH", parse_text);
+  action(options.trace, "TAGFLOW_TRACE", parse_text);
+  action(options.stats, "TAGFLOW_STATS", parse_switch);
+  action(options.plan, "TAGFLOW_PLAN", parse_text);
+  action(options.place, "TAGFLOW_PLACE", parse_text);
+  action(options.time_limit, "TAGFLOW_TIME_LIMIT", parse_time);
+  action(options.checkpoint, "TAGFLOW_CHECKPOINT", parse_text);
+  action(options.checkpoint_every, "TAGFLOW_CHECKPOINT_EVERY", parse_time);
+  action(options.dump, "TAGFLOW_DUMP", parse_text);
+  action(options.replay, "TAGFLOW_REPLAY", parse_text);
+  action(options.verify, "TAGFLOW_VERIFY", parse_switch);
+}
+
+Variables read_variables() {
+  Variables variables;
+  Options unset;
+  for_each_variable(unset, [&variables](auto& /*option*/, const char* name, auto /*parse*/) {
+    if (std::optional<std::string> text = read_variable(name)) {
+      variables.emplace(name, std::move(*text));
+    }
+  });
+  return variables;
+}
+
 Options fill_from(const Variables& variables, Options options) {
-  const auto fill = [&variables](auto& option, std::string_view name, auto parse) {
+  for_each_variable(options, [&variables](auto& option, std::string_view name, auto parse) {
     const auto variable = variables.find(name);
     if (!option && variable != variables.end()) {
       option = parse(name, variable->second);
     }
-  };
-  fill(options.workers, "TAGFLOW_WORKERS", parse_count);
-  fill(options.window, "TAGFLOW_WINDOW", parse_count);
-  fill(options.batch, "TAGFLOW_BATCH", parse_count);
-  fill(options.fusion, "TAGFLOW_FUSION", parse_switch);
-  fill(options.sequential, "TAGFLOW_SEQUENTIAL", parse_switch);
-  fill(options.progress, "TAGFLOW_PROGRESS", parse_progress);
-  fill(options.graph, "TAGFLOW_GRAPH", parse_text);
-  fill(options.trace, "TAGFLOW_TRACE", parse_text);
-  fill(options.stats, "TAGFLOW_STATS", parse_switch);
-  fill(options.plan, "TAGFLOW_PLAN", parse_text);
-  fill(options.place, "TAGFLOW_PLACE", parse_text);
-  fill(options.time_limit, "TAGFLOW_TIME_LIMIT", parse_time);
-  fill(options.checkpoint, "TAGFLOW_CHECKPOINT", parse_text);
-  fill(options.checkpoint_every, "TAGFLOW_CHECKPOINT_EVERY", parse_time);
-  fill(options.dump, "TAGFLOW_DUMP", parse_text);
-  fill(options.replay, "TAGFLOW_REPLAY", parse_text);
-  fill(options.verify, "TAGFLOW_VERIFY", parse_switch);
+  });
   return options;
 }
 
@@ -128,8 +129,7 @@ void check(const Options& options) {
 
 std::optional<Clock::duration> checked_time(std::string_view name,
                                             std::optional<std::chrono::duration<double>> time) {
-  const bool is_in_range = !time || (time->count() > 0 && *time <= std::chrono::years(10));
-  if (!is_in_range) {
+  if (time && !is_sensible_time(*time)) {
     throw UsageError(fmt::format("{} must be above zero and at most ten years", name));
   }
   return time ? std::optional(std::chrono::ceil<Clock::duration>(*time)) : std::nullopt;

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 #include "trace/process_facts.hpp"
 #include "trace/run_records.hpp"
 #include "transport/launcher.hpp"

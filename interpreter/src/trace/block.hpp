@@ -52,6 +52,7 @@ std::array<std::byte, block_header_size> encode(const BlockHeader& header);
 std::optional<BlockHeader> decode(std::span<const std::byte, block_header_size> bytes);
 
 /// It takes eight bytes a step, since a CRC would cost as much as recording the events does.
+/// Traces, checkpoints and dumps all store it.
 std::uint64_t block_checksum(std::span<const std::byte> bytes);
 
 }  // namespace tagflow::detail

@@ -8,7 +8,7 @@
 
 #include "dataflow/report.hpp"
 #include "plan/timetable.hpp"
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace tagflow::detail {
 namespace {
@@ -100,7 +100,7 @@ EndRecord record_end(const Layout& layout, const Outcome& outcome, TraceTime end
         {wait.node, wait.age, wait.input ? static_cast<int>(*wait.input) : lacks_credit});
   }
   for (NodeReport& node : make_report(layout, outcome.totals, {}).nodes) {
-    record.counts.push_back(std::move(node.instructions));
+    record.counts.push_back(std::move(node.firings));
   }
   return record;
 }
@@ -112,7 +112,7 @@ std::string spell_stats(const Layout& layout, const Totals& totals) {
     if (layout.plan(node).kernel == nullptr) {
       continue;
     }
-    const std::vector<std::uint64_t>& counts = report.nodes[node].instructions;
+    const std::vector<std::uint64_t>& counts = report.nodes[node].firings;
     const std::uint64_t count = std::reduce(counts.begin(), counts.end());
     const auto [kernel, dispatch] = totals.times[node];
     rows.push_back({report.nodes[node].name, std::to_string(count), spell_time(kernel),

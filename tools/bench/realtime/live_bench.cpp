@@ -62,7 +62,7 @@ Section measure_latency(Runtime& runtime, const std::string& name, const Skeleto
           name + ", live at 30 frames/s on 2 ranks",
           {{"frames", static_cast<double>(live_run.produced), ""},
            {"dropped", static_cast<double>(live_run.dropped), ""},
-           {"median latency", in_milliseconds(live_run.median_latency), "ms"},
+           {"median latency", in_milliseconds(live_run.p50_latency), "ms"},
            {.name = "p99 latency",
             .value = in_milliseconds(live_run.p99_latency),
             .unit = "ms",

@@ -18,7 +18,7 @@ using Job = std::function<Report(Runtime&)>;
 double firings_in(const Report& report) {
   std::uint64_t firings = 0;
   for (const NodeReport& node : report.nodes) {
-    firings += node.instructions.front();
+    firings += node.firings.front();
   }
   return static_cast<double>(firings);
 }

@@ -7,10 +7,10 @@
 #include <initializer_list>
 #include <utility>
 
+#include "text/spelling.hpp"
 #include "trace/analysis/device_verdict.hpp"
 #include "trace/analysis/evidence.hpp"
 #include "trace/analysis/live_verdict.hpp"
-#include "trace/spelling.hpp"
 
 namespace tagflow::trace {
 namespace {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace tagflow::trace {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace tagflow::trace {
 namespace {

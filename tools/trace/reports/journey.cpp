@@ -126,15 +126,9 @@ Json journey_json(const TracedRun& run, const AgeJourney& journey) {
     steps.push_back(firing_json(run, step.firing));
     steps.back()["split"] = split_json(step.split);
   }
-  Json json{{"age", journey.age},
-            {"reached_sink", journey.has_reached_sink},
-            {"incidents", incidents},
-            {"split", split_json(journey.path.split)},
-            {"steps", steps}};
-  if (!run.devices.empty()) {
-    json["device_work"] = device_work_json(run, journey.device_work);
-  }
-  return json;
+  return {{"age", journey.age},     {"reached_sink", journey.has_reached_sink},
+          {"incidents", incidents}, {"split", split_json(journey.path.split)},
+          {"steps", steps},         {"device_work", device_work_json(run, journey.device_work)}};
 }
 
 }  // namespace tagflow::trace

@@ -100,9 +100,7 @@ Json summary_json(const TracedRun& run, const Summary& summary) {
             {"slowest", slowest},
             {"bottleneck", bottleneck_json(run, summary.bottleneck)}};
   json.update(timing_json(run, summary.timing));
-  if (!run.devices.empty()) {
-    json["devices"] = devices_json(run, summary.load);
-  }
+  json["devices"] = devices_json(run, summary.load);
   return json;
 }
 

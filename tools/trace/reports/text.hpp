@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "text/spelling.hpp"
 #include "trace/model/traced_run.hpp"
-#include "trace/spelling.hpp"
 
 namespace tagflow::trace {
 

@@ -37,7 +37,7 @@ Json stream_json(const TracedRun& run, const StreamTiming& stream) {
             {"expired", report.drops.expired}}},
           {"missed_slots", report.missed_slots},
           {"latency",
-           {{"p50_seconds", report.median_latency.count()},
+           {{"p50_seconds", report.p50_latency.count()},
             {"p99_seconds", report.p99_latency.count()},
             {"max_seconds", report.max_latency.count()}}},
           {"delays", delays_json(run, stream.delays)},

@@ -34,6 +34,7 @@ class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message) : Error(message, {.reason = message}) {}
 
+  /// For the library's own use.
   Error(const std::string& message, detail::ErrorOrigin origin)
       : std::runtime_error(message),
         origin_(std::make_shared<const detail::ErrorOrigin>(std::move(origin))) {}

@@ -6,7 +6,8 @@
 
 namespace tagflow {
 
-/// How far an output file had been written at a checkpoint.
+/// How far an output file had been written at a checkpoint. Its members are for the library's own
+/// use.
 struct FilePosition {
   std::uint64_t bytes = 0;
   /// Of the last few of those, by which the file is known again.

@@ -58,6 +58,7 @@ enum class NodeKind : std::uint8_t {
   sweep,
 };
 
+/// Checkpoints store these words, and like plans and dumps, the names and order of the nodes.
 std::string_view to_string(NodeKind kind);
 
 /// How the ages of a serial node's outputs follow from those of its inputs. All but the first start

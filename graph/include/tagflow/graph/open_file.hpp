@@ -94,6 +94,9 @@ class FileDescriptor {
 /// Refuses a folder, and widens a pipe. Does not wait for a FIFO's writer, so that `read_some` can.
 FileDescriptor open_input(const std::filesystem::path& path);
 
+/// All of a file that holds settings. Refuses one of over 4 MiB, without reading on.
+std::string read_small_file(const std::filesystem::path& path);
+
 /// Leaves the old contents as they are. Refuses a file that has a ReadMark.
 FileDescriptor open_output(const std::filesystem::path& path);
 

@@ -28,6 +28,7 @@ inline Region filled_by(const Patch& patch) {
 }
 
 /// What a token of an array carries. It is immutable.
+/// Checkpoints store this, with all its members.
 struct Piece {
   Patch patch{};
   /// The positions that `elements` has room for, the last dimension fastest.

@@ -54,6 +54,7 @@ inline Marks& operator|=(Marks& marks, const Marks& more) {
 }
 
 /// What the instances have put through one store.
+/// Checkpoints store this, with all its members.
 struct Harvest {
   PooledVector<Piece> pieces{};
   PooledVector<Chunk> chunks{};

@@ -21,8 +21,8 @@ enum class Progress : std::uint8_t {
 /// Reads "off" or "0", "auto" or "1", "bar" and "lines". None for anything else.
 std::optional<Progress> progress_named(std::string_view name);
 
-/// Reads a time above zero in days, hours, minutes, seconds and milliseconds: "3h50m", "1.5d",
-/// "90s", "250ms". None for anything else, and for more than ten years.
+/// Reads a time above zero in units from days down to microseconds: "1.5d", "3h50m", "90s",
+/// "250ms", "500us". None for anything else, and for more than ten years.
 std::optional<std::chrono::duration<double>> parse_duration(std::string_view text);
 
 /// How a runtime runs its programs. An option left unset is taken from rank 0's environment, and

@@ -8,10 +8,12 @@
 
 namespace tagflow {
 
+// The members `serialize` here are for the library's own use.
+
 struct NodeReport {
   std::string name;
-  /// How many of the node's instructions each rank fired, by rank. Each item of a batch counts.
-  std::vector<std::uint64_t> instructions;
+  /// By rank: for how many tags the node fired there. Each item of a batch counts.
+  std::vector<std::uint64_t> firings;
 };
 
 /// What became of the items of one live stream: that of a live source, or of a zip, `flat_map` or
@@ -46,14 +48,14 @@ struct LiveReport {
   std::uint64_t missed_slots = 0;
   // From a delivered item's capture until the last sink was done with it. Rounded up, by under
   // 1%.
-  std::chrono::duration<double> median_latency{};
+  std::chrono::duration<double> p50_latency{};
   std::chrono::duration<double> p99_latency{};
   std::chrono::duration<double> max_latency{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(name, produced, delivered, dropped, late, drops, missed_slots, median_latency,
-            p99_latency, max_latency);
+    archive(name, produced, delivered, dropped, late, drops, missed_slots, p50_latency, p99_latency,
+            max_latency);
   }
 };
 
@@ -111,8 +113,8 @@ struct Report {
 /// A line for each live stream, `deadline` and group of the run, for people to read.
 std::string describe_timing(const Report& report);
 
-/// How many instructions of the named node each rank fired, by rank.
+/// Those of the named node, by rank.
 /// Throws std::out_of_range if the run had no such node.
-std::vector<std::uint64_t> instructions(const Report& report, std::string_view node);
+std::vector<std::uint64_t> firings(const Report& report, std::string_view node);
 
 }  // namespace tagflow

@@ -14,6 +14,7 @@ class RunTicket;
 /// A program that has been started. Destroying it before the end cancels it and waits.
 class [[nodiscard]] Run {
  public:
+  /// For the library's own use.
   explicit Run(std::shared_ptr<detail::RunTicket> ticket) noexcept;
   Run(Run&& other) noexcept = default;
   Run& operator=(Run&& other) noexcept;

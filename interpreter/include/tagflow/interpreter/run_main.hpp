@@ -17,9 +17,9 @@ concept MainBody =
 
 namespace detail {
 
-/// `options` may be null.
-int run_main_body(int argc, char** argv, const Options* options,
-                  const std::function<int(Runtime&)>& body);
+int run_main_body(const std::function<int(Runtime&)>& body, const Options& options);
+/// Spares the user's compiler the making of an Options.
+int run_main_body(const std::function<int(Runtime&)>& body);
 
 template <MainBody Body>
 auto giving_status(Body& body) {
@@ -43,13 +43,13 @@ auto giving_status(Body& body) {
 /// process. The time limit acts in the same way, with status 75. SIGUSR1 prints what the run is
 /// doing, and a crash inside a kernel says which.
 template <MainBody Body>
-int run_main(int argc, char** argv, const Options& options, Body body) {
-  return detail::run_main_body(argc, argv, &options, detail::giving_status(body));
+int run_main(int /*argc*/, char** /*argv*/, const Options& options, Body body) {
+  return detail::run_main_body(detail::giving_status(body), options);
 }
 
 template <MainBody Body>
-int run_main(int argc, char** argv, Body body) {
-  return detail::run_main_body(argc, argv, nullptr, detail::giving_status(body));
+int run_main(int /*argc*/, char** /*argv*/, Body body) {
+  return detail::run_main_body(detail::giving_status(body));
 }
 
 }  // namespace tagflow

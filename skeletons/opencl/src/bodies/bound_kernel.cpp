@@ -139,7 +139,7 @@ void BoundKernel::bind_constant(cl_uint number, const Parameter& parameter,
       refuse("constant \"{}\" has {} values, but the parameter takes {}", constant.name,
              values.size(), parameter.lanes);
     }
-    // A vector of 3 has the size of one of 4.
+    // A vector of 3 has the shape of one of 4.
     values.resize(std::bit_ceil(values.size()));
   }
   Buffer elements = to_elements(values, parameter.type, constant.name);

@@ -86,7 +86,7 @@ class DeviceBody::Pass {
     const Buffer element = repeated(number, 1, product.type, product.name);
     last_ = commands_.add(
         {body_.device_, DeviceAction::fill, product.name, bytes}, [&](cl::Event* event) {
-          visit_element(product.type, [&]<Element T>(T /*element*/) {
+          visit_element(product.type, [&]<DeviceElement T>(T /*element*/) {
             queue_.enqueueFillBuffer(buffer, element.view<T>().front(), 0, bytes, nullptr, event);
           });
         });

@@ -10,15 +10,15 @@
 namespace tagflow::opencl::detail {
 namespace {
 
-constexpr std::int64_t newest_format = 1;
+constexpr std::int64_t newest_version = 1;
 constexpr std::size_t most_stages = 1000;
 
 toml::table open_table(const std::filesystem::path& file, const TextSource& texts) {
   toml::table table = parse_toml(texts(file), file);
-  if (const std::optional<Entry> format = Entry(table, "").find("format");
-      format && format->whole_number(INT64_MAX) != newest_format) {
-    format->refuse(
-        fmt::format("this Tagflow reads format {}, and the file needs another", newest_format));
+  if (const std::optional<Entry> version = Entry(table, "").find("version");
+      version && version->whole_number(INT64_MAX) != newest_version) {
+    version->refuse(
+        fmt::format("this Tagflow reads version {}, and the file needs another", newest_version));
   }
   return table;
 }
@@ -57,16 +57,16 @@ Intermediate intermediate_from(const Entry& table) {
 }
 
 InitOnce init_once_from(const Entry& table) {
-  table.allow_only({"from", "to", "size", "values"});
+  table.allow_only({"from", "to", "shape", "values"});
   return {.from = table.read_or("from", std::string(), &Entry::text),
           .to = table.at("to").text(),
-          .size = table.read_each("size", &Entry::formula),
+          .shape = table.read_each("shape", &Entry::formula),
           .values = table.read_or("values", std::vector{0.0}, numbers_from)};
 }
 
 MetaPipeline pipeline_from(const Entry& table, const TextSource& texts) {
   table.allow_only(
-      {"format", "name", "stages", "entrances", "intermediates", "init_once", "exits", "spread"});
+      {"version", "name", "stages", "entrances", "intermediates", "init_once", "exits", "spread"});
   if (const Entry stages = table.at("stages"); stages.elements().size() > most_stages) {
     stages.refuse(fmt::format("a meta-pipeline may have {} stages", most_stages));
   }

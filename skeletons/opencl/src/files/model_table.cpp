@@ -26,10 +26,10 @@ InputPort input_from(const Entry& table) {
 }
 
 OutputPort output_from(const Entry& table) {
-  table.allow_only({"name", "type", "size", "initial"});
+  table.allow_only({"name", "type", "shape", "initial"});
   return {.name = table.at("name").text(),
           .type = table.read_or("type", ElementType::float32, type_from),
-          .size = table.read_each("size", &Entry::formula),
+          .shape = table.read_each("shape", &Entry::formula),
           .initial = table.read_or("initial", std::optional<double>(), &Entry::number)};
 }
 
@@ -102,7 +102,7 @@ std::filesystem::path path_from(const Entry& name) {
 }
 
 FlowModel model_from(const Entry& table, const std::string& default_name, const TextSource& texts) {
-  table.allow_only({"format", "name", "source", "source_file", "constants", "inputs", "outputs",
+  table.allow_only({"version", "name", "source", "source_file", "constants", "inputs", "outputs",
                     "scratch", "launches", "iterations", "swaps", "needs"});
   return {.name = table.read_or("name", default_name, &Entry::text),
           .source = source_from(table, texts),

@@ -80,7 +80,7 @@ void Blueprint::add_product(const OutputPort& port) {
   const VariableLookup lookup =
       variables_.lookup({.has_array = arrays_before(model_.inputs.size() + products_.size()),
                          .has_iterations = true});
-  Extents size = about("the size of", port.name, [&] { return Extents(port.size, lookup); });
+  Extents size = about("the shape of", port.name, [&] { return Extents(port.shape, lookup); });
   repeated(port.initial.value_or(0), 1, port.type, port.name);
   products_.push_back({port.name, port.type, std::move(size), port.initial});
 }
@@ -139,7 +139,7 @@ Shape Blueprint::shape_of(const Product& product, std::span<const AnyArray> inpu
     return inputs[input].shape();
   }
   const Shape shape =
-      about("the size of", product.name, [&] { return product.size.shape(values); });
+      about("the shape of", product.name, [&] { return product.size.shape(values); });
   if (product.swapped_input && shape != inputs[input].shape()) {
     refuse(R"("{}" is {} and "{}" is {}, so they cannot be swapped)", product.name,
            to_string(shape), model_.inputs[input].name, to_string(inputs[input].shape()));

@@ -11,7 +11,7 @@
 namespace tagflow::opencl::detail {
 namespace {
 
-template <Element T>
+template <DeviceElement T>
 bool can_hold(double number) {
   using Limits = std::numeric_limits<T>;
   if constexpr (std::floating_point<T>) {
@@ -22,7 +22,7 @@ bool can_hold(double number) {
   }
 }
 
-template <Element T>
+template <DeviceElement T>
 T to_element(double number, std::string_view subject) {
   if (!can_hold<T>(number)) {
     throw std::runtime_error(fmt::format("\"{}\" has the value {}, which the type {} cannot hold",
@@ -34,7 +34,7 @@ T to_element(double number, std::string_view subject) {
 }  // namespace
 
 Buffer to_elements(std::span<const double> numbers, ElementType type, std::string_view subject) {
-  return visit_element(type, [&]<Element T>(T /*element*/) {
+  return visit_element(type, [&]<DeviceElement T>(T /*element*/) {
     Buffer elements(numbers.size() * sizeof(T));
     std::ranges::transform(numbers, elements.edit<T>().begin(),
                            [subject](double number) { return to_element<T>(number, subject); });
@@ -43,7 +43,7 @@ Buffer to_elements(std::span<const double> numbers, ElementType type, std::strin
 }
 
 Buffer repeated(double number, std::size_t count, ElementType type, std::string_view subject) {
-  return visit_element(type, [&]<Element T>(T /*element*/) {
+  return visit_element(type, [&]<DeviceElement T>(T /*element*/) {
     Buffer elements(count * sizeof(T));
     std::fill_n(elements.edit<T>().data(), count, to_element<T>(number, subject));
     return elements;

@@ -78,7 +78,7 @@ Buffer Seed::make_elements(const Shape& shape) const {
     return filled_on_host(values_.front(), shape, port_.type, port_.name);
   }
   if (values_.size() != element_count(shape)) {
-    refuse("its size is {}, but it has {} values", to_string(shape), values_.size());
+    refuse("its shape is {}, but it has {} values", to_string(shape), values_.size());
   }
   return to_elements(values_, port_.type, port_.name);
 }

@@ -18,14 +18,14 @@ struct ArrayAccess;
 namespace fields {
 
 /// Elements are passed by value on a fiber's stack, which holds only a few of this size.
-inline constexpr std::size_t max_element_bytes = std::size_t{256} * 1024;
+inline constexpr std::size_t most_element_bytes = std::size_t{256} * 1024;
 
 /// What a field or an Array may hold: a number, an enum, or a plain struct of such. It is copied as
 /// bytes, and one that nothing has set is all zeros.
 template <class T>
 concept Element = std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T> &&
                   !std::is_pointer_v<T> && !std::is_const_v<T> &&
-                  alignof(T) <= alignof(std::max_align_t) && sizeof(T) <= max_element_bytes;
+                  alignof(T) <= alignof(std::max_align_t) && sizeof(T) <= most_element_bytes;
 
 /// The elements that a kernel has fetched or will store, the last dimension fastest.
 ///

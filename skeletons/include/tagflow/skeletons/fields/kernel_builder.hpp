@@ -52,7 +52,8 @@ struct Outlet {};
 /// or `give` adds it to its program.
 ///
 /// The kernel has an instance for each value of the variables that it uses. Its calls are
-/// concurrent, unless it holds state, stores nothing, or takes or gives items.
+/// concurrent, unless it holds state, stores nothing, or takes or gives items. The template's
+/// parameters are for the library's own use.
 template <class Signature = detail::Signature<void, 0, 0>, class... Slots>
 class [[nodiscard]] KernelBuilder {
   using Origin = std::source_location;

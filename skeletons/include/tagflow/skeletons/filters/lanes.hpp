@@ -22,6 +22,7 @@ template <detail::filters::LaneNumber T, class Shape>
 class Lanes {
  public:
   using value_type = T;
+  /// For the library's own use.
   using LaneShape = Shape;
 
   /// Zero in every lane.

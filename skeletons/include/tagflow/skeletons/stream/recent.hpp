@@ -63,6 +63,7 @@ class Recent {
   using value_type = T;
 
   Recent() = default;
+  /// For the library's own use.
   explicit Recent(std::vector<std::shared_ptr<const T>> items) : items_(std::move(items)) {}
 
   std::size_t size() const noexcept { return items_.size(); }

@@ -62,7 +62,8 @@ inline constexpr Mode stream_mode = mode_of(static_cast<std::remove_cvref_t<Hand
 }  // namespace detail
 
 /// A handle on the items of type T at one point of a graph that is being built. Any number of steps
-/// may be attached to it; they then share each item, and T is const for them.
+/// may be attached to it; they then share each item, and T is const for them. `mode` is for
+/// the library's own use.
 template <class T, detail::Mode mode>
 class Stream {
  public:

@@ -20,14 +20,14 @@ class CpuLaunch {
   CpuLaunch(const CpuLaunch&) = delete;
   CpuLaunch& operator=(const CpuLaunch&) = delete;
 
-  template <Element T>
+  template <DeviceElement T>
   std::span<const T> input(std::string_view port) const {
     const std::span<const std::byte> bytes = input_bytes(port, element_type_of<T>);
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
 
   /// An output, or a scratch array.
-  template <Element T>
+  template <DeviceElement T>
   std::span<T> output(std::string_view port) const {
     const std::span<std::byte> bytes = output_bytes(port, element_type_of<T>);
     return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};

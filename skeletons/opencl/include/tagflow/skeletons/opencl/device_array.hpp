@@ -14,7 +14,7 @@ namespace tagflow::opencl {
 ///
 /// It never changes, and its copies share it. Its elements stay where they were made, until they
 /// are wanted on the other side or on another rank. Thread-safe.
-template <Element T>
+template <DeviceElement T>
 class DeviceArray {
  public:
   using value_type = T;

@@ -60,9 +60,9 @@ decltype(auto) visit_element_from(ElementType type, Visitor& visitor) {
 
 /// `float`, `double`, or an integer of fixed width.
 template <class T>
-concept Element = (detail::number_of_element<T>() < detail::element_types);
+concept DeviceElement = (detail::number_of_element<T>() < detail::element_types);
 
-template <Element T>
+template <DeviceElement T>
 inline constexpr auto element_type_of = static_cast<ElementType>(detail::number_of_element<T>());
 
 /// Returns `visitor(T())`, where T is the C++ type for `type`.

@@ -27,7 +27,7 @@ struct Site {
 Outlet add_flow(const Site& site, FlowModel model);
 Outlet add_flow(const Site& site, const MetaPipeline& pipeline);
 
-template <class Description, Element... Outs>
+template <class Description, DeviceElement... Outs>
 class FlowSkeleton : public tagflow::detail::SkeletonBase {
  public:
   explicit FlowSkeleton(Description description) : description_(std::move(description)) {}
@@ -58,14 +58,14 @@ class FlowSkeleton : public tagflow::detail::SkeletonBase {
 /// pair or a tuple of those; or a `std::vector<AnyArray>`. `Outs` are the elements of the outputs.
 /// With one, the result is a DeviceArray; with more, a tuple of them; and with none, a
 /// `std::vector<AnyArray>`. Starting the run throws Error if any of this does not fit.
-template <Element... Outs>
+template <DeviceElement... Outs>
 Skeleton auto flow(FlowModel model) {
   return detail::FlowSkeleton<FlowModel, Outs...>(std::move(model));
 }
 
 /// The same, with entrances for inputs and exits for outputs. One with feedback holds state, and so
 /// cannot be inside a farm or another concurrent body.
-template <Element... Outs>
+template <DeviceElement... Outs>
 Skeleton auto flow(MetaPipeline pipeline) {
   return detail::FlowSkeleton<MetaPipeline, Outs...>(std::move(pipeline));
 }

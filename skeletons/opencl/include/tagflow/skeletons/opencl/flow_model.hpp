@@ -28,7 +28,7 @@ struct OutputPort {
   ElementType type = ElementType::float32;
   /// Its width, height and depth, from those of the inputs and the earlier outputs. By default the
   /// shape of the input that it is swapped with, or else of the first input.
-  std::vector<Formula> size{};
+  std::vector<Formula> shape{};
   /// What each element is set to before an item's first launch. Without it, an element that no
   /// launch ever writes is 0, and one that is written only for some items is unspecified for
   /// others.

@@ -12,7 +12,7 @@ namespace tagflow::opencl {
 ///
 /// - for each port and constant `p`: `p_width`, `p_height`, `p_depth` and `p_size`;
 /// - each constant that is one whole number, under its own name;
-/// - `age`, and in a launch `iteration` (from 0) and `iterations`.
+/// - `age`; `iterations`, but in its own formula; and in a launch `iteration`, from 0.
 class Formula {
  public:
   template <std::integral Number>

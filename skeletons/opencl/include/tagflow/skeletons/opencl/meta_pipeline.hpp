@@ -33,7 +33,7 @@ struct InitOnce {
   std::string to;
   /// Of the initial array, from the stage's constants and its inputs that are not init-once. By
   /// default a row of `values`, or for one value the shape of the first such input.
-  std::vector<Formula> size{};
+  std::vector<Formula> shape{};
   /// All its elements, or one for all.
   std::vector<double> values{0};
 };

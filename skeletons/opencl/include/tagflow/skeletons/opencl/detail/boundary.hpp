@@ -29,7 +29,7 @@ using Signature = std::optional<std::vector<std::optional<ElementType>>>;
 template <class Part>
 struct ArrayPart;
 
-template <Element T>
+template <DeviceElement T>
 struct ArrayPart<DeviceArray<T>> {
   static constexpr std::optional<ElementType> type = element_type_of<T>;
   static AnyArray array(const DeviceArray<T>& part) { return part.untyped(); }
@@ -41,7 +41,7 @@ struct ArrayPart<AnyArray> {
   static AnyArray array(AnyArray part) { return part; }
 };
 
-template <Element T>
+template <DeviceElement T>
 struct ArrayPart<std::vector<T>> {
   static constexpr std::optional<ElementType> type = element_type_of<T>;
   static AnyArray array(std::vector<T> part) { return DeviceArray<T>(std::move(part)).untyped(); }
@@ -101,7 +101,7 @@ template <class Item>
 concept HoldsArrays = requires { ArraysOf<std::remove_const_t<Item>>::signature(); };
 
 /// The item that arrays of these elements make.
-template <Element... Outs>
+template <DeviceElement... Outs>
 auto item_of(Arrays arrays) {
   if constexpr (sizeof...(Outs) == 0) {
     return arrays;
@@ -115,7 +115,7 @@ auto item_of(Arrays arrays) {
   }
 }
 
-template <Element... Outs>
+template <DeviceElement... Outs>
 using ItemOf = decltype(item_of<Outs...>({}));
 
 /// Both ends of a flow-model or a meta-pipeline, with their types erased.
@@ -130,7 +130,7 @@ struct Boundary {
   Value (*pack)(Arrays arrays) = nullptr;
 };
 
-template <HoldsArrays In, Element... Outs>
+template <HoldsArrays In, DeviceElement... Outs>
 Boundary boundary_of() {
   using Item = std::remove_const_t<In>;
   using Types = Signature::value_type;

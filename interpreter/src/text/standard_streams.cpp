@@ -1,4 +1,4 @@
-#include "runtime/standard_streams.hpp"
+#include "text/standard_streams.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "trace/spelling.hpp"
+#include "text/spelling.hpp"
 
 #include <fmt/core.h>
 
