@@ -6,6 +6,7 @@ project(
   LANGUAGES CXX)
 
 option(TAGFLOW_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(TAGFLOW_UNITY_BUILD "Compile the sources of a folder several at a time" ON)
 option(TAGFLOW_REQUIRE_ALL "Fail, instead of skipping a part whose dependencies are missing" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -26,6 +27,7 @@ include(tools/cmake/dependencies.cmake)
 include(tools/cmake/kernel_program.cmake)
 include(tools/cmake/opencv.cmake)
 include(tools/cmake/targets.cmake)
+include(tools/cmake/unity.cmake)
 
 add_subdirectory(graph)
 add_subdirectory(interpreter)

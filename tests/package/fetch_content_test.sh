@@ -10,8 +10,6 @@ git -C tagflow -c user.name=test -c user.email=test@example.org -c commit.gpgsig
   commit --quiet --message "Snapshot"
 
 write_project apps/examples/squares.cpp <<END
-# In batches, the core and the compiler build in a fraction of the time.
-set(CMAKE_UNITY_BUILD ON)
 include(CTest)
 include(FetchContent)
 FetchContent_Declare(tagflow GIT_REPOSITORY "file://$scratch/tagflow" GIT_TAG main)

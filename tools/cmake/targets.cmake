@@ -10,6 +10,7 @@ function(tagflow_set_compile_options target)
   target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   set_target_properties(
     ${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${TAGFLOW_WARNINGS_AS_ERRORS})
+  tagflow_build_in_units(${target})
 endfunction()
 
 # Declares tagflow::<name>, an installed library of the given sources, if it has any, and the public

@@ -4,12 +4,12 @@
 
 #include <tagflow/graph/sendable.hpp>
 #include <tagflow/graph/structure.hpp>
-#include <tagflow/graph/value.hpp>
 
 #include <cstdint>
 #include <limits>
 
 #include "clock.hpp"
+#include "trace/format.hpp"
 
 namespace tagflow::detail {
 
