@@ -13,7 +13,8 @@ target_link_libraries(tagflow_flags PUBLIC CLI11::CLI11 tagflow::tagflow PRIVATE
 
 # For the programs whose files are pictures and videos.
 if(TARGET tagflow::media)
-  add_library(tagflow_file_flags STATIC checks.cpp keep_going.cpp live.cpp)
+  add_library(tagflow_file_flags STATIC checks.cpp input_flags.cpp keep_going.cpp live.cpp
+                                        remarks.cpp)
   tagflow_set_compile_options(tagflow_file_flags)
   target_link_libraries(tagflow_file_flags PUBLIC tagflow_flags tagflow::media PRIVATE fmt::fmt)
 endif()

@@ -6,7 +6,6 @@
 #include <tagflow/media/picture.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <exception>
 #include <system_error>
@@ -26,12 +25,16 @@ bool is_same_file(const std::filesystem::path& left, const std::filesystem::path
 
 }  // namespace
 
-bool has_video_name(const std::filesystem::path& name) {
-  constexpr std::array extensions{".264", ".avi", ".h264", ".m4v",  ".mjpeg", ".mkv",
-                                  ".mov", ".mp4", ".mpg",  ".webm", ".y4m"};
+bool has_extension(const std::filesystem::path& name,
+                   std::initializer_list<const char*> extensions) {
   return std::ranges::any_of(extensions, [&name](const char* extension) {
     return ::strcasecmp(name.extension().c_str(), extension) == 0;
   });
+}
+
+bool has_video_name(const std::filesystem::path& name) {
+  return has_extension(name, {".264", ".avi", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4",
+                              ".mpg", ".webm", ".y4m", ".yuv"});
 }
 
 Check between(double least, double most) {

@@ -2,11 +2,16 @@
 
 #include <filesystem>
 #include <functional>
+#include <initializer_list>
 #include <string>
 
 // Checks of arguments that several programs share.
 
 namespace tagflow::flags {
+
+/// In any case. Each of the `extensions` has its dot.
+bool has_extension(const std::filesystem::path& name,
+                   std::initializer_list<const char*> extensions);
 
 /// Whether it ends as videos commonly do, in any case.
 bool has_video_name(const std::filesystem::path& name);

@@ -1,7 +1,6 @@
 #include "flags/keep_going.hpp"
 
 #include <fmt/core.h>
-#include <CLI/CLI.hpp>
 
 #include <cstdlib>
 #include <iostream>
@@ -17,11 +16,6 @@ class FilesSkipped : public std::runtime_error {
 };
 
 }  // namespace
-
-void declare_keep_going(CLI::App& command, bool& keep_going) {
-  command.add_flag("--keep-going", keep_going,
-                   "Skip a folder's bad files, and list them at the end");
-}
 
 void report_bad_files(std::string_view program, std::span<const std::string> complaints,
                       const Report& report) {

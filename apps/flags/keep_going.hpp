@@ -1,6 +1,6 @@
 #pragma once
 
-// The flag that lets a program pass over bad files, and its account of them.
+// A program's account of the bad files that `--keep-going` has let it pass over.
 
 #include <tagflow/interpreter/report.hpp>
 
@@ -11,9 +11,6 @@
 #include "flags/run_app.hpp"
 
 namespace tagflow::flags {
-
-/// Has `command` set `keep_going` when it parses.
-void declare_keep_going(CLI::App& command, bool& keep_going);
 
 /// If there are any `complaints`, one for each bad file, prints them on standard error and throws
 /// for `run_app_over_files` to catch. A run that was stopped only counts them, since the run that

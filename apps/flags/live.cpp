@@ -8,8 +8,6 @@
 #include <sstream>
 #include <string>
 
-#include "flags/checks.hpp"
-
 namespace tagflow::flags {
 
 void declare_live_flags(CLI::App& command, LiveFlags& flags) {
@@ -34,24 +32,17 @@ void declare_live_flags(CLI::App& command, LiveFlags& flags) {
                                         "Whether a late frame is kept, dropped, or an error")
       ->check(CLI::IsMember(kinds))
       ->group(group);
-  command.add_option("--fps", flags.frames_a_second, "Play the input at this rate, not its own")
-      ->check(between(0.001, 1e6))
-      ->group(group);
 }
 
 std::optional<Live> timing_of(const LiveFlags& flags, Strictness usually) {
   using Seconds = std::chrono::duration<double>;
-  if (!flags.is_live && !flags.deadline && !flags.strictness && !flags.frames_a_second) {
+  if (!flags.is_live && !flags.deadline && !flags.strictness) {
     return std::nullopt;
   }
   // Long enough to ride out a busy moment, and short enough to look live.
   constexpr double default_deadline = 0.2;
-  Live timing{.deadline = Seconds(flags.deadline.value_or(default_deadline)),
+  return Live{.deadline = Seconds(flags.deadline.value_or(default_deadline)),
               .strictness = flags.strictness.value_or(flags.deadline ? usually : Strictness::soft)};
-  if (flags.frames_a_second) {
-    timing.period = Seconds(1 / *flags.frames_a_second);
-  }
-  return timing;
 }
 
 void print_timing(const Runtime& runtime, std::string_view program, const Report& report) {

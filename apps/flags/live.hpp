@@ -17,7 +17,6 @@ struct LiveFlags {
   /// In seconds.
   std::optional<double> deadline;
   std::optional<Strictness> strictness;
-  std::optional<double> frames_a_second;
 };
 
 /// Has `command` fill in `flags` when it parses.

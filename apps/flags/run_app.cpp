@@ -3,8 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <tagflow/interpreter/run_main.hpp>
 
+#include <algorithm>
 #include <csignal>
+#include <filesystem>
+#include <iterator>
 #include <limits>
+#include <system_error>
+#include <vector>
 
 namespace tagflow::flags {
 namespace {
@@ -70,12 +75,15 @@ void declare_long_job_flags(CLI::App& command, Options& options) {
   command.option_defaults()->group("Options");
 }
 
+bool is_programs_own(const CLI::Option& option) {
+  return option.get_group() != runtime_group && option.get_group() != long_job_group;
+}
+
 /// The arguments that decide the results. Those of the runtime may change from job to job.
 std::string spell_arguments(const CLI::App& command) {
   std::string text = command.get_name();
   for (const CLI::Option* option : command.get_options()) {
-    if (option->count() == 0 || option->get_group() == runtime_group ||
-        option->get_group() == long_job_group) {
+    if (option->count() == 0 || !is_programs_own(*option)) {
       continue;
     }
     text += option->get_positional() ? "" : " " + option->get_name();
@@ -87,6 +95,41 @@ std::string spell_arguments(const CLI::App& command) {
     text += " " + spell_arguments(*subcommand);
   }
   return text;
+}
+
+/// Every value of the program's own arguments that names a file or a folder.
+std::vector<std::string> files_named_in(const CLI::App& command) {
+  std::vector<std::string> files;
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string type = option->get_type_name();
+    if (is_programs_own(*option) && (type.starts_with("FILE") || type.starts_with("PATH"))) {
+      std::ranges::copy(option->results(), std::back_inserter(files));
+    }
+  }
+  for (const CLI::App* subcommand : command.get_subcommands()) {
+    std::ranges::copy(files_named_in(*subcommand), std::back_inserter(files));
+  }
+  return files;
+}
+
+/// What the runtime writes would destroy an input, or be mixed into an output.
+void refuse_shared_files(const CLI::App& command) {
+  const auto in_full = [](const std::string& name) {
+    std::error_code opening_will_tell;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name, opening_will_tell),
+                                             opening_will_tell);
+  };
+  std::vector<std::string> files = files_named_in(command);
+  for (const char* flag : {"--checkpoint", "--dump", "--graph", "--trace"}) {
+    for (const std::string& name : command.get_option(flag)->results()) {
+      const std::filesystem::path file = in_full(name);
+      const bool may_be_shared = file.empty() || file == "/dev/null";
+      if (!may_be_shared && std::ranges::count(files, file, in_full) > 0) {
+        throw CLI::ValidationError(flag, '"' + name + "\" is named for something else too");
+      }
+      files.push_back(name);
+    }
+  }
 }
 
 /// Prints the help or the version that was asked for, or else fails with the parser's complaint.
@@ -115,6 +158,7 @@ int run_app(int argc, char** argv, const Application& application) {
   application.declare(command);
   try {
     command.parse(argc, argv);
+    refuse_shared_files(command);
   } catch (const CLI::ParseError& reason) {
     return answer(argc, argv, command, reason);
   }

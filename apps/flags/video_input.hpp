@@ -7,24 +7,32 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
+#include "flags/input_flags.hpp"
 #include "flags/keep_going.hpp"
+#include "flags/remarks.hpp"
 
 namespace tagflow::flags {
 
 /// A video or a folder of pictures that the user has named. It must outlive the run.
 class VideoInput {
  public:
-  VideoInput(std::filesystem::path path, bool keep_going)
-      : path_(std::move(path)),
-        bad_pictures_(keep_going ? media::BadPictures::skip : media::BadPictures::fail) {}
+  /// Throws UsageError if the `options` do not suit the name.
+  VideoInput(std::string_view program, std::filesystem::path path, media::ReadOptions options)
+      : program_(program), path_(std::move(path)), options_(std::move(options)) {
+    check_input_flags(options_, path_);
+  }
 
-  /// The source of its frames.
+  /// The source of its frames. On opening, it tells the user what it does not keep.
   Skeleton auto read() {
     return source("read", deferred([this](Firing& firing) {
-                    return std::ref(reader_.emplace(path_, firing.stop_token(), bad_pictures_));
+                    media::VideoReader& reader =
+                        reader_.emplace(path_, options_, firing.stop_token());
+                    print_remarks(program_, remarks_on_input(path_, reader));
+                    return std::ref(reader);
                   }));
   }
 
@@ -32,15 +40,16 @@ class VideoInput {
   media::VideoFormat format() const { return reader_ ? reader_->format() : media::VideoFormat(); }
 
   /// See `report_bad_files`.
-  void report_skipped(std::string_view program, const Report& report) const {
+  void report_skipped(const Report& report) const {
     if (reader_) {
-      report_bad_files(program, reader_->skipped_pictures(), report);
+      report_bad_files(program_, reader_->skipped_pictures(), report);
     }
   }
 
  private:
+  std::string program_;
   std::filesystem::path path_;
-  media::BadPictures bad_pictures_;
+  media::ReadOptions options_;
   std::optional<media::VideoReader> reader_;
 };
 

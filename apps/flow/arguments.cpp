@@ -2,12 +2,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <map>
 #include <string>
 
 #include "flags/checks.hpp"
 #include "flags/commands.hpp"
+#include "flags/input_flags.hpp"
 #include "flow/commands/commands.hpp"
 #include "flow/models/wavelet.hpp"
 
@@ -118,6 +120,7 @@ void declare_wavelet(CLI::App& command, Arguments& arguments) {
       .add_flag("--inverse", arguments.is_inverse, "IN is such a .png, and OUT gets the picture")
       ->needs(input)
       ->excludes(restored, exact);
+  flags::declare_format_flags(command, arguments.reading);
 }
 
 void declare_blend(CLI::App& command, Arguments& arguments) {
@@ -126,6 +129,7 @@ void declare_blend(CLI::App& command, Arguments& arguments) {
   add_file(command, "OUT", arguments.output, "A picture or a video; - is Y4M on standard output");
   command.add_option("--alpha", arguments.alpha, "The share of SECOND [0.5]")
       ->check(flags::between(0, 1));
+  flags::declare_format_flags(command, arguments.reading);
 }
 
 void declare_run(CLI::App& command, Arguments& arguments) {
@@ -136,15 +140,36 @@ void declare_run(CLI::App& command, Arguments& arguments) {
       ->required();
   const auto set_size = [&arguments](const std::string& text) {
     arguments.item_extents = extents_in(text);
+    if (const auto& extents = arguments.item_extents; extents.size() == 2) {
+      const auto side = [](std::size_t extent) {
+        return static_cast<int>(std::min(extent, largest_item - 1));
+      };
+      arguments.reading.raw = {.width = side(extents[0]), .height = side(extents[1])};
+    }
   };
-  command.add_option_function<std::string>("--size", set_size, "Of an item of numbers [1048576]")
+  command
+      .add_option_function<std::string>("--size", set_size,
+                                        "Of an item of numbers [1048576], or of raw video")
       ->type_name("W[xH[xD]]");
+  flags::declare_format_flags(command, arguments.reading);
   command.add_flag("--grey", arguments.is_grey, "Read pictures and videos as one plane");
   command.add_flag("--uneven", arguments.is_uneven, "Let the arrays of an item differ in shape");
   std::map kinds = number_kinds();
   kinds.emplace("video", FileKind::video);
   add_kinds(command, arguments, kinds);
   add_device(command, arguments);
+}
+
+void choose(decltype(Arguments::command) run, Arguments& arguments) {
+  arguments.command = run;
+  const auto may_be_raw = [](const std::filesystem::path& input) {
+    return !input.empty() && flags::may_be_raw(input);
+  };
+  // `run` has other uses for the flag, and checks it itself.
+  if (arguments.reading.raw && run != run_described && !may_be_raw(arguments.input) &&
+      !may_be_raw(arguments.second_input)) {
+    throw CLI::ValidationError("--size", "is for raw video, and scales nothing");
+  }
 }
 
 /// Its outputs get their names only at the end, and its readers keep no position.
@@ -164,7 +189,7 @@ void declare_arguments(CLI::App& program, Arguments& arguments) {
   refuse_checkpoints(program);
   const auto command = [&](const char* name, auto run, const char* summary) -> CLI::App& {
     return flags::add_command(program, name, summary,
-                              [&arguments, run] { arguments.command = run; });
+                              [&arguments, run] { choose(run, arguments); });
   };
   const auto workload = [&](const char* name, auto run, const char* summary) -> CLI::App& {
     CLI::App& added = command(name, run, summary);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tagflow/media/video_reader.hpp>
 #include <tagflow/skeletons/opencl/flow_model.hpp>
 
 #include <filesystem>
@@ -21,6 +22,7 @@ struct Arguments {
   std::filesystem::path output;
   std::optional<FileKind> input_kind;
   std::optional<FileKind> output_kind;
+  media::ReadOptions reading;
   /// 0 is the input's own.
   int rate = 0;
 

@@ -2,10 +2,13 @@
 
 #include <tagflow/opencl.hpp>
 
+#include <algorithm>
+#include <iterator>
 #include <list>
 #include <memory>
 #include <tuple>
 
+#include "flags/remarks.hpp"
 #include "flags/staged_file.hpp"
 #include "flow/files/number_writers.hpp"
 #include "flow/files/picture_writer.hpp"
@@ -30,6 +33,10 @@ class OutputWriters {
   OutputWriters(const Job& job, InputFacts& facts, std::list<flags::StagedFile>& staged) {
     for (const Output& output : job.outputs) {
       if (!output.file.path.empty()) {
+        if (facts.video && holds_pixels(output.file)) {
+          std::ranges::copy(flags::remarks_on_output(output.file.path, *facts.video),
+                            std::back_inserter(facts.output_remarks));
+        }
         const NamedFile file{staged.emplace_back(output.file.path).path(), output.file.kind};
         writers_.emplace_back(&output, holds_pixels(file)
                                            ? picture_writer(file, facts)
@@ -80,7 +87,7 @@ void run_job(Runtime& runtime, const Arguments& arguments, const Job& job) {
   if (runtime.rank() == 0) {
     check_names(job.inputs, named_outputs(job));
   }
-  InputFacts facts{.rate = arguments.rate};
+  InputFacts facts{.rate = arguments.rate, .reading = arguments.reading};
   std::list<flags::StagedFile> staged;
   std::optional<Deviation> worst;
   const auto open_input = [&](Firing& firing) { return job.open(facts, firing.stop_token()); };

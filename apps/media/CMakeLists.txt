@@ -9,15 +9,19 @@ tagflow_add_library(
   src/camera/camera_decoder.cpp
   src/camera/capture_device.cpp
   src/camera/open_camera.cpp
+  src/colour_conversion.cpp
   src/ffmpeg/decoding.cpp
   src/ffmpeg/format_mapping.cpp
   src/ffmpeg/log_capture.cpp
   src/ffmpeg/pixel_converter.cpp
   src/ffmpeg/raster_mapping.cpp
+  src/ffmpeg/transparency.cpp
   src/file_descriptor.cpp
   src/frame.cpp
+  src/reading/container_opening.cpp
   src/reading/decoding_source.cpp
   src/reading/demuxer.cpp
+  src/reading/frame_timing.cpp
   src/reading/input_file.cpp
   src/reading/jpeg_picture.cpp
   src/reading/open_video.cpp
@@ -26,8 +30,9 @@ tagflow_add_library(
   src/reading/picture_reading.cpp
   src/reading/picture_sequence.cpp
   src/reading/raster_reading.cpp
+  src/reading/raw_source.cpp
   src/reading/video_reader.cpp
-  src/reading/y4m_source.cpp
+  src/size_limits.cpp
   src/writing/container.cpp
   src/writing/encoder.cpp
   src/writing/muxer.cpp

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "flags/checks.hpp"
-#include "flags/keep_going.hpp"
+#include "flags/input_flags.hpp"
 
 namespace tagflow::mjpeg {
 namespace {
@@ -19,6 +19,8 @@ void settle_files(Arguments& arguments) {
   if (arguments.pattern) {
     // The only name given was taken for the first.
     arguments.output = std::exchange(arguments.input, {});
+    media::Rational& rate = arguments.pattern->format.frame_rate;
+    rate = arguments.reading.frame_rate.value_or(rate);
   } else if (arguments.input.empty()) {
     throw CLI::RequiredError("IN");
   }
@@ -26,7 +28,7 @@ void settle_files(Arguments& arguments) {
     throw CLI::RequiredError("OUT");
   }
   const auto check_name = [](const std::string& name) {
-    media::VideoWriter::check_name(name, media::FrameKind::jpeg);
+    media::check_writable_video_name(name, media::FrameKind::jpeg);
   };
   if (const std::string complaint = flags::passes(check_name)(arguments.output);
       !complaint.empty()) {
@@ -61,7 +63,8 @@ void declare_arguments(CLI::App& command, Arguments& arguments) {
                                         "A built-in moving picture for IN")
       ->type_name("WxH:FRAMES")
       ->check(flags::passes([](const std::string& text) { Pattern::parse(text); }));
-  flags::declare_keep_going(command, arguments.keep_going);
+  flags::declare_input_flags(command, arguments.reading);
+  command.get_option("--pattern")->excludes("--size");
   flags::declare_live_flags(command, arguments.live);
   command.callback([&arguments] { settle_files(arguments); });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/media/video_reader.hpp>
+
 #include <filesystem>
 #include <optional>
 
@@ -13,12 +15,12 @@ namespace tagflow::mjpeg {
 struct Arguments {
   /// Empty if there is a pattern.
   std::filesystem::path input;
+  media::ReadOptions reading;
   std::optional<Pattern> pattern;
   std::filesystem::path output;
   EncoderSettings encoder;
   /// Zero to encode each frame whole.
   int strips = 0;
-  bool keep_going = false;
   flags::LiveFlags live;
 };
 

@@ -99,7 +99,7 @@ Compressor::~Compressor() = default;
 
 std::span<std::uint8_t> Compressor::compress(const media::Frame& frame) {
   check_fits_jpeg(frame.format());
-  return state_->compress(frame);
+  return state_->compress(to_bt601(frame));
 }
 
 }  // namespace tagflow::mjpeg

@@ -14,7 +14,7 @@ class JpegEncoder {
   /// Throws std::invalid_argument if the quality is not from 1 to 100.
   explicit JpegEncoder(const EncoderSettings& settings) : compressor_(settings) {}
 
-  /// Returns a full-range picture that depends on nothing but `frame` and the settings.
+  /// Returns a full-range BT.601 picture that depends on nothing but `frame` and the settings.
   /// Throws std::runtime_error if JPEG cannot hold the frame.
   media::JpegFrame operator()(const media::Frame& frame);
 

@@ -27,6 +27,13 @@ constexpr int padded_width(const media::VideoFormat& format, int plane) noexcept
   return (format.plane_width(plane) + block_size - 1) / block_size * block_size;
 }
 
+/// The format that a frame of `format` decodes to.
+constexpr media::VideoFormat as_encoded(media::VideoFormat format) noexcept {
+  format.range = media::ColourRange::full;
+  format.matrix = media::ColourMatrix::bt601;
+  return format;
+}
+
 /// Throws std::runtime_error if a frame of `format` has no pixels or is too large for JPEG.
 void check_fits_jpeg(const media::VideoFormat& format);
 

@@ -21,7 +21,7 @@ namespace {
 
 Skeleton auto draw_input(const Pattern& pattern, std::optional<Live> timing) {
   const media::Rational rate = pattern.format.frame_rate;
-  if (timing && !timing->period) {
+  if (timing) {
     timing->period = std::chrono::duration<double>(rate.denominator) / rate.numerator;
   }
   const auto draw = [&pattern](std::uint64_t frame) { return draw_pattern(pattern.format, frame); };
@@ -51,7 +51,7 @@ Stream<media::JpegFrame> encode(Stream<media::Frame>&& frames, const Skeleton au
 }
 
 void transcode(Runtime& runtime, const Arguments& arguments) {
-  flags::VideoInput input(arguments.input, arguments.keep_going);
+  flags::VideoInput input("tagflow-mjpeg", arguments.input, arguments.reading);
   std::optional<media::VideoWriter> writer;
   const auto open_output = [&] {
     const media::VideoFormat format =
@@ -75,7 +75,7 @@ void transcode(Runtime& runtime, const Arguments& arguments) {
     print_summary(report, writer->bytes_written());
   }
   flags::print_timing(runtime, "tagflow-mjpeg", report);
-  input.report_skipped("tagflow-mjpeg", report);
+  input.report_skipped(report);
 }
 
 }  // namespace

@@ -22,6 +22,8 @@ class SteadyWriter {
     }
     for (; last_ && frames_owed_ > 0; --frames_owed_) {
       writer_.write(*last_);
+      // How long a dropped frame was to be shown is not known.
+      last_->format.periods_shown = {1, 1};
     }
   }
 

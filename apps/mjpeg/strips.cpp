@@ -88,11 +88,10 @@ StripEncoder::StripEncoder(const EncoderSettings& settings)
     : compressor_(with_restart_markers(settings)) {}
 
 EncodedStrip StripEncoder::operator()(const Strip& strip) {
-  media::VideoFormat format = strip.pixels.format();
+  media::VideoFormat format = as_encoded(strip.pixels.format());
   const bool first = strip.first_row == 0;
   const bool last = strip.first_row + format.height == strip.frame_height;
   format.height = strip.frame_height;
-  format.range = media::ColourRange::full;
 
   // The strip is compressed as a picture of its own, and then edited to fit its place.
   const std::span<std::uint8_t> file = compressor_.compress(strip.pixels);

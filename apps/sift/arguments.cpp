@@ -8,7 +8,7 @@
 
 #include "flags/checks.hpp"
 #include "flags/commands.hpp"
-#include "flags/keep_going.hpp"
+#include "flags/input_flags.hpp"
 
 namespace tagflow::sift {
 namespace {
@@ -52,7 +52,7 @@ void declare_detect(CLI::App& program, Arguments& arguments) {
   detect
       .add_option("--draw", arguments.drawing, "Mark the keypoints in a picture, folder or video")
       ->type_name("PATH");
-  flags::declare_keep_going(detect, arguments.keep_going);
+  flags::declare_input_flags(detect, arguments.reading);
 }
 
 void declare_match(CLI::App& program, Arguments& arguments) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/media/video_reader.hpp>
+
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -15,11 +17,11 @@ struct Arguments {
   Command command = Command::detect;
   /// `detect` has only the first.
   std::array<std::filesystem::path, 2> inputs;
+  media::ReadOptions reading;
   std::filesystem::path output;
   /// Empty for none.
   std::filesystem::path drawing;
   DetectorSettings detector;
-  bool keep_going = false;
   double ratio = 0.8;
   std::uint64_t seed = 0;
 };

@@ -6,7 +6,9 @@
 #include <optional>
 #include <utility>
 
+#include "flags/input_flags.hpp"
 #include "flags/keep_going.hpp"
+#include "flags/remarks.hpp"
 #include "sift/commands.hpp"
 #include "sift/detector.hpp"
 #include "sift/files/drawing.hpp"
@@ -18,12 +20,9 @@ namespace tagflow::sift {
 namespace {
 
 Input open_input(const Arguments& arguments, Firing& firing) {
-  Input input(arguments.inputs[0], firing.stop_token());
+  Input input(arguments.inputs[0], arguments.reading, firing.stop_token());
   check_destinations({arguments.output, arguments.drawing}, input.kind());
-  if (const std::size_t skipped = input.skipped_entries(); skipped > 0) {
-    std::cerr << fmt::format("tagflow-sift: skipping what has no picture's name in \"{}\": {}\n",
-                             arguments.inputs[0].string(), counted(skipped, "item"));
-  }
+  flags::print_remarks("tagflow-sift", input.remarks());
   return input;
 }
 
@@ -56,6 +55,7 @@ Findings complain(const Picture& picture, const Error& error) {
 }  // namespace
 
 void detect(Runtime& runtime, const Arguments& arguments) {
+  flags::check_input_flags(arguments.reading, arguments.inputs[0]);
   const auto open = [&](Firing& firing) { return open_input(arguments, firing); };
   std::optional<Output> output;
   const auto open_output = [&] {
@@ -65,7 +65,7 @@ void detect(Runtime& runtime, const Arguments& arguments) {
 
   GraphBuilder graph;
   auto pictures = graph.add(source("read", deferred(open)));
-  auto findings = arguments.keep_going
+  auto findings = arguments.reading.bad_pictures == media::BadPictures::skip
                       ? std::move(pictures) | recover(body, stage("complain", complain))
                       : std::move(pictures) | farm(body);
   std::move(findings) | sink("write", deferred(open_output));

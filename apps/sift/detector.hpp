@@ -37,7 +37,7 @@ inline Skeleton auto detect_features(const DetectorSettings& settings, int worke
   const auto sort_and_cap = [settings](const Features& features) {
     return keep_strongest(features, settings.max_features);
   };
-  return pipeline(stage("grey", start),
+  return pipeline(stage("pyramid", start),
                   task_farm(stage("is tile", is_tile), search_tile(settings),
                             stage("octave", divide_octaves), stage("join tiles", join_features)),
                   stage("strongest", sort_and_cap));

@@ -7,7 +7,7 @@
 
 #include "flags/checks.hpp"
 #include "flags/commands.hpp"
-#include "flags/keep_going.hpp"
+#include "flags/input_flags.hpp"
 #include "vision/commands.hpp"
 #include "vision/files/sinks.hpp"
 
@@ -32,7 +32,7 @@ class Declaration {
     command_.add_option("IN", arguments.input, "A video, a picture, a folder of them, or -")
         ->type_name("PATH")
         ->required();
-    flags::declare_keep_going(command_, arguments.keep_going);
+    flags::declare_input_flags(command_, arguments.reading);
     flags::declare_live_flags(command_, arguments.live);
   }
 

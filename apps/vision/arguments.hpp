@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tagflow/media/video_reader.hpp>
+
 #include <filesystem>
 #include <vector>
 
@@ -15,6 +17,7 @@ struct Arguments {
   void (*command)(Runtime&, const Arguments&) = nullptr;
 
   std::filesystem::path input;
+  media::ReadOptions reading;
   // Each is empty if it is not wanted.
   std::filesystem::path frames;
   std::filesystem::path lines;
@@ -26,7 +29,6 @@ struct Arguments {
   int tolerance = 24;
   TrackerSettings tracker;
   double road_top = usual_road_top;
-  bool keep_going = false;
   flags::LiveFlags live;
 };
 

@@ -19,12 +19,12 @@ namespace {
 
 /// Runs the graph that `wire(frames)` attaches to the input.
 void run_on_input(Runtime& runtime, const Arguments& arguments, const auto& wire) {
-  flags::VideoInput input(arguments.input, arguments.keep_going);
+  flags::VideoInput input("tagflow-vision", arguments.input, arguments.reading);
   GraphBuilder graph;
   wire(graph.add(live(flags::timing_of(arguments.live, Strictness::firm), input.read())));
   const Report outcome = runtime.run(graph);
   flags::print_timing(runtime, "tagflow-vision", outcome);
-  input.report_skipped("tagflow-vision", outcome);
+  input.report_skipped(outcome);
 }
 
 Skeleton auto grey() {

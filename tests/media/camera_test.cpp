@@ -101,12 +101,6 @@ TEST_CASE("a camera, or a link to one, is known for one, and has no length and n
   MockCamera camera(camera_of(V4L2_PIX_FMT_YUYV));
   const TemporaryFolder folder;
   std::filesystem::create_symlink(camera.path(), folder / "link.jpg");
-  CHECK(is_camera(camera.path()));
-  CHECK(is_camera(folder / "link.jpg"));
-  CHECK_FALSE(is_camera(folder / "missing"));
-  CHECK_FALSE(is_camera(folder.path()));
-  CHECK_FALSE(is_camera("/dev/null"));
-  CHECK_FALSE(is_camera("-"));
 
   camera.send("aUbVcudv");
   const VideoReader reader(folder / "link.jpg");
@@ -276,8 +270,8 @@ TEST_CASE("a read waits for a camera's next frame, until a stop") {
 TEST_CASE("a stop cancels the wait for a camera's first frame") {
   const MockCamera camera(camera_of(V4L2_PIX_FMT_YUYV));
   const std::stop_source stop;
-  auto opening =
-      std::async(std::launch::async, [&] { return VideoReader(camera.path(), stop.get_token()); });
+  auto opening = std::async(std::launch::async,
+                            [&] { return VideoReader(camera.path(), {}, stop.get_token()); });
   CHECK(opening.wait_for(50ms) == std::future_status::timeout);
   stop.request_stop();
   CHECK_THROWS_AS(opening.get(), tagflow::CancelledError);

@@ -61,7 +61,7 @@ TEST_CASE("bad pictures that are skipped are each listed once, however often it 
   VideoReader::Position position;
   std::vector<std::string> skipped;
   for (int relay = 0; relay < 4; ++relay) {
-    VideoReader reader(folder.path(), {}, BadPictures::skip);
+    VideoReader reader(folder.path(), {.bad_pictures = BadPictures::skip});
     reader.resume(position);
     if (const std::optional<Frame> frame = reader.read()) {
       frames.push_back(*frame);
@@ -79,5 +79,6 @@ TEST_CASE("bad pictures that are skipped are each listed once, however often it 
 TEST_CASE("a folder of nothing but bad pictures is refused") {
   const TemporaryFolder folder;
   write_file(folder / "1.png", "words");
-  CHECK_THROWS_WITH(VideoReader(folder.path(), {}, BadPictures::skip), Contains("1.png"));
+  CHECK_THROWS_WITH(VideoReader(folder.path(), {.bad_pictures = BadPictures::skip}),
+                    Contains("1.png"));
 }

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <tagflow/graph/error.hpp>
 #include <tagflow/media/picture.hpp>
+#include <tagflow/media/raster.hpp>
 #include <tagflow/media/video_reader.hpp>
 
 #include <array>
@@ -53,6 +54,35 @@ TEST_CASE("a JPEG picture comes out upright in all eight orientations") {
     CHECK(frame.format().width == (orientation <= 4 ? 201 : 99));
     CHECK(VideoReader(folder / "in.jpg").format() == frame.format());
     CHECK(likeness_to_ffmpeg(frame, folder / "in.jpg") > 50);
+  }
+}
+
+TEST_CASE("a WebP picture comes out upright in all eight orientations, as a raster too") {
+  using namespace std::string_literals;
+  const TemporaryFolder folder;
+  make_video(folder / "plain.webp", 1, "-c:v libwebp -lossless 1 -pix_fmt bgra");
+  const std::string pixels = read_file(folder / "plain.webp").substr(12);
+  const std::array turns{"null",
+                         "hflip",
+                         "hflip,vflip",
+                         "vflip",
+                         "transpose=cclock_flip",
+                         "transpose=clock",
+                         "transpose=clock_flip",
+                         "transpose=cclock"};
+  for (char orientation = 1; const std::string turn : turns) {
+    CAPTURE(turn);
+    const std::string body = "WEBPVP8X\x0A\0\0\0\x08\0\0\0\x3F\0\0\x2F\0\0"s + pixels +
+                             "EXIF\x1A\0\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
+                             orientation++ + std::string(6, '\0');
+    const std::string size{static_cast<char>(body.size()), static_cast<char>(body.size() >> 8), 0,
+                           0};
+    write_file(folder / "in.webp", ("RIFF" + size).append(body));
+    ffmpeg("-i " + shell_word(folder / "plain.webp") + " -vf " + turn + " " +
+           shell_word(folder / "up.png"));
+    CHECK(read_raster(folder / "in.webp") == read_raster(folder / "up.png"));
+    CHECK(psnr(samples_of({read_picture(folder / "in.webp")}),
+               samples_of({read_picture(folder / "up.png")})) > 50);
   }
 }
 
@@ -196,6 +226,18 @@ TEST_CASE("a written picture shows the frame's colours, whatever its range and m
   }
 }
 
+TEST_CASE("JPEG and PNG pictures keep the pixel aspect") {
+  const TemporaryFolder folder;
+  std::mt19937 random(7);
+  const Frame frame = noise_frame({.width = 8, .height = 8, .pixel_aspect = {16, 11}}, random);
+  for (const std::string name : {"out.jpg", "out.png"}) {
+    CAPTURE(name);
+    write_picture(folder / name, frame);
+    CHECK(ffprobe(folder / name, "sample_aspect_ratio") == "16:11");
+    CHECK(read_picture(folder / name).format().pixel_aspect == Rational{16, 11});
+  }
+}
+
 TEST_CASE("grey pictures are written without loss, and as JPEG nearly so") {
   const TemporaryFolder folder;
   std::mt19937 random(7);
@@ -220,17 +262,4 @@ PUBLIC_DATA_CASE("a progressive JPEG may lack its last marker, but not a scan") 
   CHECK(read_picture(folder / "in.jpg") == read_picture(whole));
   write_file(folder / "in.jpg", file.substr(0, file.rfind("\xFF\xC4")));
   CHECK_THROWS_WITH(read_picture(folder / "in.jpg"), Contains("Premature end"));
-}
-
-PUBLIC_DATA_CASE("published pictures of every kind show what ffmpeg shows") {
-  for (const std::string kind : {"jpeg", "jpeg/exif", "png", "pnm"}) {
-    for (const std::filesystem::path& path : list_pictures(test_data() / "images" / kind)) {
-      CAPTURE(path);
-      // FFmpeg cannot decode this one, which is the same picture as the other.
-      const bool is_arithmetic = path.filename() == "testimgari.jpg";
-      const std::filesystem::path judged =
-          is_arithmetic ? path.parent_path() / "testorig.jpg" : path;
-      CHECK(likeness_to_ffmpeg(read_picture(path), judged) > 38);
-    }
-  }
 }

@@ -22,12 +22,12 @@ struct Outcome {
 };
 
 /// Reads as far as it can, and checks that nothing is printed meanwhile.
-Outcome try_to_read(const std::filesystem::path& path) {
+Outcome try_to_read(const std::filesystem::path& path, const ReadOptions& options = {}) {
   const TemporaryFolder folder;
   Outcome outcome;
   try {
     const Redirection errors(STDERR_FILENO, folder / "printed");
-    VideoReader reader(path);
+    VideoReader reader(path, options);
     while (reader.read()) {
       ++outcome.frames;
     }
@@ -91,7 +91,27 @@ TEST_CASE("a Y4M cut at any byte gives its whole frames, and then says where it 
 TEST_CASE("junk where a Y4M frame should start is an error") {
   const Outcome outcome = try_to_read_bytes("YUV4MPEG2 W2 H2\nFRAME\nabcdefJUNK!\nghijkl");
   CHECK(outcome.frames == 1);
-  CHECK(outcome.error == Contains("damaged"));
+  CHECK(outcome.error == Contains("damaged: no frame starts at byte 28"));
+  CHECK(try_to_read_bytes("YUV4MPEG2 W2 H2\nFRAME\nabcdefjunk").error == Contains("at byte 28"));
+  CHECK(try_to_read_bytes("YUV4MPEG2 W2 H2").error == Contains("header has no end"));
+}
+
+TEST_CASE("raw video asks for its size, and says so when the size cannot be right") {
+  const TemporaryFolder folder;
+  write_file(folder / "in.YUV", "abcdefghijklmn");
+  CHECK(try_to_read(folder / "in.YUV").error == Contains("give --size WxH"));
+  const Outcome outcome = try_to_read(folder / "in.YUV", {.raw = RawFormat{2, 2}});
+  CHECK(outcome.frames == 2);
+  CHECK(outcome.error == Contains("mid-frame, at byte 14, or --size"));
+  CHECK(try_to_read(folder / "in.YUV", {.raw = RawFormat{2, 2, "plaid"}}).error ==
+        Contains("\"plaid\" is not read"));
+  CHECK(try_to_read(folder / "in.YUV", {.raw = RawFormat{90000, 90000}}).error ==
+        Contains("the limits are"));
+
+  write_file(folder / "in.YUV", "YUV4MPEG2 W2 H2\nFRAME\nabcdef");
+  CHECK(try_to_read(folder / "in.YUV").frames == 1);
+  CHECK(try_to_read(folder / "in.YUV", {.raw = RawFormat{4, 4}}).error ==
+        Contains("leave out --size"));
 }
 
 TEST_CASE("a compressed video that is cut short gives its first frames, and then an error") {

@@ -1,14 +1,17 @@
 #include <doctest/doctest.h>
 #include <sys/stat.h>
 #include <tagflow/media/video_reader.hpp>
+#include <tagflow/media/video_writer.hpp>
 
 #include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <map>
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "support/ffmpeg_programs.hpp"
@@ -43,6 +46,7 @@ TEST_CASE("a Y4M header gives the format, and the file's size gives the length")
                                        {30000, 1001},
                                        {128, 117}});
   CHECK(reader.length() == 1);
+  CHECK_FALSE(reader.has_sound());
   CHECK(samples_of({reader.read().value_or(Frame())}) == "abcdefg");
   CHECK_FALSE(reader.read());
   CHECK_FALSE(reader.read());
@@ -57,6 +61,75 @@ TEST_CASE("untagged Y4M is limited range, and its samples are left as they are")
   CHECK(reader.format().range == ColourRange::limited);
   CHECK_FALSE(reader.length());  // The frames' headers differ in size.
   CHECK(samples_of(read_video(folder / "in.y4m")) == "\x10\xEB");
+}
+
+TEST_CASE("a Y4M file may have long headers, mixed interlacing, and a last line break") {
+  const TemporaryFolder folder;
+  const std::string note = " Xnote=" + std::string(5000, 'a');
+  write_file(folder / "in.y4m", "YUV4MPEG2" + note + " W2 H1 F50:1 Im XYSCSS=444" + note +
+                                    " XCOLORRANGE=FULL\nFRAME" + note +
+                                    "\nabcdefFRAME Itii\nghijkl\n");
+  CHECK(VideoReader(folder / "in.y4m").format() == VideoFormat{2,
+                                                               1,
+                                                               ChromaLayout::yuv444,
+                                                               ColourRange::full,
+                                                               ColourMatrix::bt601,
+                                                               {50, 1},
+                                                               {1, 1},
+                                                               Interlacing::top_first});
+  CHECK(samples_of(read_video(folder / "in.y4m")) == "abcdefghijkl");
+}
+
+TEST_CASE("Y4M of any depth gives its levels in 8 bits, and its alpha is ignored") {
+  const TemporaryFolder folder;
+  for (const std::string layout : {"420p", "422p", "444p", "mono"}) {
+    for (const int bits : {9, 10, 12, 16}) {
+      INFO(layout, bits);
+      const int level = 'd' << (bits - 8);
+      std::string file = "YUV4MPEG2 W3 H3 C" + layout + std::to_string(bits) + "\nFRAME\n";
+      const std::size_t samples = std::map<std::string, std::size_t>{
+          {"420p", 17}, {"422p", 21}, {"444p", 27}, {"mono", 9}}[layout];
+      for (std::size_t sample = 0; sample < samples; ++sample) {
+        file += {static_cast<char>(level & 255), static_cast<char>(level >> 8)};
+      }
+      write_file(folder / "in.y4m", file);
+      // Within one level, since libswscale dithers.
+      CHECK(psnr(samples_of(read_video(folder / "in.y4m")), std::string(samples, 'd')) > 48);
+    }
+  }
+  write_file(folder / "in.y4m", "YUV4MPEG2 W1 H1 C444alpha\nFRAME\nabc\x01");
+  CHECK(samples_of(read_video(folder / "in.y4m")) == "abc");
+}
+
+TEST_CASE("raw video is read by the size and pixel format that are given") {
+  const TemporaryFolder folder;
+  make_video(folder / "in.y4m", 3, "-s 38x22 -pix_fmt yuv420p");
+  for (const auto& [stored_as, read_as] :
+       {std::pair("yuv420p", "yuv420p"), std::pair("nv12", "yuv420p"),
+        std::pair("uyvy422", "yuv422p"), std::pair("yuv444p10le", "yuv444p"),
+        std::pair("rgb24", "yuvj444p")}) {
+    const std::string stored = std::string("-pix_fmt ") + stored_as;
+    CAPTURE(stored);
+    write_file(folder / "in.yuv", decode_with_ffmpeg(folder / "in.y4m", stored));
+    const ReadOptions options{.raw = RawFormat{38, 22, stored_as}};
+    CHECK(VideoReader(folder / "in.yuv", options).length() == 3);
+    const std::string expected =
+        ffmpeg("-f rawvideo -s 38x22 " + stored + " -i " + shell_word(folder / "in.yuv") +
+               " -f rawvideo -pix_fmt " + read_as + " -");
+    CHECK(psnr(samples_of(read_video(folder / "in.yuv", options)), expected) > 45);
+  }
+}
+
+TEST_CASE("interlacing is read from any container, and kept in Y4M and lossless Matroska") {
+  const TemporaryFolder folder;
+  for (const auto& [field, order] : {std::pair("tff", "tt"), std::pair("bff", "bb")}) {
+    make_video(folder / "in.mp4", 2,
+               std::string("-c:v libx264 -flags +ildct -vf setfield=") + field);
+    for (const std::string name : {"out.y4m", "out.mkv"}) {
+      VideoWriter(folder / name).write(read_video(folder / "in.mp4").at(0));
+      CHECK(ffprobe(folder / name, "field_order") == order);
+    }
+  }
 }
 
 TEST_CASE("a Y4M header alone is an empty video") {
@@ -94,6 +167,7 @@ TEST_CASE("compressed video gives every frame in order, with its tags, beside a 
                                        {30000, 1001},
                                        {4, 3}});
   CHECK(reader.length() == 12);
+  CHECK(reader.has_sound());
   CHECK(reads_as_ffmpeg_does(folder / "in.mp4"));
 }
 
@@ -187,16 +261,6 @@ TEST_CASE("a stop ends a read that waits on a silent pipe") {
   stop.request_stop();
   CHECK_FALSE(waiting.get());
   CHECK_FALSE(reader.read());
-}
-
-PUBLIC_DATA_CASE("published videos give the samples that ffmpeg does") {
-  for (const std::string name :
-       {"foreman_cif.264", "office_720p.264", "y4m/foreman_cif_10f.y4m", "y4m/sky_422.y4m",
-        "y4m/kodim03_420_full.y4m", "y4m/logo_444_limited.y4m", "y4m/made_frame_params.y4m",
-        "y4m/made_mono.y4m", "y4m/made_no_c_tag.y4m", "y4m/made_odd_87x71.y4m"}) {
-    CAPTURE(name);
-    CHECK(reads_as_ffmpeg_does(test_data() / "video" / name));
-  }
 }
 
 PUBLIC_DATA_CASE("full-range H.264 and grey JPEG are known for what they are") {

@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "media/clips.hpp"
 #include "support/ffmpeg_programs.hpp"
 #include "support/files.hpp"
 #include "support/frames.hpp"
@@ -95,6 +96,30 @@ TEST_CASE("a writer that is resumed after any frame gives the bytes of an unbrok
       INFO(name, " of side ", side);
       check_writer_resumes(folder / name, noise_clip(side));
     }
+  }
+}
+
+TEST_CASE("a writer that is resumed keeps a variable frame rate") {
+  const TemporaryFolder folder;
+  std::mt19937 random(1);
+  std::vector<Frame> clip;
+  for (const int tenths : {10, 33, 2, 2, 2, 10, 27}) {
+    clip.push_back(noise_frame({.width = 8, .height = 8, .periods_shown = {tenths, 10}}, random));
+  }
+  for (const std::string name : container_names) {
+    CAPTURE(name);
+    check_writer_resumes(folder / name, clip);
+  }
+}
+
+TEST_CASE("a reader that is resumed keeps a variable frame rate") {
+  const TemporaryFolder folder;
+  for (const std::string codec : {"mjpeg", "libx264"}) {
+    CAPTURE(codec);
+    make_video_with_pauses(folder / "in.mkv", "-c:v " + codec);
+    const std::vector<Frame> frames = read_in_relays(folder / "in.mkv");
+    CHECK(frames == read_video(folder / "in.mkv"));
+    CHECK(frames.at(10).format().periods_shown == Rational{6, 1});
   }
 }
 

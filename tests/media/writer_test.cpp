@@ -218,10 +218,10 @@ TEST_CASE("a closed pipe is an error") {
 
 TEST_CASE("a wrong name or format is refused before the file is touched") {
   const TemporaryFolder folder;
-  CHECK_NOTHROW(VideoWriter::check_name("out.Y4M", FrameKind::raw));
-  CHECK_NOTHROW(VideoWriter::check_name("-", FrameKind::jpeg));
+  CHECK_NOTHROW(check_writable_video_name("out.Y4M", FrameKind::uncompressed));
+  CHECK_NOTHROW(check_writable_video_name("-", FrameKind::jpeg));
   CHECK_THROWS_WITH(
-      VideoWriter::check_name("out.y4m", FrameKind::jpeg),
+      check_writable_video_name("out.y4m", FrameKind::jpeg),
       "cannot write \"out.y4m\": its name must end in one of .avi, .mkv, .mov, .mjpeg");
   CHECK_THROWS_WITH(VideoWriter(folder / "notes.txt"), Contains("must end in"));
   CHECK_THROWS_WITH(

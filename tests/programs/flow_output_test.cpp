@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "media/clips.hpp"
 #include "programs/dsp_numbers.hpp"
 #include "programs/flow_launch.hpp"
 #include "support/test_data.hpp"
@@ -147,4 +148,23 @@ PUBLIC_DATA_CASE("tagflow-flow restores photographs, and filters recordings with
       CHECK(contains(shell.must(command).output, "check passed"));
     }
   }
+}
+
+TEST_CASE("blend takes raw video, a variable frame rate and alpha as a viewer shows them") {
+  const Shell shell;
+  const std::string blend = "tagflow-flow blend --device cpu --alpha 0 ";
+  make_video_with_pauses(shell.path("in.mp4"), "-c:v libx264");
+  const std::string steady = decode_with_ffmpeg(shell.path("in.mp4"), "-vf fps=30");
+  write_file(shell.path("in.yuv"), steady);
+  for (const char* inputs : {"in.mp4 in.yuv", "in.yuv in.yuv --fps 30"}) {
+    shell.must(blend + inputs + " out.y4m --size 64x48");
+    CHECK(ffprobe(shell.path("out.y4m"), "r_frame_rate") == "30/1");
+    CHECK((decode_with_ffmpeg(shell.path("out.y4m")) == steady));
+  }
+  shell.check_fails(blend + "in.yuv in.mp4 out.y4m", 1, "give --size WxH");
+
+  // Black that lets four fifths of the page through.
+  make_video(shell.path("in.png"), 1, "-vf format=rgba,lutrgb=0:0:0:51");
+  shell.must(blend + "in.png in.png out.ppm");
+  CHECK(decode_with_ffmpeg(shell.path("out.ppm")) == std::string(9216, '\xCC'));
 }

@@ -34,8 +34,9 @@ inline media::Frame noise_frame(const media::VideoFormat& format, std::mt19937& 
   return frame;
 }
 
-inline std::vector<media::Frame> read_video(const std::filesystem::path& path) {
-  media::VideoReader reader(path);
+inline std::vector<media::Frame> read_video(const std::filesystem::path& path,
+                                            const media::ReadOptions& options = {}) {
+  media::VideoReader reader(path, options);
   std::vector<media::Frame> frames;
   while (std::optional<media::Frame> frame = reader.read()) {
     frames.push_back(*frame);

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <memory>
 
+#include "flags/input_flags.hpp"
 #include "flow/commands/commands.hpp"
 #include "flow/files/number_input.hpp"
 #include "flow/files/picture_input.hpp"
@@ -58,8 +59,12 @@ void check_file_count(const opencl::MetaPipeline& pipeline, std::size_t count) {
 
 void check_flags(const Arguments& arguments, const std::vector<PortFile>& entrances) {
   const auto has_pixels = [](const PortFile& port) { return holds_pixels(port.file); };
-  if (!arguments.item_extents.empty() && std::ranges::all_of(entrances, has_pixels)) {
-    throw UsageError("--size is for numbers; each picture is an item of its own size");
+  const auto has_own_size = [](const PortFile& port) {
+    return holds_pixels(port.file) && !flags::may_be_raw(port.file.path);
+  };
+  if (!arguments.item_extents.empty() && std::ranges::all_of(entrances, has_own_size)) {
+    throw UsageError(
+        "--size is for numbers and raw video; each picture is an item of its own size");
   }
   if (arguments.is_grey && std::ranges::none_of(entrances, has_pixels)) {
     throw UsageError("--grey is for pictures and videos; add --from video if IN is one");

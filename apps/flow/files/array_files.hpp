@@ -4,7 +4,7 @@
 // std::runtime_errors that name the file.
 
 #include <tagflow/graph/firing.hpp>
-#include <tagflow/media/video_format.hpp>
+#include <tagflow/media/video_reader.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,6 +20,8 @@ namespace tagflow::flow_app {
 struct InputFacts {
   /// Of a sound; 0 while it is unknown.
   int rate = 0;
+  /// What the user has told of the videos.
+  media::ReadOptions reading{};
   /// A sound's channels, or a table's columns.
   std::size_t channels = 1;
   /// How many have been read so far.

@@ -39,7 +39,7 @@ void check_writable(const NamedFile& output) {
     } else if (output.kind == FileKind::picture) {
       media::check_writable_picture_name(output.path);
     } else if (output.kind == FileKind::video) {
-      media::VideoWriter::check_name(output.path, media::FrameKind::raw);
+      media::check_writable_video_name(output.path, media::FrameKind::uncompressed);
     }
   } catch (const std::runtime_error& error) {
     throw UsageError(error.what());

@@ -5,8 +5,12 @@
 #include <tagflow/media/video_reader.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
+#include <utility>
 
+#include "flags/input_flags.hpp"
+#include "flags/remarks.hpp"
 #include "flow/files/frame_planes.hpp"
 
 namespace tagflow::flow_app {
@@ -21,11 +25,25 @@ AnyArray exact_planes(const media::Raster& raster) {
                                        static_cast<std::size_t>(format.height), channels});
 }
 
+/// The planes before the last, which is their alpha, as they show on a white page.
+AnyArray over_white(const DeviceArray<std::uint8_t>& planes) {
+  const Shape shape{planes.shape().width, planes.shape().height, planes.shape().depth - 1};
+  const std::span levels = planes.view();
+  const std::span alpha = levels.subspan(element_count(shape));
+  std::vector<std::uint8_t> shown(element_count(shape));
+  for (std::size_t index = 0; index < shown.size(); ++index) {
+    const int shade = (255 - levels[index]) * alpha[index % alpha.size()];
+    shown[index] = static_cast<std::uint8_t>(255 - ((shade + 127) / 255));
+  }
+  return make_array(shape, std::move(shown));
+}
+
 /// `depth` is 1 or 3.
 AnyArray plain_planes(const media::Raster& raster, std::size_t depth) {
-  const AnyArray exact = exact_planes(raster);
-  const Shape own{exact.shape().width, exact.shape().height, raster.format.has_colour() ? 3U : 1U};
-  const DeviceArray<std::uint8_t> levels(in_bytes(reshaped(exact, own)));
+  const DeviceArray<std::uint8_t> all(in_bytes(exact_planes(raster)));
+  const DeviceArray<std::uint8_t> levels(raster.format.has_alpha() ? over_white(all)
+                                                                   : all.untyped());
+  const Shape own = levels.shape();
   const Shape wanted{own.width, own.height, depth};
   if (depth <= own.depth) {
     return reshaped(depth < own.depth ? to_ycbcr(levels) : levels.untyped(), wanted);
@@ -39,7 +57,8 @@ AnyArray plain_planes(const media::Raster& raster, std::size_t depth) {
 
 void note_losses(const NamedFile& file, const media::RasterFormat& format, InputFacts& facts) {
   if (format.has_alpha()) {
-    facts.remarks.push_back(fmt::format(R"(the alpha of "{}" was left out)", file.path.string()));
+    facts.remarks.push_back(
+        fmt::format(R"("{}" has alpha, and was laid over white)", file.path.string()));
   }
   if (format.bits > 8) {
     facts.remarks.push_back(fmt::format(R"("{}" was scaled to 8 bits)", file.path.string()));
@@ -86,6 +105,7 @@ media::VideoFormat format_for_all(const std::vector<SharedReader>& readers, Plan
 
 void note_conversions(const NamedFile& file, const media::VideoReader& reader,
                       const media::VideoFormat& shared, InputFacts& facts) {
+  std::ranges::copy(flags::remarks_on_input(file.path, reader), std::back_inserter(facts.remarks));
   if (reader.is_picture()) {
     facts.remarks.push_back(fmt::format(
         R"("{}" was read like a video, as 8-bit YCbCr with no alpha)", file.path.string()));
@@ -97,21 +117,48 @@ void note_conversions(const NamedFile& file, const media::VideoReader& reader,
   }
 }
 
+/// Gives a video's planes once for each period, since an array cannot tell how long it is shown.
+class SteadyPlanes {
+ public:
+  SteadyPlanes(SharedReader reader, const media::VideoFormat& format)
+      : reader_(std::move(reader)), format_(format) {}
+
+  std::optional<AnyArray> operator()(Firing& firing) {
+    while (periods_left_ < 0.5) {
+      const std::optional<media::Frame> frame = (*reader_)(firing);
+      if (!frame) {
+        return std::nullopt;
+      }
+      const media::Rational shown = frame->format().periods_shown;
+      periods_left_ += static_cast<double>(shown.numerator) / shown.denominator;
+      planes_ = planes_of(*frame, format_);
+    }
+    periods_left_ -= 1;
+    return planes_;
+  }
+
+ private:
+  SharedReader reader_;
+  media::VideoFormat format_;
+  AnyArray planes_;
+  double periods_left_ = 0;
+};
+
 std::vector<ArrayInput> open_videos(const std::vector<NamedFile>& files, Planes planes,
                                     InputFacts& facts, const std::stop_token& stop) {
   std::vector<SharedReader> readers(files.size());
-  std::ranges::transform(files, readers.begin(), [&stop](const NamedFile& file) {
-    return std::make_shared<media::VideoReader>(file.path, stop);
+  std::ranges::transform(files, readers.begin(), [&](const NamedFile& file) {
+    media::ReadOptions options = facts.reading;
+    if (!flags::may_be_raw(file.path)) {
+      options.raw.reset();
+    }
+    return std::make_shared<media::VideoReader>(file.path, options, stop);
   });
   const media::VideoFormat format = facts.video.emplace(format_for_all(readers, planes));
   std::vector<ArrayInput> inputs;
   for (auto file = files.begin(); const SharedReader& reader : readers) {
     note_conversions(*file++, *reader, format, facts);
-    const auto next = [reader, format](Firing& firing) {
-      const std::optional<media::Frame> frame = (*reader)(firing);
-      return frame ? std::optional(planes_of(*frame, format)) : std::nullopt;
-    };
-    inputs.push_back({next, reader->is_picture()});
+    inputs.push_back({SteadyPlanes(reader, format), reader->is_picture()});
   }
   return inputs;
 }

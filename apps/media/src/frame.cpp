@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 namespace tagflow::media {
 namespace {
@@ -46,14 +45,6 @@ bool same_samples(PlaneView<const std::uint8_t> left, PlaneView<const std::uint8
   }
   return true;
 }
-
-/// In 16-bit arithmetic, which compilers vectorise.
-constexpr auto at_full_range = [](std::uint8_t limited) {
-  const auto above_black =
-      static_cast<std::uint8_t>(std::clamp<std::uint8_t>(limited, 16, 235) - 16);
-  const auto scaled = static_cast<std::uint16_t>((above_black * 255) + 109);
-  return static_cast<std::uint8_t>(scaled / 219);
-};
 
 }  // namespace
 
@@ -113,6 +104,13 @@ Frame Frame::luma() const {
   return {grey, planes_};
 }
 
+Frame Frame::at_rate(Rational frame_rate) const {
+  Frame retimed = *this;
+  retimed.format_.frame_rate = frame_rate;
+  retimed.format_.periods_shown = {1, 1};
+  return retimed;
+}
+
 std::size_t Frame::byte_size() const noexcept {
   return planes_[0].bytes.size() + planes_[1].bytes.size() + planes_[2].bytes.size();
 }
@@ -127,20 +125,6 @@ bool Frame::operator==(const Frame& other) const {
     }
   }
   return true;
-}
-
-Frame to_grey(const Frame& frame) {
-  Frame luma = frame.luma();
-  VideoFormat format = luma.format();
-  if (std::exchange(format.range, ColourRange::full) == ColourRange::full) {
-    return luma;
-  }
-  Frame grey(format);
-  const PlaneView target = grey.edit_plane(0);
-  for (int y = 0; y < format.height; ++y) {
-    std::ranges::transform(luma.plane(0).row(y), target.row(y).begin(), at_full_range);
-  }
-  return grey;
 }
 
 }  // namespace tagflow::media

@@ -117,8 +117,7 @@ media::JpegFrame BlockCoder::operator()(media::VideoFormat format, int quality,
     const std::size_t band = blocks.size() / bands;
     return blocks.subspan(static_cast<std::size_t>(mcu_row) * band, band);
   });
-  format.range = media::ColourRange::full;
-  return {format, Buffer::copy_of(std::as_bytes(context_.output()))};
+  return {as_encoded(format), Buffer::copy_of(std::as_bytes(context_.output()))};
 }
 
 }  // namespace tagflow::mjpeg

@@ -23,7 +23,8 @@ media::Frame draw_matches(const media::Frame& first, const media::Frame& second,
   const int seam = first.format().width;
   sketch::Canvas canvas({.width = seam + second.format().width,
                          .height = std::max(first.format().height, second.format().height),
-                         .range = media::ColourRange::full});
+                         .range = media::ColourRange::full,
+                         .pixel_aspect = first.format().pixel_aspect});
   canvas.paste(to_grey(first), 0);
   canvas.paste(to_grey(second), seam);
   // The green lines go on top.

@@ -8,6 +8,9 @@
 #include <system_error>
 #include <utility>
 
+#include "flags/remarks.hpp"
+#include "sift/files/text.hpp"
+
 namespace tagflow::sift {
 namespace {
 
@@ -45,10 +48,12 @@ media::Frame decode(const Picture& picture) {
   return file != nullptr ? file->decode() : std::get<media::Frame>(picture.content);
 }
 
-Input::Input(const std::filesystem::path& path, const std::stop_token& stop) : path_(path) {
+Input::Input(const std::filesystem::path& path, const media::ReadOptions& options,
+             const std::stop_token& stop)
+    : path_(path) {
   std::error_code reader_will_tell;
-  if (!std::filesystem::is_directory(path, reader_will_tell)) {
-    reader_.emplace(path, stop);
+  if (options.raw || path == "-" || !std::filesystem::is_directory(path, reader_will_tell)) {
+    remarks_ = flags::remarks_on_input(path, reader_.emplace(path, options, stop));
     return;
   }
   files_ = media::list_pictures(path);
@@ -56,7 +61,10 @@ Input::Input(const std::filesystem::path& path, const std::stop_token& stop) : p
     throw std::runtime_error(fmt::format(
         R"(the folder "{}" holds no pictures; folders inside it are not read)", path.string()));
   }
-  skipped_entries_ = std::max(count_visible_entries(path), files_.size()) - files_.size();
+  if (const std::size_t entries = count_visible_entries(path); entries > files_.size()) {
+    remarks_.push_back(fmt::format(R"(skipping what has no picture's name in "{}": {})",
+                                   path.string(), counted(entries - files_.size(), "item")));
+  }
 }
 
 InputKind Input::kind() const noexcept {

@@ -57,13 +57,14 @@ media::Frame decode(const Picture& picture);
 class Input {
  public:
   /// Throws std::runtime_error if it cannot be read, or is a folder with no pictures.
-  Input(const std::filesystem::path& path, const std::stop_token& stop);
+  Input(const std::filesystem::path& path, const media::ReadOptions& options,
+        const std::stop_token& stop);
 
   InputKind kind() const noexcept;
   std::optional<std::uint64_t> length() const noexcept;
 
-  /// What a folder holds that is not read, hidden files apart.
-  std::size_t skipped_entries() const noexcept { return skipped_entries_; }
+  /// For the user, on what is not read.
+  const std::vector<std::string>& remarks() const noexcept { return remarks_; }
 
   std::optional<Picture> operator()(Firing& firing);
 
@@ -77,7 +78,7 @@ class Input {
   /// Empty for a folder.
   std::optional<media::VideoReader> reader_;
   std::vector<std::filesystem::path> files_;
-  std::size_t skipped_entries_ = 0;
+  std::vector<std::string> remarks_;
 };
 
 }  // namespace tagflow::sift

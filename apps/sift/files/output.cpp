@@ -7,6 +7,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "flags/remarks.hpp"
 #include "flags/text_output.hpp"
 
 namespace tagflow::sift {
@@ -55,7 +56,7 @@ void check_can_be_folder(const std::filesystem::path& path, std::string_view fla
 
 void check_drawing(const std::filesystem::path& drawing, InputKind kind) {
   if (names_video(drawing, kind) && !media::has_picture_name(drawing)) {
-    media::VideoWriter::check_name(drawing, media::FrameKind::raw);
+    media::check_writable_video_name(drawing, media::FrameKind::uncompressed);
   } else if (kind != InputKind::picture) {
     check_can_be_folder(drawing, "--draw");
   } else if (!names_folder(drawing)) {
@@ -110,6 +111,10 @@ void Output::resume(Position position) {
 }
 
 void Output::write_drawing(const Origin& origin, const media::Frame& drawing) {
+  if (tally_.pictures == 0) {
+    flags::print_remarks("tagflow-sift",
+                         flags::remarks_on_output(destinations_.drawing, drawing.format()));
+  }
   if (!names_video(destinations_.drawing, origin.kind)) {
     media::write_picture(file_for(origin, destinations_.drawing, ".png"), drawing);
     return;

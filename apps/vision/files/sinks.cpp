@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "flags/remarks.hpp"
+
 namespace tagflow::vision {
 
 void FrameSink::check_name(const std::filesystem::path& path) {
@@ -14,7 +16,7 @@ void FrameSink::check_name(const std::filesystem::path& path) {
     return;
   }
   try {
-    media::VideoWriter::check_name(path, media::FrameKind::raw);
+    media::check_writable_video_name(path, media::FrameKind::uncompressed);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("{}, or be a picture's, as with .png", error.what()));
   }
@@ -27,16 +29,19 @@ FrameSink::FrameSink(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 void FrameSink::operator()(const media::Frame& frame) {
+  if (!has_written_) {
+    flags::print_remarks("tagflow-vision", flags::remarks_on_output(path_, frame.format()));
+  }
   if (video_) {
     video_->write(frame);
   } else if (!has_written_) {
     media::write_picture(path_, frame);
-    has_written_ = true;
   } else {
     throw std::runtime_error(fmt::format(
         R"("{}" is a picture, and holds only the first frame; name a video, such as out.mkv)",
         path_.string()));
   }
+  has_written_ = true;
 }
 
 void FrameSink::finish(Firing& firing) {
@@ -53,7 +58,7 @@ void FrameSink::resume(const Position& position) {
   if (video_) {
     video_->resume(position.video);
   }
-  has_written_ = position.has_written_picture;
+  has_written_ = position.has_written;
 }
 
 }  // namespace tagflow::vision

@@ -13,11 +13,11 @@ class FrameSink {
  public:
   struct Position {
     media::VideoWriter::Position video;
-    bool has_written_picture = false;
+    bool has_written = false;
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(video, has_written_picture);
+      archive(video, has_written);
     }
   };
 

@@ -2,7 +2,6 @@
 
 // Pictures and frames of video, in and out. Link tagflow::media.
 
-#include <tagflow/media/camera.hpp>
 #include <tagflow/media/frame.hpp>
 #include <tagflow/media/jpeg_frame.hpp>
 #include <tagflow/media/picture.hpp>

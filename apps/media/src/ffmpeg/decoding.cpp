@@ -22,6 +22,7 @@ Owned<AVCodecContext> open_decoder(const AVCodecParameters& parameters) {
   Owned<AVCodecContext> decoder = own(avcodec_alloc_context3(codec));
   log.check(avcodec_parameters_to_context(decoder.get(), &parameters));
   decoder->thread_count = 1;
+  decoder->max_pixels = most_pixels;
   decoder->flags |= AV_CODEC_FLAG_BITEXACT;
   // Fail on damage, rather than paint over it. The H.264 decoder marks what it has painted over,
   // and would also fail on an intact clip that was cut out of a longer one. The TIFF decoder would

@@ -37,6 +37,21 @@ ColourMatrix nearest_matrix(AVColorSpace tag) {
   }
 }
 
+Interlacing interlacing_for(AVFieldOrder tag) {
+  // FFmpeg's muxers, too, go by the first letter alone.
+  if (tag == AV_FIELD_TT || tag == AV_FIELD_TB) {
+    return Interlacing::top_first;
+  }
+  return tag == AV_FIELD_BB || tag == AV_FIELD_BT ? Interlacing::bottom_first : Interlacing::none;
+}
+
+AVFieldOrder field_order_of(Interlacing interlacing) {
+  if (interlacing == Interlacing::none) {
+    return AV_FIELD_PROGRESSIVE;
+  }
+  return interlacing == Interlacing::top_first ? AV_FIELD_TT : AV_FIELD_BB;
+}
+
 }  // namespace
 
 AVPixelFormat without_range(AVPixelFormat pixel_format) {
@@ -124,7 +139,16 @@ VideoFormat nearest_format(const AVCodecParameters& parameters) {
       // BT.601 is the matrix with which libswscale converts RGB.
       .matrix = is_rgb(pixel_format) ? ColourMatrix::bt601 : nearest_matrix(parameters.color_space),
       .pixel_aspect = from_ffmpeg(parameters.sample_aspect_ratio, {1, 1}),
+      .interlacing = interlacing_for(parameters.field_order),
   };
+}
+
+VideoFormat as_jpeg(VideoFormat format) {
+  format.range = ColourRange::full;
+  format.matrix = ColourMatrix::bt601;
+  // To a player, interlaced Motion-JPEG means a picture for each field.
+  format.interlacing = Interlacing::none;
+  return format;
 }
 
 Owned<AVCodecParameters> describe_stream(const VideoFormat& format, AVCodecID codec) {
@@ -137,7 +161,7 @@ Owned<AVCodecParameters> describe_stream(const VideoFormat& format, AVCodecID co
   parameters->color_range = to_ffmpeg(format.range);
   parameters->color_space = to_ffmpeg(format.matrix);
   parameters->sample_aspect_ratio = to_ffmpeg(format.pixel_aspect);
-  parameters->field_order = AV_FIELD_PROGRESSIVE;
+  parameters->field_order = field_order_of(format.interlacing);
   return parameters;
 }
 

@@ -30,6 +30,9 @@ bool is_stored_as(AVPixelFormat pixel_format, ChromaLayout layout);
 /// The format that loses least of a stream's pictures. Its frame rate is left at the default.
 VideoFormat nearest_format(const AVCodecParameters& parameters);
 
+/// With the tags that Motion-JPEG must have.
+VideoFormat as_jpeg(VideoFormat format);
+
 /// The parameters of a stream of `format` in this codec.
 Owned<AVCodecParameters> describe_stream(const VideoFormat& format, AVCodecID codec);
 

@@ -9,12 +9,23 @@ extern "C" {
 #include <cstdio>
 #include <mutex>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
+
+#include "size_limits.hpp"
 
 namespace tagflow::media::detail {
 namespace {
 
 thread_local LogCapture* innermost = nullptr;
+
+std::string spell_log_line(const char* format, std::va_list arguments) {
+  std::array<char, 256> line{};
+  std::vsnprintf(line.data(), line.size(), format, arguments);
+  std::string text = line.data();
+  text.erase(text.find_last_not_of(". \n") + 1);
+  return text;
+}
 
 }  // namespace
 
@@ -37,6 +48,13 @@ std::string LogCapture::explain(int status) const {
   return text.data();
 }
 
+void LogCapture::check_size() const {
+  // A decoder that has found no size at all has 0x0 refused too.
+  if (!refused_size_.empty() && !refused_size_.starts_with('0') && !refused_size_.ends_with("x0")) {
+    throw std::runtime_error("it has " + refused_size_ + " pixels, and " + describe_size_limits());
+  }
+}
+
 void LogCapture::check(int status) const {
   if (status < 0) {
     throw std::runtime_error(explain(status));
@@ -51,15 +69,20 @@ void LogCapture::hear(void* speaker, int level, const char* format,
     av_log_default_callback(speaker, level, format, arguments);
     return;
   }
-  const bool wanted = capture->speaker_ == nullptr || capture->speaker_ == speaker;
-  if (!wanted || level > AV_LOG_ERROR || !capture->first_error_.empty()) {
+  if (level > AV_LOG_ERROR) {
     return;
   }
-  std::array<char, 256> line{};
-  std::vsnprintf(line.data(), line.size(), format, arguments);
-  std::string& error = capture->first_error_;
-  error = line.data();
-  error.erase(error.find_last_not_of(". \n") + 1);
+  const std::string error = spell_log_line(format, arguments);
+  // Every decoder and demuxer leaves this check to libavutil, which tells the size nowhere else.
+  constexpr std::string_view preamble = "Picture size ";
+  if (error.starts_with(preamble) && capture->refused_size_.empty()) {
+    const std::string rest = error.substr(preamble.size());
+    capture->refused_size_ = rest.substr(0, rest.find(' '));
+  }
+  const bool wanted = capture->speaker_ == nullptr || capture->speaker_ == speaker;
+  if (wanted && capture->first_error_.empty()) {
+    capture->first_error_ = error;
+  }
 }
 
 }  // namespace tagflow::media::detail

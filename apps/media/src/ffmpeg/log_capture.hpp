@@ -20,6 +20,9 @@ class LogCapture {
   /// Empty if no error was logged.
   const std::string& first_error() const noexcept { return first_error_; }
 
+  /// Throws a std::runtime_error that gives our limits if any speaker has refused a picture's size.
+  void check_size() const;
+
   /// Why the call that returned the negative `status` failed.
   std::string explain(int status) const;
 
@@ -32,6 +35,8 @@ class LogCapture {
   const void* speaker_;
   LogCapture* outer_;
   std::string first_error_;
+  /// As in "70000x70000".
+  std::string refused_size_;
 };
 
 }  // namespace tagflow::media::detail

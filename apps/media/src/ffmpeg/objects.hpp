@@ -14,6 +14,7 @@ namespace tagflow::media::detail {
 /// Frees each of FFmpeg's objects in the way that it needs.
 struct FreeObject {
   void operator()(AVCodecContext* codec) const noexcept { avcodec_free_context(&codec); }
+  void operator()(AVCodecParserContext* parser) const noexcept { av_parser_close(parser); }
   void operator()(AVFrame* picture) const noexcept { av_frame_free(&picture); }
   void operator()(AVPacket* packet) const noexcept { av_packet_free(&packet); }
   void operator()(SwsContext* scaler) const noexcept { sws_freeContext(scaler); }
@@ -47,6 +48,20 @@ Owned<Object> own(Object* object) {
   }
   return Owned<Object>(object);
 }
+
+/// Owns the options that one of FFmpeg's functions is given, and may replace.
+class Dictionary {
+ public:
+  Dictionary() = default;
+  Dictionary(const Dictionary&) = delete;
+  Dictionary& operator=(const Dictionary&) = delete;
+  ~Dictionary() { av_dict_free(&entries_); }
+
+  AVDictionary** address() noexcept { return &entries_; }
+
+ private:
+  AVDictionary* entries_ = nullptr;
+};
 
 /// Makes an I/O context with a buffer of `size` bytes.
 /// The arguments after `size` are those of avio_alloc_context.

@@ -2,54 +2,28 @@
 
 extern "C" {
 #include <libavutil/avstring.h>
-#include <libavutil/imgutils.h>
-#include <libavutil/opt.h>
 }
 #include <fmt/core.h>
+#include <tagflow/media/picture.hpp>
 
-#include <array>
+#include <algorithm>
 #include <cstddef>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "ffmpeg/format_mapping.hpp"
 #include "ffmpeg/log_capture.hpp"
+#include "reading/container_opening.hpp"
+#include "size_limits.hpp"
 
 namespace tagflow::media::detail {
 namespace {
 
-/// For the pictures that FFmpeg's probes miss: arithmetic JPEG, and PNM with no line break after
-/// its signature. Null for anything else.
-const AVInputFormat* picture_kind_for(std::string_view start) {
-  constexpr std::array pnm_kinds{"pbm_pipe", "pgm_pipe", "ppm_pipe"};
-  if (start == "\xFF\xD8\xFF") {
-    return av_find_input_format("jpeg_pipe");
-  }
-  const bool is_pnm =
-      start[0] == 'P' && start[1] >= '1' && start[1] <= '6' && av_isspace(start[2]) != 0;
-  return is_pnm ? av_find_input_format(pnm_kinds[static_cast<std::size_t>(start[1] - '1') % 3])
-                : nullptr;
-}
-
-/// Goes by content alone. Given a name, FFmpeg would expand patterns and play text files as video.
-const AVInputFormat* recognise(InputFile& input) {
-  const LogCapture log;
-  const AVInputFormat* kind = nullptr;
-  if (av_probe_input_buffer2(&input.io(), &kind, "", nullptr, 0, 0) >= 0) {
-    return kind;
-  }
-  input.check();
-  std::array<char, 3> start{};
-  avio_read(&input.io(), reinterpret_cast<unsigned char*>(start.data()), start.size());
-  kind = picture_kind_for({start.data(), start.size()});
-  if (kind != nullptr && avio_seek(&input.io(), 0, SEEK_SET) == 0) {
-    return kind;
-  }
-  throw std::runtime_error(input.io().bytes_read == 0
-                               ? "it is empty"
-                               : "it is not in any known video or picture format");
-}
+/// Enough to tell the usual time between frames, in memory that does not matter.
+constexpr std::size_t most_packets_ahead = 32;
+constexpr std::int64_t most_bytes_ahead = 8 << 20;
 
 bool is_video(const AVStream& stream) {
   const bool cover_art = (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
@@ -78,11 +52,13 @@ std::runtime_error damage(std::string_view cause) {
 
 }  // namespace
 
-Demuxer::Demuxer(InputFile& input, bool is_named_as_picture) : input_(input) {
-  open_container();
-  // A Y4M header says everything, and looking further would buffer whole frames. A picture would be
+Demuxer::Demuxer(InputFile& input, const std::filesystem::path& path, const ReadOptions& options)
+    : input_(input), container_(open_container(input, path, options.raw)) {
+  check_claimed_sizes();
+  const bool is_named_as_picture = has_picture_name(path);
+  // Where the header says everything, looking further would buffer whole frames. A picture would be
   // decoded twice.
-  if (!is_y4m() && !(holds_pictures() && is_named_as_picture)) {
+  if (!is_uncompressed() && !(holds_pictures() && is_named_as_picture)) {
     examine_streams();
   }
   choose_stream();
@@ -93,10 +69,28 @@ Demuxer::Demuxer(InputFile& input, bool is_named_as_picture) : input_(input) {
   format_ = format_for(parameters());
   orientation_ = orientation_of(*stream_);
   length_ = find_length();
+  if (has_timestamps() && !options.frame_rate) {
+    settle_frame_rate();
+    timer_.emplace(*container_, *stream_, format_.frame_rate);
+  }
 }
 
 bool Demuxer::is_y4m() const noexcept {
-  return std::string_view(container_->iformat->name) == "yuv4mpegpipe";
+  return is_one_of("yuv4mpegpipe");
+}
+
+bool Demuxer::is_uncompressed() const noexcept {
+  return is_one_of("yuv4mpegpipe,rawvideo");
+}
+
+bool Demuxer::shows_alpha() const noexcept {
+  return holds_pictures() || is_one_of("apng");
+}
+
+bool Demuxer::has_sound() const noexcept {
+  return std::ranges::any_of(streams(), [](const AVStream* stream) {
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+  });
 }
 
 std::span<const std::uint8_t> Demuxer::picture_file() const noexcept {
@@ -109,54 +103,50 @@ const AVPacket* Demuxer::next_packet() {
     ahead_.pop_front();
     return packet_.get();
   }
+  if (failure_ahead_ != nullptr) {
+    std::rethrow_exception(failure_ahead_);
+  }
   return !is_picture_ && read_own_packet() ? packet_.get() : nullptr;
 }
 
-void Demuxer::shorten_packets() {
-  // The Y4M demuxer takes a frame's length from this field. Were it to stop doing so, packets would
-  // be whole again, and nothing would be left for `read_rest`.
-  const int picture_size = av_image_get_buffer_size(static_cast<AVPixelFormat>(parameters().format),
-                                                    format_.width, format_.height, 1);
-  container_->packet_size -= static_cast<unsigned>(picture_size - 1);
+std::span<AVStream*> Demuxer::streams() const noexcept {
+  return {container_->streams, container_->nb_streams};
 }
 
-void Demuxer::read_rest(std::span<std::uint8_t> bytes) {
-  const auto size = static_cast<int>(bytes.size());
-  if (size > 0 && avio_read(&input_.io(), bytes.data(), size) != size) {
-    input_.check();
-    throw_cut_short();
-  }
+bool Demuxer::is_one_of(const char* names) const noexcept {
+  return av_match_name(container_->iformat->name, names) != 0;
 }
 
-void Demuxer::open_container() {
-  const AVInputFormat* kind = recognise(input_);
-  const LogCapture log;
-  Owned<AVFormatContext> unopened = own(avformat_alloc_context());
-  unopened->pb = &input_.io();
-  // No protocol has this name, so a playlist cannot open the files or addresses that it lists.
-  log.check(av_opt_set(unopened.get(), "protocol_whitelist", "none", 0));
-
-  AVFormatContext* container = unopened.release();  // The next call frees it if it fails.
-  const int status = avformat_open_input(&container, "input", kind, nullptr);
-  container_.reset(container);
-  if (status < 0) {
-    input_.check();
-    const std::string cause = log.explain(status);
-    if (cause.find("not on whitelist") != std::string::npos) {
-      throw std::runtime_error("it refers to other files, which are not opened; name a video file");
+void Demuxer::check_claimed_sizes() const {
+  for (const AVStream* stream : streams()) {
+    if (is_video(*stream)) {
+      check_size_limits(stream->codecpar->width, stream->codecpar->height);
     }
-    throw std::runtime_error(fmt::format("it cannot be opened as {} ({})", kind->name, cause));
   }
 }
 
 void Demuxer::examine_streams() {
   const LogCapture log(container_.get());
-  log.check(avformat_find_stream_info(container_.get(), nullptr));
+  // It decodes a few frames.
+  std::vector<AVDictionary*> options(streams().size());
+  for (AVDictionary*& stream_options : options) {
+    av_dict_set_int(&stream_options, "max_pixels", most_pixels, 0);
+  }
+  const int status = avformat_find_stream_info(container_.get(), options.data());
+  for (AVDictionary*& stream_options : options) {
+    av_dict_free(&stream_options);
+  }
+  const auto has_size = [](const AVStream* stream) { return stream->codecpar->width > 0; };
+  // Otherwise a damaged frame has claimed that size, and those before it are worth having.
+  if (std::ranges::none_of(streams(), has_size)) {
+    log.check_size();
+  }
+  log.check(status);
   damage_ = log.first_error();
 }
 
 void Demuxer::choose_stream() {
-  for (AVStream* stream : std::span(container_->streams, container_->nb_streams)) {
+  for (AVStream* stream : streams()) {
     if (stream_ == nullptr && is_video(*stream)) {
       stream_ = stream;
     } else {
@@ -169,8 +159,29 @@ void Demuxer::choose_stream() {
 }
 
 bool Demuxer::holds_pictures() const noexcept {
-  const std::string_view name = container_->iformat->name;
-  return name.ends_with("_pipe") || name == "mjpeg" || name == "gif";
+  return std::string_view(container_->iformat->name).ends_with("_pipe") || is_one_of("mjpeg,gif");
+}
+
+bool Demuxer::has_timestamps() const noexcept {
+  return !is_picture_ && !is_uncompressed() && (!holds_pictures() || is_one_of("gif"));
+}
+
+void Demuxer::settle_frame_rate() {
+  // A pipe may be live, and the packets of interlaced video may be fields.
+  if (!input_.is_regular() || format_.interlacing != Interlacing::none) {
+    return;
+  }
+  try {
+    for (std::int64_t bytes = 0;
+         ahead_.size() < most_packets_ahead && bytes < most_bytes_ahead && read_ahead();) {
+      bytes += ahead_.back()->size;
+    }
+  } catch (const std::runtime_error&) {
+    failure_ahead_ = std::current_exception();
+  }
+  std::vector<std::int64_t> timestamps(ahead_.size());
+  std::ranges::transform(ahead_, timestamps.begin(), &AVPacket::pts);
+  format_.frame_rate = rate_with_room_for(timestamps, stream_->time_base, format_.frame_rate);
 }
 
 bool Demuxer::read_ahead() {
@@ -182,6 +193,7 @@ bool Demuxer::read_ahead() {
 }
 
 VideoFormat Demuxer::format_for(const AVCodecParameters& coded) const {
+  check_size_limits(coded.width, coded.height);
   VideoFormat format = nearest_format(coded);
   format.frame_rate = from_ffmpeg(av_guess_frame_rate(container_.get(), stream_, nullptr),
                                   from_ffmpeg(stream_->avg_frame_rate, format.frame_rate));
@@ -202,7 +214,7 @@ std::optional<std::uint64_t> Demuxer::find_length() const {
   if (!size) {
     return std::nullopt;
   }
-  if (is_y4m()) {
+  if (is_uncompressed()) {
     const std::int64_t body = *size - input_.position();
     const std::int64_t frame_size = container_->packet_size;
     return body % frame_size == 0 ? std::optional<std::uint64_t>(body / frame_size) : std::nullopt;
@@ -230,7 +242,6 @@ bool Demuxer::read_own_packet() {
 
 bool Demuxer::read_any_packet() {
   const LogCapture log(container_.get());
-  const std::int64_t start = input_.position();
   av_packet_unref(packet_.get());
   const int status = av_read_frame(container_.get(), packet_.get());
   if (damage_.empty()) {
@@ -243,16 +254,7 @@ bool Demuxer::read_any_packet() {
   if (status != AVERROR_EOF) {
     throw damage(log.explain(status));
   }
-  // The Y4M demuxer drops a part of a frame without a word.
-  if (is_y4m() && input_.position() != start) {
-    throw_cut_short();
-  }
   return false;
-}
-
-void Demuxer::throw_cut_short() const {
-  throw std::runtime_error(
-      fmt::format("it is cut short in mid-frame, at byte {}", input_.position()));
 }
 
 }  // namespace tagflow::media::detail

@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <tagflow/graph/read.hpp>
-#include <tagflow/media/camera.hpp>
 
 #include <stdexcept>
 #include <system_error>
 
+#include "camera/camera.hpp"
 #include "ffmpeg/log_capture.hpp"
 
 namespace tagflow::media::detail {
@@ -19,6 +19,8 @@ constexpr int read_buffer_size = 4096;
 
 /// The most that Linux grants by default. A frame then crosses a pipe in a few steps, not dozens.
 constexpr int pipe_capacity = 1 << 20;
+
+constexpr std::size_t longest_line = std::size_t{1} << 20;
 
 }  // namespace
 
@@ -63,6 +65,19 @@ void InputFile::seek(std::int64_t offset) const {
   if (const std::int64_t result = avio_seek(io_.get(), offset, SEEK_SET); result < 0) {
     LogCapture().check(static_cast<int>(result));
   }
+}
+
+std::string InputFile::read_line() const {
+  std::string line;
+  while (!line.ends_with('\n') && line.size() < longest_line) {
+    const int byte = avio_r8(io_.get());
+    if (byte == 0 && io_->eof_reached != 0) {
+      check();
+      break;
+    }
+    line += static_cast<char>(byte);
+  }
+  return line;
 }
 
 void InputFile::check() const {

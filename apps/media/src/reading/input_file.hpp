@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <utility>
 
 #include "ffmpeg/objects.hpp"
@@ -31,11 +32,19 @@ class InputFile {
   /// Known for a regular file only.
   std::optional<std::int64_t> size() const noexcept { return size_; }
 
+  /// The same now, since a file may grow while it is read.
+  std::optional<std::int64_t> present_size() const noexcept {
+    return size_ ? std::optional<std::int64_t>(file_.status().st_size) : std::nullopt;
+  }
+
   /// How many bytes FFmpeg has consumed.
   std::int64_t position() const noexcept { return avio_tell(io_.get()); }
 
   /// Has FFmpeg go on from that byte of a regular file.
   void seek(std::int64_t offset) const;
+
+  /// The next line with its line break, which it lacks at the end of the file or after a megabyte.
+  std::string read_line() const;
 
   /// By which a checkpoint knows a regular file again.
   std::uint64_t digest() const { return tagflow::detail::identify_input(file_); }

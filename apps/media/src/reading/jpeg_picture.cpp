@@ -20,12 +20,11 @@
 #include <jerror.h>
 
 #include "reading/orientation.hpp"
+#include "size_limits.hpp"
 
 namespace tagflow::media::detail {
 namespace {
 
-/// About as many as FFmpeg's decoders take.
-constexpr std::uint64_t most_pixels = std::uint64_t{1} << 28;
 constexpr int exif_marker = JPEG_APP0 + 1;
 
 bool lacks_scans(const jpeg_decompress_struct& jpeg) {
@@ -169,11 +168,14 @@ ChromaLayout layout_of(const jpeg_decompress_struct& jpeg) {
                                                         : ChromaLayout::yuv422;
 }
 
+/// With a unit, JFIF's densities are a size for printing, which viewers ignore.
+Rational pixel_aspect_of(const jpeg_decompress_struct& jpeg) {
+  const bool is_told = jpeg.density_unit == 0 && jpeg.X_density > 0 && jpeg.Y_density > 0;
+  return is_told ? Rational{jpeg.X_density, jpeg.Y_density} : Rational{1, 1};
+}
+
 VideoFormat format_of(const jpeg_decompress_struct& jpeg) {
-  if (std::uint64_t{jpeg.image_width} * jpeg.image_height > most_pixels) {
-    throw std::runtime_error(fmt::format("it has {}x{} pixels, and the limit is {} in all",
-                                         jpeg.image_width, jpeg.image_height, most_pixels));
-  }
+  check_size_limits(jpeg.image_width, jpeg.image_height);
   if (jpeg.jpeg_color_space == JCS_UNKNOWN) {
     throw std::runtime_error(
         fmt::format("its {} components are of no known colour space", jpeg.num_components));
@@ -181,7 +183,8 @@ VideoFormat format_of(const jpeg_decompress_struct& jpeg) {
   return {.width = static_cast<int>(jpeg.image_width),
           .height = static_cast<int>(jpeg.image_height),
           .layout = layout_of(jpeg),
-          .range = ColourRange::full};
+          .range = ColourRange::full,
+          .pixel_aspect = pixel_aspect_of(jpeg)};
 }
 
 void spread_over_planes(std::span<const std::uint8_t> pixels, const jpeg_decompress_struct& jpeg,

@@ -1,7 +1,6 @@
 #include "reading/open_video.hpp"
 
 #include <tagflow/graph/error.hpp>
-#include <tagflow/media/picture.hpp>
 
 #include <span>
 #include <stdexcept>
@@ -9,7 +8,7 @@
 
 #include "reading/decoding_source.hpp"
 #include "reading/jpeg_picture.hpp"
-#include "reading/y4m_source.hpp"
+#include "reading/raw_source.hpp"
 
 namespace tagflow::media::detail {
 namespace {
@@ -31,17 +30,20 @@ Frame decode_picture(Demuxer& demuxer) {
 
 }  // namespace
 
-OpenVideo::OpenVideo(int descriptor, const std::filesystem::path& path, const std::stop_token& stop)
+OpenVideo::OpenVideo(int descriptor, const std::filesystem::path& path, const ReadOptions& options,
+                     const std::stop_token& stop)
     : input_(descriptor, stop),
-      demuxer_(input_, has_picture_name(path)),
+      demuxer_(input_, path, options),
       format_(upright(demuxer_.format(), demuxer_.orientation())) {
   if (demuxer_.is_picture()) {
     picture_ = decode_picture(demuxer_);
     format_ = picture_->format();
-  } else if (Y4mSource::can_read(demuxer_)) {
-    source_ = std::make_unique<Y4mSource>(demuxer_);
+  } else if (demuxer_.is_uncompressed()) {
+    source_ = std::make_unique<RawSource>(input_, demuxer_);
   } else {
-    source_ = std::make_unique<DecodingSource>(demuxer_);
+    auto source = std::make_unique<DecodingSource>(demuxer_);
+    format_ = upright(source->settle_format(), demuxer_.orientation());
+    source_ = std::move(source);
   }
 }
 
@@ -57,7 +59,7 @@ std::optional<Frame> OpenVideo::next_frame() {
 }
 
 std::uint64_t OpenVideo::next_offset() const noexcept {
-  return demuxer_.is_y4m() ? static_cast<std::uint64_t>(input_.position()) : 0;
+  return demuxer_.is_uncompressed() ? static_cast<std::uint64_t>(input_.position()) : 0;
 }
 
 bool OpenVideo::are_frames_independent() const noexcept {
@@ -65,7 +67,7 @@ bool OpenVideo::are_frames_independent() const noexcept {
 }
 
 void OpenVideo::skip_to(const VideoReader::Position& position, const std::stop_token& stop) {
-  if (demuxer_.is_y4m() && input_.size()) {
+  if (demuxer_.is_uncompressed() && input_.size()) {
     input_.seek(static_cast<std::int64_t>(position.offset));
     return;
   }
@@ -77,8 +79,7 @@ void OpenVideo::skip_to(const VideoReader::Position& position, const std::stop_t
     // The first may hold tables for all, and the next may build on the last.
     const bool must_decode =
         !position.are_frames_independent || frame == 0 || frame + 1 == position.frames;
-    const bool is_there =
-        must_decode ? next_frame().has_value() : demuxer_.next_packet() != nullptr;
+    const bool is_there = must_decode ? next_frame().has_value() : source_->skip_frame();
     if (!is_there) {
       throw std::runtime_error("it is shorter than at the checkpoint; delete that to start afresh");
     }

@@ -17,8 +17,10 @@ namespace tagflow::media::detail {
 /// A video or a picture, from its bytes to upright frames. Its errors do not name the file.
 class OpenVideo {
  public:
-  /// Takes the result of a call such as `open`. `path` only tells a picture from a video of them.
-  OpenVideo(int descriptor, const std::filesystem::path& path, const std::stop_token& stop);
+  /// Takes the result of a call such as `open`. `path` is not opened, and only tells what to
+  /// expect.
+  OpenVideo(int descriptor, const std::filesystem::path& path, const ReadOptions& options,
+            const std::stop_token& stop);
 
   InputFile& input() noexcept { return input_; }
   const Demuxer& demuxer() const noexcept { return demuxer_; }

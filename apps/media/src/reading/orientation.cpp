@@ -72,8 +72,18 @@ Orientation Orientation::from_matrix(std::span<const std::int32_t, 9> matrix) {
           .reverses_y = matrix[swaps_axes ? 1 : 4] < 0};
 }
 
+Orientation orientation_of(const AVFrame& picture) {
+  const AVDictionaryEntry* tag = av_dict_get(picture.metadata, "Orientation", nullptr, 0);
+  return Orientation::from_exif(tag != nullptr ? std::atoi(tag->value) : 1);
+}
+
 VideoFormat upright(VideoFormat stored, Orientation orientation) {
+  if (orientation.reverses_y && stored.height % 2 == 0 && stored.interlacing != Interlacing::none) {
+    const bool was_top_first = stored.interlacing == Interlacing::top_first;
+    stored.interlacing = was_top_first ? Interlacing::bottom_first : Interlacing::top_first;
+  }
   if (orientation.swaps_axes) {
+    stored.interlacing = Interlacing::none;  // No container can tag fields of columns.
     std::swap(stored.width, stored.height);
     std::swap(stored.pixel_aspect.numerator, stored.pixel_aspect.denominator);
     // No layout has half the height and all of the width.
@@ -91,6 +101,29 @@ Frame upright(Frame stored, Orientation orientation) {
   Frame turned(upright(stored.format(), orientation));
   for (int plane = 0; plane < turned.format().plane_count(); ++plane) {
     turn_plane(stored, orientation, plane, turned);
+  }
+  return turned;
+}
+
+Raster upright(Raster stored, Orientation orientation) {
+  if (orientation == Orientation()) {
+    return stored;
+  }
+  const std::size_t pixel_size = stored.format.bytes_per_pixel();
+  PlaneAxis across{stored.format.width, 1, pixel_size};
+  PlaneAxis down{stored.format.height, 1, pixel_size * static_cast<std::size_t>(across.pixels)};
+  if (orientation.swaps_axes) {
+    std::swap(across, down);
+  }
+  Raster turned{{across.pixels, down.pixels, stored.format.channels, stored.format.bits},
+                Buffer(stored.samples.size())};
+  const std::vector columns = offsets_along(across, across, orientation.reverses_x);
+  const std::span source = stored.samples.view();
+  auto next = turned.samples.edit().begin();
+  for (const std::size_t row : offsets_along(down, down, orientation.reverses_y)) {
+    for (const std::size_t column : columns) {
+      next = std::copy_n(&source[row + column], pixel_size, next);
+    }
   }
   return turned;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <tagflow/media/frame.hpp>
+#include <tagflow/media/raster.hpp>
 
 #include <cstdint>
 #include <span>
+
+#include "ffmpeg/objects.hpp"
 
 namespace tagflow::media::detail {
 
@@ -22,7 +25,11 @@ struct Orientation {
   bool operator==(const Orientation& other) const = default;
 };
 
+/// From the EXIF tag that a decoder has passed on, if it has.
+Orientation orientation_of(const AVFrame& picture);
+
 VideoFormat upright(VideoFormat stored, Orientation orientation);
 Frame upright(Frame stored, Orientation orientation);
+Raster upright(Raster stored, Orientation orientation);
 
 }  // namespace tagflow::media::detail

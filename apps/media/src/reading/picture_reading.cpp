@@ -25,7 +25,7 @@ constexpr std::int64_t largest_file = std::numeric_limits<int>::max();
 
 Frame only_frame_of(int descriptor, const std::filesystem::path& path,
                     const std::stop_token& stop) {
-  detail::OpenVideo video(descriptor, path, stop);
+  detail::OpenVideo video(descriptor, path, {}, stop);
   std::optional<Frame> frame = video.next_frame();
   if (!frame) {
     throw std::runtime_error("it holds no picture");

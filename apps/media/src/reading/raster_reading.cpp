@@ -10,6 +10,8 @@
 #include "reading/decoding_source.hpp"
 #include "reading/demuxer.hpp"
 #include "reading/jpeg_picture.hpp"
+#include "reading/orientation.hpp"
+#include "size_limits.hpp"
 
 namespace tagflow::media {
 namespace {
@@ -28,7 +30,10 @@ Raster decode_raster(detail::Demuxer& demuxer) {
   }
   // Damage may be told only after the picture.
   source.next_as_decoded();
-  return detail::to_raster(std::move(picture), demuxer.format().matrix);
+  detail::check_size_limits(picture->width, picture->height);
+  const detail::Orientation orientation = detail::orientation_of(*picture);
+  return detail::upright(detail::to_raster(std::move(picture), demuxer.format().matrix),
+                         orientation);
 }
 
 }  // namespace
@@ -36,9 +41,9 @@ Raster decode_raster(detail::Demuxer& demuxer) {
 Raster read_raster(const std::filesystem::path& path, const std::stop_token& stop) {
   return detail::while_reading(path, stop, [&] {
     detail::InputFile input(detail::open_for_reading(path), stop);
-    detail::Demuxer demuxer(input, has_picture_name(path));
+    detail::Demuxer demuxer(input, path);
     // An animated PNG is shown as its first frame wherever a still is needed.
-    if (!demuxer.is_picture() && !has_picture_name(path)) {
+    if (demuxer.is_uncompressed() || (!demuxer.is_picture() && !has_picture_name(path))) {
       throw std::runtime_error("it is a video; name a picture");
     }
     return decode_raster(demuxer);

@@ -1,13 +1,13 @@
 #include <tagflow/media/video_reader.hpp>
 
 #include <fmt/core.h>
-#include <tagflow/media/camera.hpp>
 
 #include <stdexcept>
 #include <string>
 #include <system_error>
 #include <utility>
 
+#include "camera/camera.hpp"
 #include "camera/open_camera.hpp"
 #include "file_errors.hpp"
 #include "reading/open_video.hpp"
@@ -26,18 +26,34 @@ bool names_folder(const std::filesystem::path& path) {
   return !detail::is_standard_stream(path) && std::filesystem::is_directory(path, open_will_tell);
 }
 
+void check_read_options(const std::filesystem::path& path, const ReadOptions& options) {
+  const auto [frames, seconds] = options.frame_rate.value_or(Rational{1, 1});
+  if (frames < 1 || seconds < 1) {
+    throw std::runtime_error(fmt::format("a frame rate of {}/{} is not positive", frames, seconds));
+  }
+  if (options.raw && (detail::is_camera(path) || names_folder(path))) {
+    throw std::runtime_error("a folder or a camera tells its own size; leave out --size");
+  }
+}
+
 }  // namespace
 
 struct VideoReader::State {
-  State(std::filesystem::path input, const std::stop_token& stop, BadPictures bad_pictures)
-      : path(std::move(input)) {
-    if (media::is_camera(path)) {
+  State(std::filesystem::path input, const ReadOptions& options, const std::stop_token& stop)
+      : path(std::move(input)), overrides_rate(options.frame_rate.has_value()) {
+    check_read_options(path, options);
+    if (detail::is_camera(path)) {
       camera = std::make_unique<detail::OpenCamera>(path, stop);
+      format = camera->format();
     } else if (names_folder(path)) {
-      folder = std::make_unique<detail::PictureSequence>(path, bad_pictures, stop);
+      folder = std::make_unique<detail::PictureSequence>(path, options.bad_pictures, stop);
+      format = folder->format();
     } else {
-      file = std::make_unique<detail::OpenVideo>(detail::open_for_reading(path), path, stop);
+      file =
+          std::make_unique<detail::OpenVideo>(detail::open_for_reading(path), path, options, stop);
+      format = file->format();
     }
+    format.frame_rate = options.frame_rate.value_or(format.frame_rate);
   }
 
   std::optional<Frame> next_frame(const std::stop_token& stop) {
@@ -73,6 +89,8 @@ struct VideoReader::State {
   }
 
   std::filesystem::path path;
+  bool overrides_rate;
+  VideoFormat format;
   // Exactly one of these three is set.
   std::unique_ptr<detail::PictureSequence> folder;
   std::unique_ptr<detail::OpenCamera> camera;
@@ -84,20 +102,17 @@ struct VideoReader::State {
   bool is_behind = false;
 };
 
-VideoReader::VideoReader(const std::filesystem::path& path, const std::stop_token& stop,
-                         BadPictures bad_pictures)
-    : state_(detail::while_reading(
-          path, stop, [&] { return std::make_unique<State>(path, stop, bad_pictures); })) {}
+VideoReader::VideoReader(const std::filesystem::path& path, const ReadOptions& options,
+                         const std::stop_token& stop)
+    : state_(detail::while_reading(path, stop,
+                                   [&] { return std::make_unique<State>(path, options, stop); })) {}
 
 VideoReader::VideoReader(VideoReader&& other) noexcept = default;
 VideoReader& VideoReader::operator=(VideoReader&& other) noexcept = default;
 VideoReader::~VideoReader() = default;
 
 const VideoFormat& VideoReader::format() const noexcept {
-  if (state_->folder != nullptr) {
-    return state_->folder->format();
-  }
-  return is_camera() ? state_->camera->format() : state_->file->format();
+  return state_->format;
 }
 
 bool VideoReader::is_picture() const noexcept {
@@ -106,6 +121,10 @@ bool VideoReader::is_picture() const noexcept {
 
 bool VideoReader::is_camera() const noexcept {
   return state_->camera != nullptr;
+}
+
+bool VideoReader::has_sound() const noexcept {
+  return state_->file != nullptr && state_->file->demuxer().has_sound();
 }
 
 std::optional<std::chrono::nanoseconds> VideoReader::period() const noexcept {
@@ -135,7 +154,7 @@ std::optional<Frame> VideoReader::read(const std::stop_token& stop) {
     }
     state_->count_frame();
     state_->has_ended = false;
-    return frame;
+    return state_->overrides_rate ? frame->at_rate(format().frame_rate) : std::move(frame);
   } catch (const std::runtime_error& error) {
     if (stop.stop_requested()) {
       return std::nullopt;

@@ -19,12 +19,12 @@ namespace {
 
 // Each codec is built into libavcodec, and takes frames of any size.
 constexpr std::array<Container, 5> containers{{
-    // extension, muxer, codec, holds_jpeg, needs_seeking, has_index
-    {".avi", "avi", AV_CODEC_ID_MJPEG, true, false, true},
-    {".mkv", "matroska", AV_CODEC_ID_FFV1, true, false, true},
-    {".mov", "mov", AV_CODEC_ID_MJPEG, true, true, true},
-    {".mjpeg", "mjpeg", AV_CODEC_ID_MJPEG, true, false, false},
-    {".y4m", "yuv4mpegpipe", AV_CODEC_ID_WRAPPED_AVFRAME, false, false, false},
+    // extension, muxer, codec, holds_jpeg, needs_seeking, has_index, pacing
+    {".avi", "avi", AV_CODEC_ID_MJPEG, true, false, true, Pacing::empty_packets},
+    {".mkv", "matroska", AV_CODEC_ID_FFV1, true, false, true, Pacing::timestamps},
+    {".mov", "mov", AV_CODEC_ID_MJPEG, true, true, true, Pacing::timestamps},
+    {".mjpeg", "mjpeg", AV_CODEC_ID_MJPEG, true, false, false, Pacing::repeats},
+    {".y4m", "yuv4mpegpipe", AV_CODEC_ID_WRAPPED_AVFRAME, false, false, false, Pacing::repeats},
 }};
 
 std::string extension_of(const std::filesystem::path& path, FrameKind kind) {

@@ -22,7 +22,10 @@ bool lacks_ycbcr(AVCodecID codec) {
 }
 
 VideoFormat nearest_coded_format(AVCodecID codec, VideoFormat format) {
-  if (codec == AV_CODEC_ID_MJPEG || lacks_ycbcr(codec)) {
+  if (codec == AV_CODEC_ID_MJPEG) {
+    format = as_jpeg(format);
+  }
+  if (lacks_ycbcr(codec)) {
     format.range = ColourRange::full;
   }
   if (codec == AV_CODEC_ID_MJPEG && format.layout == ChromaLayout::grey) {
@@ -80,13 +83,15 @@ Owned<AVCodecParameters> Encoder::parameters() const {
 }
 
 std::span<const std::uint8_t> Encoder::encode(const Frame& frame) {
-  return encode(copy_to_picture(frame, coded_format_.layout));
+  const bool is_jpeg = encoder_->codec_id == AV_CODEC_ID_MJPEG;
+  return encode(copy_to_picture(is_jpeg ? to_bt601(frame) : frame, coded_format_.layout));
 }
 
 std::span<const std::uint8_t> Encoder::encode(Owned<AVFrame> picture) {
   const LogCapture log;
   picture = converter_.convert(std::move(picture));
   picture->pts = frames_encoded_++;
+  picture->sample_aspect_ratio = encoder_->sample_aspect_ratio;
   picture->quality = lossy_quality;
   log.check(avcodec_send_frame(encoder_.get(), picture.get()));
   log.check(avcodec_receive_packet(encoder_.get(), packet_.get()));

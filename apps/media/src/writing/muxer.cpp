@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <new>
 #include <stdexcept>
 #include <string_view>
@@ -18,6 +19,19 @@ namespace {
 /// A smaller packet is cheaper to copy behind its header than to write with a call of its own.
 constexpr std::size_t smallest_direct_write = std::size_t{32} << 10;
 
+/// The unit of a Timeline.
+constexpr std::uint32_t one_period = 1000;
+
+std::uint32_t duration_of(Rational periods) {
+  if (periods.numerator < 1 || periods.denominator < 1) {
+    throw std::runtime_error(fmt::format("a frame cannot be shown for {}/{} periods",
+                                         periods.numerator, periods.denominator));
+  }
+  const std::int64_t duration = av_rescale(periods.numerator, one_period, periods.denominator);
+  return static_cast<std::uint32_t>(
+      std::clamp<std::int64_t>(duration, 1, std::numeric_limits<std::uint32_t>::max()));
+}
+
 /// FFmpeg writes no cluster in a Matroska file of no frames, and then cannot read it. This one
 /// holds only a timestamp of zero.
 constexpr std::array<std::uint8_t, 8> empty_cluster{0x1F, 0x43, 0xB6, 0x75, 0x83, 0xE7, 0x81, 0x00};
@@ -28,7 +42,8 @@ Muxer::Muxer(OutputFile& output, const Container& container, const AVCodecParame
              Rational frame_rate)
     : output_(output),
       frame_duration_(av_inv_q(to_ffmpeg(frame_rate))),
-      has_index_(container.has_index) {
+      has_index_(container.has_index),
+      pacing_(container.pacing) {
   const LogCapture log;
   AVFormatContext* allocated = nullptr;
   log.check(avformat_alloc_output_context2(&allocated, nullptr, container.muxer, nullptr));
@@ -47,18 +62,67 @@ Muxer::Muxer(OutputFile& output, const Container& container, const AVCodecParame
   check(avformat_write_header(container_.get(), nullptr), log);
 }
 
-void Muxer::write(std::span<const std::uint8_t> bytes) {
+void Muxer::write(std::span<const std::uint8_t> bytes, Rational periods_shown) {
   if (bytes.empty() || !std::in_range<int>(bytes.size())) {
     throw std::runtime_error(fmt::format("a frame cannot have {} bytes", bytes.size()));
   }
+  const std::uint32_t duration = duration_of(periods_shown);
+  if (pacing_ == Pacing::timestamps) {
+    write_with_timestamp(bytes, duration);
+  } else {
+    write_in_whole_periods(bytes, duration);
+  }
+}
+
+void Muxer::write_with_timestamp(std::span<const std::uint8_t> bytes, std::uint32_t duration) {
+  const AVRational tick = stream_->time_base;
+  const std::int64_t end =
+      av_rescale(timeline_.end + duration, std::int64_t{frame_duration_.num} * tick.den,
+                 std::int64_t{frame_duration_.den} * tick.num * one_period);
+  // No two frames may have the same timestamp.
+  write_packet(bytes, std::max<std::int64_t>(end - next_tick_, 1));
+  timeline_.end += duration;
+  if (duration != one_period) {
+    timeline_.packet_durations.resize(timeline_.packet_sizes.size(), one_period);
+    timeline_.packet_durations.back() = duration;
+  }
+}
+
+void Muxer::write_in_whole_periods(std::span<const std::uint8_t> bytes, std::uint32_t duration) {
+  const std::int64_t delay = (timeline_.periods_taken * one_period) - timeline_.end;
+  const std::int64_t nearest = (duration - delay + (one_period / 2)) / one_period;
+  timeline_.end += duration;
+  // A little delay is better than a loss, or a camera's jitter would cost frames.
+  const std::int64_t periods = std::max<std::int64_t>(nearest, delay <= one_period ? 1 : 0);
+  if (periods == 0) {
+    return;
+  }
+  fill_taken_periods();
+  const std::int64_t copies = pacing_ == Pacing::repeats ? periods : 1;
+  for (std::int64_t copy = 0; copy < copies; ++copy) {
+    write_packet(bytes, ticks_a_period());
+  }
+  timeline_.periods_taken += periods;
+}
+
+void Muxer::fill_taken_periods() {
+  while (pacing_ == Pacing::empty_packets && packets_written_ < timeline_.periods_taken) {
+    write_packet({}, ticks_a_period());
+  }
+}
+
+std::int64_t Muxer::ticks_a_period() const noexcept {
+  return std::max<std::int64_t>(av_rescale_q(1, frame_duration_, stream_->time_base), 1);
+}
+
+void Muxer::write_packet(std::span<const std::uint8_t> bytes, std::int64_t ticks) {
   // av_write_frame neither changes nor keeps these bytes, so it makes no copy of them.
   packet_->data = const_cast<std::uint8_t*>(bytes.data());
   packet_->size = static_cast<int>(bytes.size());
-  packet_->flags = AV_PKT_FLAG_KEY;
-  packet_->pts = frames_written_;
-  packet_->dts = frames_written_;
-  packet_->duration = 1;
-  av_packet_rescale_ts(packet_.get(), frame_duration_, stream_->time_base);
+  packet_->flags = bytes.empty() ? 0 : AV_PKT_FLAG_KEY;
+  packet_->pts = next_tick_;
+  packet_->dts = next_tick_;
+  packet_->duration = ticks;
 
   const LogCapture log;
   output_.io().direct = bytes.size() >= smallest_direct_write ? 1 : 0;
@@ -69,36 +133,50 @@ void Muxer::write(std::span<const std::uint8_t> bytes) {
     // Ends the cluster, which would otherwise hold the frame back from a checkpoint.
     check(av_write_frame(container_.get(), nullptr), log);
   }
-  ++frames_written_;
+  ++packets_written_;
+  next_tick_ += ticks;
   if (has_index_) {
-    frame_sizes_.push_back(static_cast<std::uint32_t>(bytes.size()));
+    timeline_.packet_sizes.push_back(static_cast<std::uint32_t>(bytes.size()));
   }
 }
 
 void Muxer::finish() {
+  fill_taken_periods();
   const LogCapture log;
-  if (frames_written_ == 0 && is_matroska()) {
+  if (packets_written_ == 0 && is_matroska()) {
     avio_write(&output_.io(), empty_cluster.data(), empty_cluster.size());
   }
   check(av_write_trailer(container_.get()), log);
 }
 
 FilePosition Muxer::mark() const {
-  return frame_sizes_.empty() ? output_.mark() : output_.mark(frame_sizes_.back());
+  const std::vector<std::uint32_t>& sizes = timeline_.packet_sizes;
+  return sizes.empty() ? output_.mark() : output_.mark(sizes.back());
 }
 
-void Muxer::resume(const FilePosition& end, std::span<const std::uint32_t> frame_sizes) {
+void Muxer::resume(const FilePosition& end, const Timeline& timeline) {
   output_.rehearse_frames();
-  if (frame_sizes.empty()) {
+  if (timeline.packet_sizes.empty()) {
     output_.rewind(end);
-    return;
+  } else {
+    rehearse(timeline);
+    output_.rewind(end, timeline.packet_sizes.back());
   }
-  // An index depends on the sizes of the packets, and not on what they hold.
-  const std::vector<std::uint8_t> blank(std::ranges::max(frame_sizes));
-  for (const std::uint32_t size : frame_sizes) {
-    write(std::span(blank).first(size));
+  timeline_ = timeline;
+}
+
+void Muxer::rehearse(const Timeline& timeline) {
+  // An index depends on the sizes and times of the packets, and not on what they hold.
+  const std::vector<std::uint8_t> blank(std::ranges::max(timeline.packet_sizes));
+  const std::vector<std::uint32_t>& durations = timeline.packet_durations;
+  for (std::size_t packet = 0; packet < timeline.packet_sizes.size(); ++packet) {
+    const std::span bytes = std::span(blank).first(timeline.packet_sizes[packet]);
+    if (pacing_ == Pacing::timestamps) {
+      write_with_timestamp(bytes, packet < durations.size() ? durations[packet] : one_period);
+    } else {
+      write_packet(bytes, ticks_a_period());
+    }
   }
-  output_.rewind(end, frame_sizes.back());
 }
 
 bool Muxer::is_matroska() const noexcept {

@@ -37,7 +37,7 @@ void check_frame_fits(const VideoFormat& frame, const VideoFormat& video, FrameK
   if (frame.layout != video.layout) {
     throw std::runtime_error("a frame's chroma layout differs from the video's");
   }
-  if (kind == FrameKind::raw && frame.range != video.range) {
+  if (kind == FrameKind::uncompressed && frame.range != video.range) {
     throw std::runtime_error("a frame's colour range differs from the video's");
   }
 }
@@ -48,7 +48,10 @@ void check_frame_fits(const VideoFormat& frame, const VideoFormat& video, FrameK
 class VideoWriter::State {
  public:
   State(const std::filesystem::path& path, const std::optional<VideoFormat>& format)
-      : path_(path), format_(format), container_(container_for(FrameKind::raw)), output_(path) {
+      : path_(path),
+        format_(format),
+        container_(container_for(FrameKind::uncompressed)),
+        output_(path) {
     if (container_.needs_seeking && !output_.seekable()) {
       throw std::runtime_error(fmt::format(
           "a {} file cannot go into a pipe; use .mkv or .mjpeg instead", container_.extension));
@@ -69,13 +72,13 @@ class VideoWriter::State {
   std::uint64_t bytes_written() const noexcept { return output_.size(); }
 
   void write(const Frame& frame) {
-    admit(frame.format(), FrameKind::raw);
-    muxer_->write(encoder_->encode(frame));
+    admit(frame.format(), FrameKind::uncompressed);
+    muxer_->write(encoder_->encode(frame), frame.format().periods_shown);
   }
 
   void write(const JpegFrame& frame) {
     admit(frame.format, FrameKind::jpeg);
-    muxer_->write(frame.bytes.view<std::uint8_t>());
+    muxer_->write(frame.bytes.view<std::uint8_t>(), frame.format.periods_shown);
   }
 
   void finish() {
@@ -85,7 +88,7 @@ class VideoWriter::State {
     if (muxer_ == nullptr && format_) {
       // An empty Motion-JPEG stream has no bytes, which suits standard output whatever was meant.
       const bool jpeg = container_.holds_jpeg || detail::is_standard_stream(path_);
-      start(*format_, jpeg ? FrameKind::jpeg : FrameKind::raw);
+      start(*format_, jpeg ? FrameKind::jpeg : FrameKind::uncompressed);
     }
     if (muxer_ != nullptr) {
       muxer_->finish();
@@ -106,7 +109,7 @@ class VideoWriter::State {
       output_.mark();  // Refuses a pipe.
       return {};
     }
-    return {muxer_->mark(), *format_, frame_kind(), muxer_->frame_sizes()};
+    return {muxer_->mark(), *format_, frame_kind(), muxer_->timeline()};
   }
 
   void resume(const Position& position) {
@@ -121,13 +124,13 @@ class VideoWriter::State {
     check_format(position.format);
     output_.begin_rehearsal();
     start(position.format, position.kind);
-    muxer_->resume(position.end, position.frame_sizes);
+    muxer_->resume(position.end, position.timeline);
     finished_ = false;
   }
 
  private:
   FrameKind frame_kind() const noexcept {
-    return encoder_ == nullptr ? FrameKind::jpeg : FrameKind::raw;
+    return encoder_ == nullptr ? FrameKind::jpeg : FrameKind::uncompressed;
   }
 
   const detail::Container& container_for(FrameKind kind) const {
@@ -140,7 +143,7 @@ class VideoWriter::State {
       throw std::runtime_error("it has been finished, and takes no more frames");
     }
     if (muxer_ != nullptr && kind != frame_kind()) {
-      throw std::runtime_error("raw frames and JPEG frames cannot be mixed in one video");
+      throw std::runtime_error("uncompressed frames and JPEG frames cannot be mixed in one video");
     }
     const VideoFormat video = format_.value_or(frame);
     check_frame_fits(frame, video, kind);
@@ -154,12 +157,11 @@ class VideoWriter::State {
     const detail::Container& container = container_for(kind);
     std::unique_ptr<detail::Encoder> encoder;
     detail::Owned<AVCodecParameters> parameters;
-    if (kind == FrameKind::raw) {
+    if (kind == FrameKind::uncompressed) {
       encoder = std::make_unique<detail::Encoder>(container.codec, format);
       parameters = encoder->parameters();
     } else {
-      format.range = ColourRange::full;
-      parameters = detail::describe_stream(format, AV_CODEC_ID_MJPEG);
+      parameters = detail::describe_stream(detail::as_jpeg(format), AV_CODEC_ID_MJPEG);
     }
     output_.erase_old_contents();
     muxer_ = std::make_unique<detail::Muxer>(output_, container, *parameters, format.frame_rate);
@@ -169,16 +171,17 @@ class VideoWriter::State {
 
   std::filesystem::path path_;
   std::optional<VideoFormat> format_;
-  /// The container for raw frames. Found before the file is opened, so a wrong name harms nothing.
+  /// The container for uncompressed frames. Found before the file is opened, so a wrong name harms
+  /// nothing.
   const detail::Container& container_;
   detail::OutputFile output_;
-  /// Null unless the frames are raw.
+  /// Null unless the frames are uncompressed.
   std::unique_ptr<detail::Encoder> encoder_;
   std::unique_ptr<detail::Muxer> muxer_;
   bool finished_ = false;
 };
 
-void VideoWriter::check_name(const std::filesystem::path& path, FrameKind kind) {
+void check_writable_video_name(const std::filesystem::path& path, FrameKind kind) {
   detail::while_writing(path, [&] { detail::choose_container(path, kind); });
 }
 

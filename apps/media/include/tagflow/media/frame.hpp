@@ -52,6 +52,9 @@ class Frame {
   /// A grey frame that shares this one's luma, and has its range.
   Frame luma() const;
 
+  /// A frame that shares this one's samples, and is shown for one period of `frame_rate`.
+  Frame at_rate(Rational frame_rate) const;
+
   /// The bytes of all planes, with any padding between their rows.
   std::size_t byte_size() const noexcept;
 
@@ -71,5 +74,9 @@ class Frame {
 
 /// The luma of `frame` at full range. It is shared if it has that range already.
 Frame to_grey(const Frame& frame);
+
+/// The same colours by JPEG's matrix, at full range. A frame that is grey, or BT.601 already, is
+/// shared as it is, whatever its range. Bands give the same samples as the whole frame.
+Frame to_bt601(const Frame& frame);
 
 }  // namespace tagflow::media

@@ -15,8 +15,8 @@
 
 namespace tagflow::media {
 
-/// Reads a picture, upright, or a video that has just one frame. It is opened as by a VideoReader.
-/// Throws CancelledError if `stop` is requested while it waits on a pipe.
+/// Reads a picture, upright and laid over white, or a video that has just one frame. It is opened
+/// as by a VideoReader. Throws CancelledError if `stop` is requested while it waits on a pipe.
 Frame read_picture(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 /// A picture's file, read but not yet decoded. It can cross ranks, so that one rank reads the files

@@ -11,9 +11,10 @@
 namespace tagflow::media {
 
 /// A source of a video's frames. Only the rank that owns it opens the file; see VideoReader.
-inline Skeleton auto read_frames(std::filesystem::path path) {
-  return source("read", deferred([path = std::move(path)](Firing& firing) {
-                  return VideoReader(path, firing.stop_token());
+inline Skeleton auto read_frames(std::filesystem::path path, ReadOptions options = {}) {
+  return source("read",
+                deferred([path = std::move(path), options = std::move(options)](Firing& firing) {
+                  return VideoReader(path, options, firing.stop_token());
                 }));
 }
 

@@ -23,7 +23,15 @@ enum class ColourRange : std::uint8_t {
 /// The ITU-R recommendation that relates Y, Cb and Cr to red, green and blue.
 enum class ColourMatrix : std::uint8_t { bt601, bt709, bt2020 };
 
-/// What all frames of one video have in common.
+/// Whether a frame's even and odd rows were taken at different times, and which of them first.
+enum class Interlacing : std::uint8_t { none, top_first, bottom_first };
+
+/// The greatest width or height that is read.
+inline constexpr int largest_side = 100'000;
+/// The most pixels that are read as one picture or frame.
+inline constexpr int most_pixels = 250'000'000;
+
+/// Everything about a frame but its samples. Those of one video differ only in `periods_shown`.
 struct VideoFormat {
   int width = 0;
   int height = 0;
@@ -34,6 +42,10 @@ struct VideoFormat {
   Rational frame_rate{25, 1};
   /// A pixel's width over its height.
   Rational pixel_aspect{1, 1};
+  Interlacing interlacing = Interlacing::none;
+  /// How long the frame is shown, in periods of `frame_rate`. It is 1 unless the rate is variable.
+  /// A result that is made in its input's format thus keeps its input's timing.
+  Rational periods_shown{1, 1};
 
   /// Plane 0 is Y. Unless the video is grey, plane 1 is Cb and plane 2 is Cr.
   constexpr int plane_count() const noexcept { return layout == ChromaLayout::grey ? 1 : 3; }
@@ -61,7 +73,8 @@ struct VideoFormat {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(width, height, layout, range, matrix, frame_rate, pixel_aspect);
+    archive(width, height, layout, range, matrix, frame_rate, pixel_aspect, interlacing,
+            periods_shown);
   }
 };
 

@@ -18,6 +18,40 @@ namespace tagflow::media {
 /// What becomes of a folder's picture that cannot be read, or has another size than the first.
 enum class BadPictures : std::uint8_t { fail, skip };
 
+/// What a file of raw video, such as .yuv, does not tell.
+struct RawFormat {
+  int width = 0;
+  int height = 0;
+  /// By FFmpeg's name, as `ffmpeg -pix_fmts` lists them.
+  std::string pixel_format = "yuv420p";
+};
+
+struct ReadOptions {
+  /// If set, the input is frames of this format, end to end, with no header.
+  std::optional<RawFormat> raw{};
+  /// If set, the frames have this constant rate, whatever the input tells.
+  std::optional<Rational> frame_rate{};
+  BadPictures bad_pictures = BadPictures::fail;
+};
+
+namespace detail {
+
+struct ReadPosition {
+  std::uint64_t frames = 0;
+  /// Where the next frame lies: a byte of a Y4M or raw file, or a file of a folder. Otherwise zero.
+  std::uint64_t offset = 0;
+  /// Whether each frame so far was one packet that needed no other.
+  bool are_frames_independent = false;
+  std::vector<std::string> skipped_pictures{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(frames, offset, are_frames_independent, skipped_pictures);
+  }
+};
+
+}  // namespace detail
+
 /// Reads the frames of a video in any container and codec that FFmpeg's libraries know, those of a
 /// V4L2 camera, the one frame of a picture, or the pictures of a folder. They are turned upright if
 /// the file says how.
@@ -27,31 +61,19 @@ enum class BadPictures : std::uint8_t { fail, skip };
 class VideoReader {
  public:
   /// What a checkpoint keeps.
-  struct Position {
-    std::uint64_t frames = 0;
-    /// Where the next frame lies: a byte of a Y4M file, or a file of a folder. Otherwise zero.
-    std::uint64_t offset = 0;
-    /// Whether each frame so far was one packet that needed no other.
-    bool are_frames_independent = false;
-    std::vector<std::string> skipped_pictures{};
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(frames, offset, are_frames_independent, skipped_pictures);
-    }
-  };
+  using Position = detail::ReadPosition;
 
   /// Opens a local file, a folder, a FIFO or a camera, or standard input if `path` is `-`. The name
   /// is never taken for a URL or a pattern, and no other file is opened. On a pipe or a camera,
   /// waits until the format is known, and throws CancelledError if `stop` is requested first.
-  explicit VideoReader(const std::filesystem::path& path, const std::stop_token& stop = {},
-                       BadPictures bad_pictures = BadPictures::fail);
+  explicit VideoReader(const std::filesystem::path& path, const ReadOptions& options = {},
+                       const std::stop_token& stop = {});
 
   VideoReader(VideoReader&& other) noexcept;
   VideoReader& operator=(VideoReader&& other) noexcept;
   ~VideoReader();
 
-  /// The format of every frame. Samples keep the range that they have in the file.
+  /// The format of every frame, but for its `periods_shown`. Samples keep the file's range.
   const VideoFormat& format() const noexcept;
 
   /// Whether the file is a still picture. A video is none even if it has just one frame.
@@ -59,6 +81,9 @@ class VideoReader {
 
   /// Whether the frames come from a camera, which captures for as long as the reader lives.
   bool is_camera() const noexcept;
+
+  /// Whether the file also has a sound track, which is not read.
+  bool has_sound() const noexcept;
 
   /// The time from one frame to the next, if the input is a regular file or a folder. A camera or a
   /// pipe sets its own pace, and has none.

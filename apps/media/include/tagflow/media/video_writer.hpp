@@ -14,7 +14,44 @@
 namespace tagflow::media {
 
 /// What a VideoWriter is given: each Frame as it is, or each already compressed to a JpegFrame.
-enum class FrameKind : std::uint8_t { raw, jpeg };
+enum class FrameKind : std::uint8_t { uncompressed, jpeg };
+
+/// Throws unless `path` names a container for frames of this kind. Touches no file.
+void check_writable_video_name(const std::filesystem::path& path, FrameKind kind);
+
+namespace detail {
+
+/// What a muxer needs in order to go on. Times are in thousandths of a period.
+struct Timeline {
+  /// When the last frame ends.
+  std::int64_t end = 0;
+  /// The periods that frames have taken, in a container that has just one frame in each.
+  std::int64_t periods_taken = 0;
+  /// In bytes, if the container has an index, which is made again from them.
+  std::vector<std::uint32_t> packet_sizes{};
+  /// If the container has timestamps. The packets after these last for one period each.
+  std::vector<std::uint32_t> packet_durations{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(end, periods_taken, packet_sizes, packet_durations);
+  }
+};
+
+struct WritePosition {
+  /// Zero before the first frame, and the rest then means nothing.
+  FilePosition end{};
+  VideoFormat format{};
+  FrameKind kind = FrameKind::uncompressed;
+  Timeline timeline{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(end, format, kind, timeline);
+  }
+};
+
+}  // namespace detail
 
 /// Writes frames of one kind and one size to a video, whose container the name's extension chooses.
 ///
@@ -25,32 +62,20 @@ enum class FrameKind : std::uint8_t { raw, jpeg };
 /// | .y4m                 | refused     | uncompressed     |
 /// | - (standard output)  | as .mjpeg   | as .y4m          |
 ///
+/// Each frame lasts for its own `periods_shown`: exactly in .mkv and .mov, and to the nearest
+/// period in the others, which leave a frame out if it would come more than a period late.
+///
 /// The same frames always give the same bytes. Any thread may use it, but only one at a time. Every
 /// failure is a std::runtime_error that names the file. A closed pipe is such a failure in a
 /// program that ignores SIGPIPE.
 class VideoWriter {
  public:
   /// What a checkpoint keeps.
-  struct Position {
-    /// Zero before the first frame, and the rest then means nothing.
-    FilePosition end{};
-    VideoFormat format{};
-    FrameKind kind = FrameKind::raw;
-    /// In bytes, if the container has an index, which is made again from them.
-    std::vector<std::uint32_t> frame_sizes{};
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(end, format, kind, frame_sizes);
-    }
-  };
-
-  /// Throws unless `path` names a container for frames of this kind. Touches no file.
-  static void check_name(const std::filesystem::path& path, FrameKind kind);
+  using Position = detail::WritePosition;
 
   /// Opens the file, whose old contents stay until the first frame or `finish`. Its frame rate,
-  /// pixel aspect and matrix are those of `format`. With no frames, it becomes a valid empty video.
-  /// Refuses a file that a VideoReader has open. On a FIFO, waits for a reader.
+  /// pixel aspect and other tags are those of `format`. With no frames, it becomes a valid empty
+  /// video. Refuses a file that a VideoReader has open. On a FIFO, waits for a reader.
   VideoWriter(const std::filesystem::path& path, const VideoFormat& format);
 
   /// The same, with the format of the first frame. With no frames, the file has no bytes.
