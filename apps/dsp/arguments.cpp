@@ -23,8 +23,8 @@ constexpr int longest_side = 1 << 20;
 
 void choose(decltype(Arguments::command) run, Arguments& arguments) {
   arguments.command = run;
-  for (NamedFile* file : {&arguments.input, &arguments.output}) {
-    file->kind = file->kind ? file->kind : kind_by_name(file->path);
+  for (numbers::NamedFile* file : {&arguments.input, &arguments.output}) {
+    file->kind = file->kind ? file->kind : numbers::kind_by_name(file->path);
   }
 }
 
@@ -61,7 +61,7 @@ class CommandFlags {
   CommandFlags& signals_or_pictures() {
     files("A picture, raw floats (.f32), text (.txt) or sound; - is standard input",
           "The same kinds; - is standard output");
-    Dimensions& dimensions = arguments_.dimensions;
+    numbers::Dimensions& dimensions = arguments_.dimensions;
     number("--width", dimensions.width, "Of a picture that is made of numbers", 1, longest_side);
     number("--height", dimensions.height, "Of that picture [as the numbers fill]", 1, longest_side);
     return kinds();
@@ -90,11 +90,11 @@ class CommandFlags {
                   "IN's frames a second, for OUT's header [a sound's own]", 1, highest_rate);
   }
 
-  void kind(const char* flag, NamedFile& file, const char* summary) {
-    const std::map<std::string, FileKind> kinds{{"raw", FileKind::raw},
-                                                {"text", FileKind::text},
-                                                {"sound", FileKind::sound},
-                                                {"picture", FileKind::picture}};
+  void kind(const char* flag, numbers::NamedFile& file, const char* summary) {
+    const std::map<std::string, numbers::FileKind> kinds{{"raw", numbers::FileKind::raw},
+                                                         {"text", numbers::FileKind::text},
+                                                         {"sound", numbers::FileKind::sound},
+                                                         {"picture", numbers::FileKind::picture}};
     const auto set = [&file, kinds](const std::string& name) { file.kind = kinds.at(name); };
     command_.add_option_function<std::string>(flag, set, summary)->check(CLI::IsMember(kinds));
   }

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "dsp/files/kinds.hpp"
-#include "dsp/files/layout.hpp"
 #include "flags/run_app.hpp"
+#include "numbers/kinds.hpp"
+#include "numbers/layout.hpp"
 
 namespace tagflow::dsp {
 
 struct Arguments {
   void (*command)(Runtime&, const Arguments&) = nullptr;
 
-  NamedFile input;
-  NamedFile output;
+  numbers::NamedFile input;
+  numbers::NamedFile output;
   /// What the flags say. They overrule the input.
-  Dimensions dimensions;
+  numbers::Dimensions dimensions;
 
   int bands = 10;
   int channels = 8;

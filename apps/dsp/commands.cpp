@@ -32,14 +32,14 @@ void run_filter_bank(Runtime& runtime, const Arguments& arguments) {
 
 void run_fft(Runtime& runtime, const Arguments& arguments) {
   const int size = given_or(arguments.size, 64);
-  const Layout complex{.channels = 2};
+  const numbers::Layout complex{.channels = 2};
   run_on_signal(runtime, arguments, fft(size, direction_of(arguments)),
                 {.input = complex, .output = complex, .block = 2 * size});
 }
 
 void run_dct(Runtime& runtime, const Arguments& arguments) {
   const int size = given_or(arguments.size, 8);
-  const Layout tiles{.tile = size};
+  const numbers::Layout tiles{.tile = size};
   run_on_signal(runtime, arguments, dct(size, direction_of(arguments)),
                 {.input = tiles, .output = tiles, .block = size * size, .suits_pictures = true});
 }

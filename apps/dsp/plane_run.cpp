@@ -8,8 +8,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "dsp/files/number_reader.hpp"
-#include "dsp/files/planes.hpp"
+#include "flags/checks.hpp"
+#include "numbers/number_reader.hpp"
+#include "numbers/planes.hpp"
 
 namespace tagflow::dsp {
 namespace {
@@ -33,11 +34,7 @@ class Gatherer {
 };
 
 void check_lossless(const std::filesystem::path& output, const media::RasterFormat& format) {
-  try {
-    media::check_writable_raster_name(output, format);
-  } catch (const std::runtime_error& error) {
-    throw UsageError(error.what());
-  }
+  flags::check_usage([&] { media::check_writable_raster_name(output, format); });
 }
 
 /// Fills in `picture` on rank 0 alone, and gives every rank its format.
@@ -69,7 +66,7 @@ std::vector<Bytes> cut_up(const Bytes& plane) {
 }  // namespace
 
 void run_on_planes(Runtime& runtime, const Arguments& arguments, const PlaneFilters& make_filters) {
-  if (arguments.input.kind.value_or(FileKind::picture) != FileKind::picture) {
+  if (arguments.input.kind.value_or(numbers::FileKind::picture) != numbers::FileKind::picture) {
     throw UsageError("this graph is for pictures; name one, such as a .png or .pgm file");
   }
   check_lossless(arguments.output.path, {});
@@ -81,11 +78,11 @@ void run_on_planes(Runtime& runtime, const Arguments& arguments, const PlaneFilt
   std::vector<std::vector<std::uint8_t>> results(format.bytes_per_pixel());
   GraphBuilder graph;
   for (std::size_t plane = 0; plane < results.size(); ++plane) {
-    graph.add(from(cut_up(Bytes(plane_of(picture, plane))))) | filters |
+    graph.add(from(cut_up(Bytes(numbers::plane_of(picture, plane))))) | filters |
         sink("gather", Gatherer(results[plane]));
   }
   if (!runtime.run(graph).cancelled && runtime.rank() == 0) {
-    media::write_raster(arguments.output.path, join_planes(format, results));
+    media::write_raster(arguments.output.path, numbers::join_planes(format, results));
   }
 }
 

@@ -9,27 +9,26 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/sinks.hpp"
-#include "dsp/files/source.hpp"
+#include "flags/checks.hpp"
+#include "numbers/sinks.hpp"
+#include "numbers/source.hpp"
 
 namespace tagflow::dsp {
 namespace {
 
-void check_output_name(const NamedFile& output, const Layout& layout) {
-  try {
-    if (output.kind == FileKind::picture) {
+void check_output_name(const numbers::NamedFile& output, const numbers::Layout& layout) {
+  flags::check_usage([&] {
+    if (output.kind == numbers::FileKind::picture) {
       media::check_writable_raster_name(output.path, {.channels = layout.channels});
-    } else if (output.kind == FileKind::sound) {
-      SoundWriter::check_name(output.path);
+    } else if (output.kind == numbers::FileKind::sound) {
+      numbers::SoundWriter::check_name(output.path);
     }
-  } catch (const std::runtime_error& error) {
-    throw UsageError(error.what());
-  }
+  });
 }
 
 void check_kinds(const Arguments& arguments, const SignalShape& shape) {
-  const bool reads_picture = arguments.input.kind == FileKind::picture;
-  const bool writes_picture = arguments.output.kind == FileKind::picture;
+  const bool reads_picture = arguments.input.kind == numbers::FileKind::picture;
+  const bool writes_picture = arguments.output.kind == numbers::FileKind::picture;
   if ((reads_picture || writes_picture) && !shape.suits_pictures) {
     throw UsageError("this graph is for signals; dct, rgb2yuv and predict are for pictures");
   }
@@ -43,7 +42,8 @@ void check_kinds(const Arguments& arguments, const SignalShape& shape) {
   check_output_name(arguments.output, shape.output);
 }
 
-int output_rate(const Dimensions& given, const Dimensions& found, const SignalShape& shape) {
+int output_rate(const numbers::Dimensions& given, const numbers::Dimensions& found,
+                const SignalShape& shape) {
   const int own_rate = found.rate != 0 ? found.rate : shape.usual_rate;
   const std::int64_t rate = given.rate != 0 ? given.rate : own_rate;
   return std::max(static_cast<int>((rate + (shape.decimation / 2)) / shape.decimation), 1);
@@ -51,33 +51,36 @@ int output_rate(const Dimensions& given, const Dimensions& found, const SignalSh
 
 /// `found` is read when the sink is made, which is after the source.
 void write_output(Stream<filters::Items<float>> results, const Arguments& arguments,
-                  const SignalShape& shape, const Dimensions& found, Remarks& remarks) {
+                  const SignalShape& shape, const numbers::Dimensions& found,
+                  numbers::Remarks& remarks) {
   const std::filesystem::path& path = arguments.output.path;
-  const Dimensions& given = arguments.dimensions;
+  const numbers::Dimensions& given = arguments.dimensions;
   const auto write_with = [&results](auto make) {
     std::move(results) | sink("write", deferred(make));
   };
-  switch (arguments.output.kind.value_or(FileKind::raw)) {
-    case FileKind::raw:
+  switch (arguments.output.kind.value_or(numbers::FileKind::raw)) {
+    case numbers::FileKind::raw:
       std::move(results) | filters::file_writer<float>(path);
       break;
-    case FileKind::text:
-      write_with([&] { return TextSink(path); });
+    case numbers::FileKind::text:
+      write_with([&] { return numbers::TextSink(path); });
       break;
-    case FileKind::sound:
-      write_with(
-          [&] { return SoundSink(path, output_rate(given, found, shape), shape.output, remarks); });
-      break;
-    case FileKind::picture:
+    case numbers::FileKind::sound:
       write_with([&] {
-        return PictureSink(path, given.width != 0 ? given : found, shape.output, remarks);
+        return numbers::SoundSink(path, output_rate(given, found, shape), shape.output, remarks);
+      });
+      break;
+    case numbers::FileKind::picture:
+      write_with([&] {
+        return numbers::PictureSink(path, given.width != 0 ? given : found, shape.output, remarks);
       });
       break;
   }
 }
 
-Remarks remarks_on_length(std::uint64_t numbers, const filters::FilterGraph<float, float>& filters,
-                          const SignalShape& shape) {
+numbers::Remarks remarks_on_length(std::uint64_t numbers,
+                                   const filters::FilterGraph<float, float>& filters,
+                                   const SignalShape& shape) {
   if (const std::uint64_t rest = numbers % static_cast<std::uint64_t>(shape.block); rest > 0) {
     return {
         fmt::format("the last {} of the input's {} numbers made no whole block of {}, and "
@@ -91,7 +94,7 @@ Remarks remarks_on_length(std::uint64_t numbers, const filters::FilterGraph<floa
   return {};
 }
 
-void tell(const Remarks& remarks) {
+void tell(const numbers::Remarks& remarks) {
   for (const std::string& remark : remarks) {
     fmt::print(stderr, "tagflow-dsp: {}\n", remark);
   }
@@ -103,10 +106,10 @@ void run_on_signal(Runtime& runtime, const Arguments& arguments,
                    const filters::FilterGraph<float, float>& filters, const SignalShape& shape) {
   check_kinds(arguments, shape);
   // Only the ranks that open the files fill these in, so each remark is made once.
-  InputFacts input;
-  Remarks output_remarks;
+  numbers::InputFacts input;
+  numbers::Remarks output_remarks;
   const auto open = [&](Firing& firing) {
-    return NumberSource(arguments.input, shape.input, input, firing.stop_token());
+    return numbers::NumberSource(arguments.input, shape.input, input, firing.stop_token());
   };
 
   GraphBuilder graph;

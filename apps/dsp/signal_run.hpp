@@ -3,14 +3,14 @@
 #include <tagflow/filters.hpp>
 
 #include "dsp/arguments.hpp"
-#include "dsp/files/layout.hpp"
+#include "numbers/layout.hpp"
 
 namespace tagflow::dsp {
 
 /// What files need to know of a graph.
 struct SignalShape {
-  Layout input{};
-  Layout output{};
+  numbers::Layout input{};
+  numbers::Layout output{};
   /// The graph has no use for a part of so many numbers.
   int block = 1;
   /// How many frames go in for one that comes out.

@@ -4,7 +4,7 @@ if(NOT CLI11_FOUND)
   return()
 endif()
 
-add_library(tagflow_flags STATIC commands.cpp run_app.cpp staged_file.cpp)
+add_library(tagflow_flags STATIC commands.cpp run_app.cpp staged_file.cpp values.cpp)
 tagflow_set_compile_options(tagflow_flags)
 set_target_properties(tagflow_flags PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(tagflow_flags PRIVATE TAGFLOW_VERSION="${PROJECT_VERSION}")

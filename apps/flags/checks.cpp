@@ -57,6 +57,14 @@ Check passes(std::function<void(const std::string&)> attempt) {
   };
 }
 
+void check_usage(const std::function<void()>& check) {
+  try {
+    check();
+  } catch (const std::runtime_error& error) {
+    throw UsageError(error.what());
+  }
+}
+
 Check names_text_file() {
   return [](const std::string& name) -> std::string {
     if (name.empty()) {

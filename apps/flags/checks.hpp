@@ -25,6 +25,9 @@ Check between(double least, double most);
 /// Makes a complaint of whatever std::exception `attempt` throws.
 Check passes(std::function<void(const std::string&)> attempt);
 
+/// Makes a UsageError of whatever std::runtime_error `check` throws.
+void check_usage(const std::function<void()>& check);
+
 /// Refuses an empty name, and a picture's or a video's, which a slip would otherwise overwrite with
 /// text.
 Check names_text_file();

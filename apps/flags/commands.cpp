@@ -11,10 +11,9 @@
 namespace tagflow::flags {
 namespace {
 
-/// In decimal only, since CLI11 would take 010 for 8.
 CLI::Validator whole_number(int least, int most, bool is_power_of_two) {
   const std::string range = fmt::format("from {} to {}", least, most);
-  const auto check = [=](std::string& text) -> std::string {
+  const auto check = [=](const std::string& text) -> std::string {
     int value = 0;
     const char* end = text.data() + text.size();
     const bool fits = std::from_chars(text.data(), end, value).ptr == end && value >= least &&
@@ -24,7 +23,6 @@ CLI::Validator whole_number(int least, int most, bool is_power_of_two) {
       return fmt::format("must be a {} {}, not {}",
                          is_power_of_two ? "power of two" : "whole number", range, text);
     }
-    text = std::to_string(value);
     return "";
   };
   return {check, range};
@@ -45,7 +43,7 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* summary,
 void add_whole_number(CLI::App& command, const char* flag, int& value, const char* summary,
                       const WholeNumbers& allowed) {
   command.add_option(flag, value, summary)
-      ->transform(whole_number(allowed.least, allowed.most, allowed.are_powers_of_two));
+      ->check(whole_number(allowed.least, allowed.most, allowed.are_powers_of_two));
 }
 
 }  // namespace tagflow::flags

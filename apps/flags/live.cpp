@@ -11,9 +11,6 @@
 namespace tagflow::flags {
 
 void declare_live_flags(CLI::App& command, LiveFlags& flags) {
-  const CLI::AsNumberWithUnit in_seconds(
-      std::map<std::string, double>{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}},
-      CLI::AsNumberWithUnit::UNIT_REQUIRED);
   const std::map<std::string, Strictness> kinds{
       {"soft", Strictness::soft}, {"firm", Strictness::firm}, {"hard", Strictness::hard}};
   const auto set_strictness = [&flags, kinds](const std::string& name) {
@@ -23,10 +20,8 @@ void declare_live_flags(CLI::App& command, LiveFlags& flags) {
   command
       .add_flag("--live", flags.is_live, "Take frames as they come, and drop those that must wait")
       ->group(group);
-  command.add_option("--deadline", flags.deadline, "For each frame, as in 50ms; implies --live")
-      ->type_name("TIME")
-      ->transform(CLI::Validator(in_seconds).description(""))
-      ->group(group);
+  add_time(command, "--deadline", flags.deadline, "For each frame, as in 50ms; implies --live");
+  command.get_option("--deadline")->group(group);
   command
       .add_option_function<std::string>("--strictness", set_strictness,
                                         "Whether a late frame is kept, dropped, or an error")
@@ -35,13 +30,12 @@ void declare_live_flags(CLI::App& command, LiveFlags& flags) {
 }
 
 std::optional<Live> timing_of(const LiveFlags& flags, Strictness usually) {
-  using Seconds = std::chrono::duration<double>;
   if (!flags.is_live && !flags.deadline && !flags.strictness) {
     return std::nullopt;
   }
   // Long enough to ride out a busy moment, and short enough to look live.
-  constexpr double default_deadline = 0.2;
-  return Live{.deadline = Seconds(flags.deadline.value_or(default_deadline)),
+  constexpr std::chrono::milliseconds default_deadline(200);
+  return Live{.deadline = flags.deadline.value_or(default_deadline),
               .strictness = flags.strictness.value_or(flags.deadline ? usually : Strictness::soft)};
 }
 

@@ -9,13 +9,13 @@
 #include <string_view>
 
 #include "flags/run_app.hpp"
+#include "flags/values.hpp"
 
 namespace tagflow::flags {
 
 struct LiveFlags {
   bool is_live = false;
-  /// In seconds.
-  std::optional<double> deadline;
+  Time deadline;
   std::optional<Strictness> strictness;
 };
 

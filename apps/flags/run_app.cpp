@@ -8,8 +8,11 @@
 #include <filesystem>
 #include <iterator>
 #include <limits>
+#include <map>
 #include <system_error>
 #include <vector>
+
+#include "flags/values.hpp"
 
 namespace tagflow::flags {
 namespace {
@@ -53,20 +56,12 @@ void declare_runtime_flags(CLI::App& command, Options& options) {
 }
 
 void declare_long_job_flags(CLI::App& command, Options& options) {
-  const auto add_time = [&command](const std::string& name, auto& option, const char* help) {
-    const auto set = [&option, name](const std::string& text) {
-      option = parse_duration(text);
-      if (!option) {
-        throw CLI::ValidationError(name, "must be a time such as 3h50m or 90s, not " + text);
-      }
-    };
-    command.add_option_function<std::string>(name, set, help)->type_name("TIME");
-  };
   command.option_defaults()->group(long_job_group);
-  add_time("--time-limit", options.time_limit, "Stop after this long, with status 75");
+  add_time(command, "--time-limit", options.time_limit, "Stop after this long, with status 75");
   command.add_option("--checkpoint", options.checkpoint, "Save the run here, and resume from it")
       ->type_name("FILE");
-  add_time("--checkpoint-every", options.checkpoint_every, "From one save to the next [5s]");
+  add_time(command, "--checkpoint-every", options.checkpoint_every,
+           "From one save to the next [5s]");
   command.add_option("--dump", options.dump, "Leave the inputs of a kernel that fails")
       ->type_name("FILE");
   command.add_option("--replay", options.replay, "Fire only that kernel again")->type_name("FILE");
@@ -80,16 +75,20 @@ bool is_programs_own(const CLI::Option& option) {
 }
 
 /// The arguments that decide the results. Those of the runtime may change from job to job.
+/// Checkpoints store this, so it must not depend on the order in which flags are declared.
 std::string spell_arguments(const CLI::App& command) {
-  std::string text = command.get_name();
+  std::map<std::string, std::string> values_by_flag;
   for (const CLI::Option* option : command.get_options()) {
-    if (option->count() == 0 || !is_programs_own(*option)) {
+    if (!is_programs_own(*option)) {
       continue;
     }
-    text += option->get_positional() ? "" : " " + option->get_name();
     for (const std::string& value : option->results()) {
-      text += " " + value;
+      values_by_flag[option->get_positional() ? "" : " " + option->get_name()] += " " + value;
     }
+  }
+  std::string text = command.get_name();
+  for (const auto& [flag, values] : values_by_flag) {
+    text += flag + values;
   }
   for (const CLI::App* subcommand : command.get_subcommands()) {
     text += " " + spell_arguments(*subcommand);
@@ -156,6 +155,7 @@ int run_app(int argc, char** argv, const Application& application) {
   declare_runtime_flags(command, options);
   declare_long_job_flags(command, options);
   application.declare(command);
+  read_whole_numbers_in_decimal(command);
   try {
     command.parse(argc, argv);
     refuse_shared_files(command);

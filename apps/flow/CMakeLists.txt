@@ -1,4 +1,4 @@
-if(NOT TARGET tagflow_flow_models OR NOT TARGET tagflow_dsp_files)
+if(NOT TARGET tagflow_flow_models OR NOT TARGET tagflow_numbers)
   tagflow_skip(tagflow-flow "tagflow::opencl, tagflow::media, Highway, CLI11 and libsndfile")
   return()
 endif()
@@ -27,4 +27,4 @@ tagflow_add_app(
   main.cpp
   summary.cpp
   wavelet_pictures.cpp)
-target_link_libraries(tagflow-flow PRIVATE tagflow_dsp_files tagflow_flow_checks fmt::fmt)
+target_link_libraries(tagflow-flow PRIVATE tagflow_numbers tagflow_flow_checks fmt::fmt)

@@ -114,7 +114,7 @@ void declare_wavelet(CLI::App& command, Arguments& arguments) {
                           {1, most_wavelet_levels});
   CLI::Option* restored =
       add_file(command, "--restored", arguments.restored, "Gets what the inverse makes of it");
-  CLI::Option* exact = add_file(command, "--coefficients", arguments.coefficients,
+  CLI::Option* exact = add_file(command, "--exact", arguments.coefficients,
                                 "Gets a picture's exact transform, as a 16-bit .png");
   command
       .add_flag("--inverse", arguments.is_inverse, "IN is such a .png, and OUT gets the picture")

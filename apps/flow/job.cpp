@@ -66,7 +66,7 @@ class OutputWriters {
 };
 
 void keep_outputs(const Report& report, std::list<flags::StagedFile>& staged,
-                  dsp::Remarks& remarks) {
+                  numbers::Remarks& remarks) {
   for (flags::StagedFile& file : staged) {
     if (!report.cancelled) {
       file.commit();

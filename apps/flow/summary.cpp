@@ -85,7 +85,7 @@ void print_summary(Runtime& runtime, const Arguments& arguments, const Job& job,
   if (runtime.rank() != 0) {
     return;
   }
-  for (const dsp::Remarks& remarks : {summary.facts.remarks, summary.facts.output_remarks}) {
+  for (const numbers::Remarks& remarks : {summary.facts.remarks, summary.facts.output_remarks}) {
     for (const std::string& remark : remarks) {
       fmt::print(stderr, "tagflow-flow: {}\n", remark);
     }

@@ -102,7 +102,7 @@ TEST_CASE("tagflow-flow's inverse wavelet restores pictures and videos exactly")
     make_video(shell.path("in.png"), 1, "-s 19x19 -pix_fmt " + pixels);
     check_restores(shell, shell.path("in.png"), "back.png");
   }
-  shell.must("tagflow-flow dwt in.png --levels 5 --coefficients exact.png");
+  shell.must("tagflow-flow dwt in.png --levels 5 --exact exact.png");
   shell.must("tagflow-flow dwt --inverse --levels 5 --check exact.png again.png");
   CHECK((shell.read("again.png") == shell.read("back.png")));
 

@@ -60,5 +60,5 @@ TEST_CASE("a missed hard deadline and a wrong one each get a message") {
   shell.check_fails(label + "1us --strictness hard", 1, "missed a hard deadline");
   shell.check_fails(label + "50", 2, "--deadline");
   shell.check_fails(label + "soon", 2, "--deadline");
-  shell.check_fails(label + "0ms", 2, "deadline must be from 1 microsecond");
+  shell.check_fails(label + "0.5us", 2, "deadline must be from 1 microsecond");
 }

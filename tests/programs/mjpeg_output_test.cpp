@@ -145,3 +145,10 @@ PUBLIC_DATA_CASE("the benchmark's contenders agree, and --tune psnr beats ffmpeg
   }
   CHECK(sizes_met == 2);
 }
+
+TEST_CASE("a flag's number is decimal, even after a zero") {
+  const Shell shell;
+  shell.must("tagflow-mjpeg --pattern 64x48:2 plain.avi --quality 70");
+  shell.must("tagflow-mjpeg --pattern 64x48:2 padded.avi --quality 070");
+  CHECK(shell.read("padded.avi") == shell.read("plain.avi"));
+}

@@ -3,6 +3,7 @@
 #include "command/commands.hpp"
 #include "compiler/text/diagnostic.hpp"
 #include "exit_status.hpp"
+#include "flags/values.hpp"
 #include "protocol/failure.hpp"
 #include "text/spelling.hpp"
 #include "text/standard_streams.hpp"
@@ -20,6 +21,7 @@ int parse_and_run(int argc, char** argv) {
   CLI::App& trace = *program.add_subcommand("trace", "Read a trace")->require_subcommand(1);
   add_report_commands(trace);
   add_view_command(trace);
+  flags::read_whole_numbers_in_decimal(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -5,7 +5,6 @@
 #include <iterator>
 #include <stdexcept>
 
-#include "dsp/files/kinds.hpp"
 #include "flow/built_in.hpp"
 #include "flow/checks/picture_checks.hpp"
 #include "flow/commands/commands.hpp"
@@ -13,6 +12,7 @@
 #include "flow/job.hpp"
 #include "flow/models/wavelet.hpp"
 #include "flow/wavelet_pictures.hpp"
+#include "numbers/kinds.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -35,14 +35,14 @@ ArrayInput open_exactly(const std::filesystem::path& path, InputFacts& facts,
 }
 
 Job forward_job(const Arguments& arguments, int& bits) {
-  if (!arguments.coefficients.empty() && dsp::extension_of(arguments.coefficients) != "png") {
-    throw UsageError("--coefficients must name a .png file");
+  if (!arguments.coefficients.empty() && numbers::extension_of(arguments.coefficients) != "png") {
+    throw UsageError("--exact must name a .png file");
   }
   const auto open = [&](InputFacts& facts, const std::stop_token& stop) {
     const ArrayInput input = open_exactly(arguments.input, facts, stop);
     bits = facts.picture_bits;
     if (!arguments.coefficients.empty() && (facts.video || bits > 8)) {
-      throw std::runtime_error("--coefficients is for a still picture of 8 bits; use --restored");
+      throw std::runtime_error("--exact is for a still picture of 8 bits; use --restored");
     }
     return in_step({converting(input, ElementType::int32)}, facts);
   };
@@ -81,7 +81,7 @@ Job inverse_job(const Arguments& arguments) {
     ArrayInput input = open_exactly(arguments.input, facts, stop);
     if (facts.picture_bits != 16) {
       throw std::runtime_error(
-          fmt::format(R"("{}" is no exact transform; write one with --coefficients FILE.png)",
+          fmt::format(R"("{}" is no exact transform; write one with --exact FILE.png)",
                       arguments.input.string()));
     }
     input.next = [next = input.next](Firing& firing) {

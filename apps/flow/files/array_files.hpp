@@ -11,8 +11,8 @@
 #include <functional>
 #include <optional>
 
-#include "dsp/files/remarks.hpp"
 #include "flow/arrays.hpp"
+#include "numbers/remarks.hpp"
 
 namespace tagflow::flow_app {
 
@@ -31,9 +31,9 @@ struct InputFacts {
   int picture_bits = 8;
   /// If there is one, planes are Y, Cb and Cr, and not red, green and blue.
   std::optional<media::VideoFormat> video{};
-  dsp::Remarks remarks{};
+  numbers::Remarks remarks{};
   /// Apart, as the writers run beside the readers.
-  dsp::Remarks output_remarks{};
+  numbers::Remarks output_remarks{};
 };
 
 /// Gives the next item, or nothing at the end.

@@ -10,9 +10,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "dsp/files/kinds.hpp"
-#include "dsp/files/sound_writer.hpp"
 #include "flags/checks.hpp"
+#include "numbers/kinds.hpp"
+#include "numbers/sound_writer.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -24,26 +24,24 @@ std::optional<FileKind> kind_told_by(const std::filesystem::path& path) {
   if (element_type_by_name(path)) {
     return FileKind::raw;
   }
-  const std::map<std::optional<dsp::FileKind>, FileKind> kinds{
-      {dsp::FileKind::text, FileKind::text},
-      {dsp::FileKind::sound, FileKind::sound},
-      {dsp::FileKind::picture, FileKind::picture}};
-  const auto found = kinds.find(dsp::kind_by_name(path));
+  const std::map<std::optional<numbers::FileKind>, FileKind> kinds{
+      {numbers::FileKind::text, FileKind::text},
+      {numbers::FileKind::sound, FileKind::sound},
+      {numbers::FileKind::picture, FileKind::picture}};
+  const auto found = kinds.find(numbers::kind_by_name(path));
   return found != kinds.end() ? std::optional(found->second) : std::nullopt;
 }
 
 void check_writable(const NamedFile& output) {
-  try {
+  flags::check_usage([&] {
     if (output.kind == FileKind::sound) {
-      dsp::SoundWriter::check_name(output.path);
+      numbers::SoundWriter::check_name(output.path);
     } else if (output.kind == FileKind::picture) {
       media::check_writable_picture_name(output.path);
     } else if (output.kind == FileKind::video) {
       media::check_writable_video_name(output.path, media::FrameKind::uncompressed);
     }
-  } catch (const std::runtime_error& error) {
-    throw UsageError(error.what());
-  }
+  });
 }
 
 }  // namespace
@@ -55,7 +53,7 @@ NamedFile named_file(const std::filesystem::path& path, std::optional<FileKind> 
 NamedFile data_file(const std::filesystem::path& path, std::optional<FileKind> given) {
   constexpr std::array plain_extensions{"", "bin", "dat", "raw"};
   NamedFile file = named_file(path, given);
-  if (!file.kind && std::ranges::count(plain_extensions, dsp::extension_of(path)) == 0) {
+  if (!file.kind && std::ranges::count(plain_extensions, numbers::extension_of(path)) == 0) {
     throw UsageError(fmt::format(
         R"(the name "{}" tells no known format; if it is raw, text or sound, say so with --from or --to)",
         path.string()));
@@ -76,7 +74,7 @@ std::optional<opencl::ElementType> element_type_by_name(const std::filesystem::p
   const std::map<std::string, opencl::ElementType> types{
       {"i8", int8},    {"u8", uint8},  {"i16", int16},  {"u16", uint16},  {"i32", int32},
       {"u32", uint32}, {"i64", int64}, {"u64", uint64}, {"f32", float32}, {"f64", float64}};
-  const auto found = types.find(dsp::extension_of(path));
+  const auto found = types.find(numbers::extension_of(path));
   return found != types.end() ? std::optional(found->second) : std::nullopt;
 }
 

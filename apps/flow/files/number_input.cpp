@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/kinds.hpp"
+#include "numbers/kinds.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -35,7 +35,8 @@ void require_raw(const Buffer& bytes) {
   if (is_text) {
     throw std::runtime_error("it looks like text; add --from text, or else --from raw");
   }
-  if (dsp::kind_by_signature(start.substr(0, dsp::signature_size)) != dsp::FileKind::raw ||
+  if (numbers::kind_by_signature(start.substr(0, numbers::signature_size)) !=
+          numbers::FileKind::raw ||
       start.starts_with("YUV4MPEG2") || start.starts_with("\x93NUMPY")) {
     throw std::runtime_error("it begins with the header of a format; say what it is with --from");
   }
@@ -52,14 +53,14 @@ NumberInput::NumberInput(NamedFile file, ElementType type, InputFacts& facts,
                          const std::stop_token& stop)
     : file_(std::move(file)), type_(type), facts_(facts) {
   if (file_.kind == FileKind::sound || (!file_.kind && type == ElementType::float32)) {
-    const auto kind = file_.kind ? std::optional(dsp::FileKind::sound) : std::nullopt;
-    floats_.emplace(dsp::NamedFile{file_.path, kind}, dsp::Layout{.channels = 0}, float_facts_,
-                    stop);
+    const auto kind = file_.kind ? std::optional(numbers::FileKind::sound) : std::nullopt;
+    floats_.emplace(numbers::NamedFile{file_.path, kind}, numbers::Layout{.channels = 0},
+                    float_facts_, stop);
     columns_ = static_cast<std::size_t>(std::max(float_facts_.dimensions.channels, 1));
     facts.rate = facts.rate != 0 ? facts.rate : float_facts_.dimensions.rate;
   } else {
-    detail::while_reading(file_.path, [&] {
-      dsp::ByteInput& bytes = bytes_.emplace(file_.path, stop);
+    numbers::while_reading(file_.path, [&] {
+      numbers::ByteInput& bytes = bytes_.emplace(file_.path, stop);
       if (file_.kind == FileKind::text) {
         open_text(rows_.emplace(bytes));
       }
@@ -76,7 +77,7 @@ std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firi
       spare_ = next_bytes(firing);
       has_ended_ = spare_.empty();
       if (!std::exchange(has_begun_, true) && !file_.kind) {
-        detail::while_reading(file_.path, [this] { require_raw(spare_); });
+        numbers::while_reading(file_.path, [this] { require_raw(spare_); });
       }
     }
     const std::span part = spare_.view().first(std::min(spare_.size(), wanted - taken->size()));
@@ -85,7 +86,7 @@ std::optional<AnyArray> NumberInput::take(std::vector<std::size_t> extents, Firi
   }
   const std::size_t slice = wanted / extents.back();
   if (!firing.stop_token().stop_requested()) {
-    detail::while_reading(file_.path, [&] { check_rest(taken->size(), slice); });
+    numbers::while_reading(file_.path, [&] { check_rest(taken->size(), slice); });
   }
   extents.back() = taken->size() / slice;
   if (extents.back() == 0) {
@@ -116,14 +117,14 @@ Buffer NumberInput::next_bytes(Firing& firing) {
   }
   bytes_->interrupt_on(firing.stop_token());
   try {
-    return detail::while_reading(
+    return numbers::while_reading(
         file_.path, [this] { return rows_ ? next_row(*rows_) : next_raw_bytes(*bytes_); });
   } catch (const CancelledError&) {
     return {};
   }
 }
 
-Buffer NumberInput::next_raw_bytes(dsp::ByteInput& input) {
+Buffer NumberInput::next_raw_bytes(numbers::ByteInput& input) {
   const std::string bytes = input.take(offset_);
   return Buffer::copy_of(std::as_bytes(std::span(bytes)));
 }

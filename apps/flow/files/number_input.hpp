@@ -6,10 +6,10 @@
 #include <stop_token>
 #include <vector>
 
-#include "dsp/files/source.hpp"
 #include "flow/files/array_files.hpp"
 #include "flow/files/file_names.hpp"
 #include "flow/files/text_rows.hpp"
+#include "numbers/source.hpp"
 
 namespace tagflow::flow_app {
 
@@ -30,7 +30,7 @@ class NumberInput {
  private:
   void open_text(TextRows& rows);
   Buffer next_bytes(Firing& firing);
-  Buffer next_raw_bytes(dsp::ByteInput& input);
+  Buffer next_raw_bytes(numbers::ByteInput& input);
   Buffer next_row(TextRows& rows);
   Buffer elements_of(std::vector<double> numbers) const;
   void check_rest(std::size_t bytes, std::size_t slice) const;
@@ -40,9 +40,9 @@ class NumberInput {
   InputFacts& facts_;
   std::size_t columns_ = 1;
 
-  dsp::InputFacts float_facts_;
-  std::optional<dsp::NumberSource> floats_;
-  std::optional<dsp::ByteInput> bytes_;
+  numbers::InputFacts float_facts_;
+  std::optional<numbers::NumberSource> floats_;
+  std::optional<numbers::ByteInput> bytes_;
   std::int64_t offset_ = 0;
   std::optional<TextRows> rows_;
 

@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/kinds.hpp"
-#include "dsp/files/sinks.hpp"
+#include "numbers/kinds.hpp"
+#include "numbers/sinks.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -42,7 +42,7 @@ class RawArrayWriter final : public ArrayWriter {
 };
 
 char separator_for(const std::filesystem::path& path) {
-  const std::string extension = dsp::extension_of(path);
+  const std::string extension = numbers::extension_of(path);
   if (extension == "csv") {
     return ',';
   }
@@ -96,7 +96,7 @@ class SoundArrayWriter final : public ArrayWriter {
     if (array.size() == 0) {
       return;
     }
-    dsp::SoundSink& sound = opened(sound_ ? channels_ : channels_of(array.shape(), facts_));
+    numbers::SoundSink& sound = opened(sound_ ? channels_ : channels_of(array.shape(), facts_));
     if (array.size() % channels_ != 0) {
       throw std::runtime_error(fmt::format(
           "a result of {} numbers does not suit a sound of {} channels; write it as text",
@@ -109,11 +109,12 @@ class SoundArrayWriter final : public ArrayWriter {
 
  private:
   /// Only the first result tells how many channels there are.
-  dsp::SoundSink& opened(std::size_t channels) {
+  numbers::SoundSink& opened(std::size_t channels) {
     if (!sound_) {
       channels_ = channels;
       sound_.emplace(path_, facts_.rate != 0 ? facts_.rate : usual_rate,
-                     dsp::Layout{.channels = static_cast<int>(channels)}, facts_.output_remarks);
+                     numbers::Layout{.channels = static_cast<int>(channels)},
+                     facts_.output_remarks);
     }
     return *sound_;
   }
@@ -121,7 +122,7 @@ class SoundArrayWriter final : public ArrayWriter {
   std::filesystem::path path_;
   InputFacts& facts_;
   std::size_t channels_ = 1;
-  std::optional<dsp::SoundSink> sound_;
+  std::optional<numbers::SoundSink> sound_;
 };
 
 }  // namespace

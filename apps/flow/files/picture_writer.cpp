@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/kinds.hpp"
 #include "flow/files/frame_planes.hpp"
+#include "numbers/kinds.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -52,7 +52,7 @@ class StillWriter final : public ArrayWriter {
       throw std::runtime_error("a picture holds only one item; name a video, such as out.mkv");
     }
     check_picture_shape(array.shape());
-    if (video_ || dsp::extension_of(path_).starts_with("jp")) {
+    if (video_ || numbers::extension_of(path_).starts_with("jp")) {
       media::write_picture(path_, frame_from(array, video_));
     } else {
       media::write_raster(path_, raster_of(array));

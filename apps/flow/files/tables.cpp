@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_taps = 4096;
 
 DeviceArray<double> read_table(const std::filesystem::path& path, const std::stop_token& stop) {
-  dsp::ByteInput input(path, stop);
+  numbers::ByteInput input(path, stop);
   TextRows rows(input);
   std::vector<double> numbers;
   std::size_t height = 0;
@@ -50,7 +50,7 @@ void require_shape(bool fits, const Shape& shape, std::string_view wanted) {
 }  // namespace
 
 DeviceArray<double> read_matrix(const std::filesystem::path& path, const std::stop_token& stop) {
-  return detail::while_reading(path, [&] {
+  return numbers::while_reading(path, [&] {
     DeviceArray<double> matrix = read_table(path, stop);
     const Shape shape = matrix.shape();
     require_shape(shape.width == shape.height, shape, "the matrix must be square");
@@ -59,7 +59,7 @@ DeviceArray<double> read_matrix(const std::filesystem::path& path, const std::st
 }
 
 std::vector<double> read_taps(const std::filesystem::path& path) {
-  return detail::while_reading(path, [&] {
+  return numbers::while_reading(path, [&] {
     const DeviceArray<double> taps = read_table(path, {});
     const Shape shape = taps.shape();
     require_shape((shape.width == 1 || shape.height == 1) && taps.size() <= most_taps, shape,
@@ -69,7 +69,7 @@ std::vector<double> read_taps(const std::filesystem::path& path) {
 }
 
 std::vector<double> read_sections(const std::filesystem::path& path) {
-  return detail::while_reading(path, [&] {
+  return numbers::while_reading(path, [&] {
     const DeviceArray<double> table = read_table(path, {});
     require_shape(table.shape().width == 6, table.shape(), "each row must be b0 b1 b2 a0 a1 a2");
     for (std::size_t row = 0; row < table.shape().height; ++row) {

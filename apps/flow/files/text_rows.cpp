@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/text.hpp"
+#include "numbers/text.hpp"
 
 namespace tagflow::flow_app {
 namespace {
@@ -21,7 +21,7 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
 }
 
 std::string_view content_of(std::string_view line) {
-  line = dsp::without_byte_order_mark(line);
+  line = numbers::without_byte_order_mark(line);
   // A comment needs its space, or a spreadsheet's #DIV/0! would pass for one.
   line = trimmed(line.substr(0, line.find("# ")), " \t");
   return line == "#" || line.starts_with("sep=") ? "" : line;
@@ -145,7 +145,7 @@ double TextRows::number_in(std::string_view cell, bool has_decimal_comma) const 
   if (has_decimal_comma) {
     std::ranges::replace(word, ',', '.');
   }
-  const std::optional<double> number = dsp::parse_decimal(word);
+  const std::optional<double> number = numbers::parse_decimal(word);
   if (!number || !std::isfinite(*number)) {
     throw std::runtime_error(fmt::format(
         R"(line {} has "{}", which is no finite number such as -1.5e3; put "# " before a heading)",

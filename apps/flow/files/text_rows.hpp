@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dsp/files/byte_input.hpp"
+#include "numbers/byte_input.hpp"
 
 namespace tagflow::flow_app {
 
@@ -19,7 +19,7 @@ namespace tagflow::flow_app {
 class TextRows {
  public:
   /// `input` must outlive the reader.
-  explicit TextRows(dsp::ByteInput& input) : input_(input) {}
+  explicit TextRows(numbers::ByteInput& input) : input_(input) {}
 
   /// Empty at the end. Throws unless it is as long as the first.
   std::vector<double> next();
@@ -36,7 +36,7 @@ class TextRows {
   std::vector<double> numbers_in(std::string_view line) const;
   double number_in(std::string_view cell, bool has_decimal_comma) const;
 
-  dsp::ByteInput& input_;
+  numbers::ByteInput& input_;
   std::int64_t offset_ = 0;
   bool has_ended_ = false;
   std::string text_;

@@ -1,8 +1,5 @@
 #include "reading/input_file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <tagflow/graph/read.hpp>
 
 #include <stdexcept>
@@ -17,38 +14,25 @@ namespace {
 /// Small, because only larger reads bypass the buffer, and whatever lands in it is copied again.
 constexpr int read_buffer_size = 4096;
 
-/// The most that Linux grants by default. A frame then crosses a pipe in a few steps, not dozens.
-constexpr int pipe_capacity = 1 << 20;
-
 constexpr std::size_t longest_line = std::size_t{1} << 20;
 
 }  // namespace
 
-int open_for_reading(const std::filesystem::path& path) {
-  if (is_standard_stream(path)) {
-    return ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-  }
+FileDescriptor open_for_reading(const std::filesystem::path& path) {
   // Merely to open a device can set it going, and a terminal would wait for ever.
   std::error_code open_will_tell;
-  if (std::filesystem::is_character_file(path, open_will_tell)) {
+  if (!is_standard_stream(path) && std::filesystem::is_character_file(path, open_will_tell)) {
     throw std::runtime_error(is_camera(path) ? "it is a camera; name a picture"
                                              : "it is a device, but not a camera");
   }
-  return ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  return tagflow::detail::open_input(path);
 }
 
-InputFile::InputFile(int descriptor, std::stop_token stop)
-    : file_(descriptor), stop_(std::move(stop)) {
-  const struct stat status = file_.status();
-  if (S_ISDIR(status.st_mode)) {
-    throw std::runtime_error("it is a folder; name a file");
-  }
-  if (S_ISFIFO(status.st_mode)) {
-    ::fcntl(file_.number(), F_SETPIPE_SZ, pipe_capacity);  // A refusal costs only speed.
-  }
+InputFile::InputFile(FileDescriptor file, std::stop_token stop)
+    : file_(std::move(file)), stop_(std::move(stop)) {
   // Standard input may be a file of which a part has been read. That is treated as a pipe.
-  if (S_ISREG(status.st_mode) && seek_in(file_, 0, SEEK_CUR) == 0) {
-    size_ = status.st_size;
+  if (file_.is_regular() && file_.position() == 0) {
+    size_ = file_.status().st_size;
   }
 
   const auto on_read = [](void* self, std::uint8_t* bytes, int count) {

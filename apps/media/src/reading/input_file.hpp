@@ -15,19 +15,18 @@
 
 namespace tagflow::media::detail {
 
-/// Returns as `open` does. It does not wait for a FIFO to get a writer: the first read does, and
+/// Does not wait for a FIFO to get a writer: the first read does, and
 /// that can be stopped. Throws, and opens nothing, if `path` names a character device.
-int open_for_reading(const std::filesystem::path& path);
+FileDescriptor open_for_reading(const std::filesystem::path& path);
 
 /// A local file or pipe, as FFmpeg reads it. FFmpeg never learns its name.
 class InputFile {
  public:
-  /// Takes the result of a call such as `open`.
-  InputFile(int descriptor, std::stop_token stop);
+  InputFile(FileDescriptor file, std::stop_token stop);
 
   AVIOContext& io() const noexcept { return *io_; }
 
-  bool is_regular() const noexcept { return S_ISREG(file_.status().st_mode); }
+  bool is_regular() const noexcept { return file_.is_regular(); }
 
   /// Known for a regular file only.
   std::optional<std::int64_t> size() const noexcept { return size_; }

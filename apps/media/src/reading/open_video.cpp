@@ -30,9 +30,9 @@ Frame decode_picture(Demuxer& demuxer) {
 
 }  // namespace
 
-OpenVideo::OpenVideo(int descriptor, const std::filesystem::path& path, const ReadOptions& options,
-                     const std::stop_token& stop)
-    : input_(descriptor, stop),
+OpenVideo::OpenVideo(FileDescriptor file, const std::filesystem::path& path,
+                     const ReadOptions& options, const std::stop_token& stop)
+    : input_(std::move(file), stop),
       demuxer_(input_, path, options),
       format_(upright(demuxer_.format(), demuxer_.orientation())) {
   if (demuxer_.is_picture()) {

@@ -17,9 +17,8 @@ namespace tagflow::media::detail {
 /// A video or a picture, from its bytes to upright frames. Its errors do not name the file.
 class OpenVideo {
  public:
-  /// Takes the result of a call such as `open`. `path` is not opened, and only tells what to
-  /// expect.
-  OpenVideo(int descriptor, const std::filesystem::path& path, const ReadOptions& options,
+  /// `path` is not opened, and only tells what to expect.
+  OpenVideo(FileDescriptor file, const std::filesystem::path& path, const ReadOptions& options,
             const std::stop_token& stop);
 
   InputFile& input() noexcept { return input_; }

@@ -1,17 +1,13 @@
 #include <tagflow/media/picture.hpp>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdint>
 #include <limits>
 #include <span>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
 #include "file_errors.hpp"
@@ -23,9 +19,9 @@ namespace {
 /// FFmpeg counts a picture's bytes in an int.
 constexpr std::int64_t largest_file = std::numeric_limits<int>::max();
 
-Frame only_frame_of(int descriptor, const std::filesystem::path& path,
+Frame only_frame_of(detail::FileDescriptor file, const std::filesystem::path& path,
                     const std::stop_token& stop) {
-  detail::OpenVideo video(descriptor, path, {}, stop);
+  detail::OpenVideo video(std::move(file), path, {}, stop);
   std::optional<Frame> frame = video.next_frame();
   if (!frame) {
     throw std::runtime_error("it holds no picture");
@@ -51,17 +47,11 @@ Buffer contents_of(const std::filesystem::path& path) {
 }
 
 /// Gives a descriptor that reads `bytes`, so that they take the same way as any file's.
-int file_in_memory(std::span<const std::byte> bytes) {
-  const detail::FileDescriptor file(::memfd_create("picture", MFD_CLOEXEC));
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count =
-        ::pwrite(file.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(done));
-    if (count < 0) {
-      throw std::system_error(errno, std::generic_category());
-    }
-    done += static_cast<std::size_t>(count);
-  }
-  return ::fcntl(file.number(), F_DUPFD_CLOEXEC, 0);
+detail::FileDescriptor file_in_memory(std::span<const std::byte> bytes) {
+  detail::FileDescriptor file(::memfd_create("picture", MFD_CLOEXEC));
+  file.write(bytes);
+  file.seek(0);
+  return file;
 }
 
 /// What a decoder leaves between the rows is a matter of chance, and would be sent with them.

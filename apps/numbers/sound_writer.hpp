@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "dsp/files/sound_handle.hpp"
+#include "numbers/sound_handle.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// Writes a sound file, or standard output for `-`, in the format that its name asks for, and
 /// otherwise as WAV. Samples are floats in all but FLAC. A failure is a std::runtime_error that
@@ -82,4 +82,4 @@ class SoundWriter {
   SoundHandle sound_{nullptr, sf_close};
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -1,4 +1,4 @@
-#include "dsp/files/sound_opening.hpp"
+#include "numbers/sound_opening.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 /// Enough for the cover pictures that may come before the samples.
@@ -132,4 +132,4 @@ OpenSound open_raw_floats(ByteInput& input) {
   return open_headerless(input, 0, layout);
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

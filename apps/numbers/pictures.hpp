@@ -8,12 +8,12 @@
 #include <span>
 #include <vector>
 
-#include "dsp/files/layout.hpp"
-#include "dsp/files/number_reader.hpp"
+#include "numbers/layout.hpp"
+#include "numbers/number_reader.hpp"
 
 // Between pictures and streams of numbers.
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// Gives a picture's levels from 0 to 255: grey for a layout of one channel, and otherwise red,
 /// green and blue. Its last column and row are repeated to fill whole tiles.
@@ -67,4 +67,4 @@ class PictureAssembly {
   std::uint64_t clipped_ = 0;
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

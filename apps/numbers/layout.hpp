@@ -1,6 +1,6 @@
 #pragma once
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// What the numbers on one side of a graph stand for.
 struct Layout {
@@ -23,4 +23,4 @@ struct Dimensions {
   int channels = 0;
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

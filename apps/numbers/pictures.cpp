@@ -1,4 +1,4 @@
-#include "dsp/files/pictures.hpp"
+#include "numbers/pictures.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 /// As many as can be read back.
@@ -134,4 +134,4 @@ media::RasterFormat PictureAssembly::filled_format() const {
   return format;
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -11,7 +11,10 @@
 #include <utility>
 #include <vector>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
+
+/// Has the failure of an action name the file.
+using detail::while_reading;
 
 /// A file, a pipe, or standard input for `-`, read at any offset. What has come through a pipe is
 /// kept until it is released, so its header can be read more than once.
@@ -60,4 +63,4 @@ class ByteInput {
   std::vector<std::byte> arrivals_;
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -1,4 +1,4 @@
-#include "dsp/files/kinds.hpp"
+#include "numbers/kinds.hpp"
 
 #include <tagflow/media/picture.hpp>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 using namespace std::string_view_literals;
@@ -68,4 +68,4 @@ FileKind kind_by_signature(std::string_view start) {
   return is_picture ? FileKind::picture : FileKind::raw;
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

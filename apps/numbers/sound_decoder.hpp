@@ -6,10 +6,10 @@
 #include <span>
 #include <string>
 
-#include "dsp/files/byte_input.hpp"
-#include "dsp/files/sound_handle.hpp"
+#include "numbers/byte_input.hpp"
+#include "numbers/sound_handle.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// A length that no input has. Told this, libsndfile believes whatever a header promises.
 constexpr sf_count_t endless = sf_count_t{1} << 50;
@@ -74,4 +74,4 @@ class SoundDecoder {
   SoundHandle sound_{nullptr, sf_close};
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -1,4 +1,4 @@
-#include "dsp/files/sound_writer.hpp"
+#include "numbers/sound_writer.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -13,9 +13,9 @@
 #include <system_error>
 #include <utility>
 
-#include "dsp/files/kinds.hpp"
+#include "numbers/kinds.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 constexpr int float_wav = SF_FORMAT_WAV | SF_FORMAT_FLOAT;
@@ -232,4 +232,4 @@ void SoundWriter::check_writes() const {
   }
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

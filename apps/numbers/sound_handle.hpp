@@ -8,7 +8,7 @@
 
 // What the reading and the writing of sound share.
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 using SoundHandle = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
 
@@ -39,4 +39,4 @@ SF_VIRTUAL_IO callbacks_for() {
   return callbacks;
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

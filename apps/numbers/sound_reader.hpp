@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "dsp/files/byte_input.hpp"
-#include "dsp/files/number_reader.hpp"
-#include "dsp/files/sound_opening.hpp"
+#include "numbers/byte_input.hpp"
+#include "numbers/number_reader.hpp"
+#include "numbers/sound_opening.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// Gives a sound's frames with `channels` numbers each. Whole numbers are scaled to between -1 and
 /// 1.
@@ -39,4 +39,4 @@ class SoundReader final : public NumberReader {
   bool has_ended_ = false;
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

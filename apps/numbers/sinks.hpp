@@ -6,14 +6,14 @@
 
 #include <filesystem>
 
-#include "dsp/files/layout.hpp"
-#include "dsp/files/pictures.hpp"
-#include "dsp/files/remarks.hpp"
-#include "dsp/files/sound_writer.hpp"
+#include "numbers/layout.hpp"
+#include "numbers/pictures.hpp"
+#include "numbers/remarks.hpp"
+#include "numbers/sound_writer.hpp"
 
 // Sinks for numbers, in all kinds of file but raw floats. Their `remarks` must outlive them.
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 class TextSink {
  public:
@@ -68,4 +68,4 @@ class PictureSink {
   Remarks& remarks_;
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "dsp/files/byte_input.hpp"
-#include "dsp/files/number_reader.hpp"
+#include "numbers/byte_input.hpp"
+#include "numbers/number_reader.hpp"
 
 // Numbers in decimal.
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// Such as "-1.5e3", "+2" or "inf". None unless all of `word` is one number.
 std::optional<double> parse_decimal(std::string_view word);
@@ -44,4 +44,4 @@ class TextReader final : public NumberReader {
 /// A line for each number, with just the digits that give the same float back.
 std::string lines_of(std::span<const float> numbers);
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -1,4 +1,4 @@
-#include "dsp/files/text.hpp"
+#include "numbers/text.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <string_view>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 constexpr std::string_view white_space = " \t\r\n";
@@ -89,4 +89,4 @@ std::string lines_of(std::span<const float> numbers) {
   return lines;
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// About how many numbers make one age.
 constexpr std::size_t numbers_per_read = 65536;
@@ -50,4 +50,4 @@ class NumberReader {
   virtual bool jump_to(const ReadPosition& /*position*/) { return false; }
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

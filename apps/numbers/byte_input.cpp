@@ -1,4 +1,4 @@
-#include "dsp/files/byte_input.hpp"
+#include "numbers/byte_input.hpp"
 
 #include <tagflow/graph/error.hpp>
 #include <tagflow/graph/read.hpp>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <system_error>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 ByteInput::ByteInput(const std::filesystem::path& path, std::stop_token stop)
     : file_(detail::open_input(path)), stop_(std::move(stop)) {
@@ -73,4 +73,4 @@ std::size_t ByteInput::read_ready(std::int64_t offset, std::span<std::byte> byte
   return bytes.size();
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 enum class FileKind : std::uint8_t { raw, text, sound, picture };
 
@@ -29,4 +29,4 @@ constexpr std::size_t signature_size = 12;
 /// Raw, unless the file starts in a way that measured numbers all but never do.
 FileKind kind_by_signature(std::string_view start);
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -1,11 +1,11 @@
-#include "dsp/files/sound_decoder.hpp"
+#include "numbers/sound_decoder.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <stdexcept>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 /// The MP3 decoder insists on reading a tag of this size from the end.
@@ -114,4 +114,4 @@ void SoundDecoder::check_input() const {
   }
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

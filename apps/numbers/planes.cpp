@@ -1,6 +1,6 @@
-#include "dsp/files/planes.hpp"
+#include "numbers/planes.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 std::vector<std::uint8_t> plane_of(const media::Raster& picture, std::size_t plane) {
   const std::span bytes = picture.samples.view<std::uint8_t>();
@@ -24,4 +24,4 @@ media::Raster join_planes(const media::RasterFormat& format,
   return picture;
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

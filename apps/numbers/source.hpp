@@ -8,13 +8,13 @@
 #include <optional>
 #include <stop_token>
 
-#include "dsp/files/byte_input.hpp"
-#include "dsp/files/kinds.hpp"
-#include "dsp/files/layout.hpp"
-#include "dsp/files/number_reader.hpp"
-#include "dsp/files/remarks.hpp"
+#include "numbers/byte_input.hpp"
+#include "numbers/kinds.hpp"
+#include "numbers/layout.hpp"
+#include "numbers/number_reader.hpp"
+#include "numbers/remarks.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// What a source has learnt. The dimensions are there once it has been made, and the rest at its
 /// end.
@@ -53,4 +53,4 @@ class NumberSource {
   std::unique_ptr<NumberReader> reader_;
 };
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

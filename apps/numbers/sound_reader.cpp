@@ -1,4 +1,4 @@
-#include "dsp/files/sound_reader.hpp"
+#include "numbers/sound_reader.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 /// How much to decode at a time from a pipe, when its bytes do not tell how many frames have come.
@@ -123,4 +123,4 @@ std::int64_t SoundReader::spare_bytes() const {
   return spare == used % 2 ? 0 : spare;
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

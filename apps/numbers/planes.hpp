@@ -9,7 +9,7 @@
 
 // A picture as planes of bytes: one for each channel, or two if it has 16 bits.
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 /// `plane` is less than the format's `bytes_per_pixel()`.
 std::vector<std::uint8_t> plane_of(const media::Raster& picture, std::size_t plane);
@@ -18,4 +18,4 @@ std::vector<std::uint8_t> plane_of(const media::Raster& picture, std::size_t pla
 media::Raster join_planes(const media::RasterFormat& format,
                           std::span<const std::vector<std::uint8_t>> planes);
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -1,4 +1,4 @@
-#include "dsp/files/source.hpp"
+#include "numbers/source.hpp"
 
 #include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
@@ -10,11 +10,11 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/pictures.hpp"
-#include "dsp/files/sound_reader.hpp"
-#include "dsp/files/text.hpp"
+#include "numbers/pictures.hpp"
+#include "numbers/sound_reader.hpp"
+#include "numbers/text.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 namespace {
 
 FileKind sniff(ByteInput& input) {
@@ -129,4 +129,4 @@ void NumberSource::open_as_sound(ByteInput& input, int channels) {
   reader_ = std::make_unique<SoundReader>(input, std::move(sound), channels);
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

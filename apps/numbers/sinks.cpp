@@ -1,4 +1,4 @@
-#include "dsp/files/sinks.hpp"
+#include "numbers/sinks.hpp"
 
 #include <fmt/core.h>
 #include <tagflow/media/raster.hpp>
@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dsp/files/text.hpp"
+#include "numbers/text.hpp"
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 void TextSink::operator()(const filters::Items<float>& numbers) {
   output_.write(lines_of(numbers));
@@ -49,4 +49,4 @@ void PictureSink::finish(Firing& firing) {
   }
 }
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers

@@ -4,13 +4,13 @@
 #include <memory>
 #include <optional>
 
-#include "dsp/files/byte_input.hpp"
-#include "dsp/files/sound_decoder.hpp"
+#include "numbers/byte_input.hpp"
+#include "numbers/sound_decoder.hpp"
 
 // What to believe of a sound's header. Left to itself, libsndfile reads nothing after a length of
 // 0, stops at a length that only stands for "unknown", and hides that a file is cut short.
 
-namespace tagflow::dsp {
+namespace tagflow::numbers {
 
 struct OpenSound {
   std::unique_ptr<SoundDecoder> decoder;
@@ -26,4 +26,4 @@ OpenSound open_sound(ByteInput& input);
 /// Takes the whole input for one channel of little-endian floats.
 OpenSound open_raw_floats(ByteInput& input);
 
-}  // namespace tagflow::dsp
+}  // namespace tagflow::numbers
