@@ -11,10 +11,15 @@ function(tagflow_dependency_compile_flags result)
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# Sets <result> to the -L and -l flags for the library files that follow.
+# Sets <result> to the flags that link the library files that follow. As CMake would, they also tell
+# the program where to load those that lie outside the compiler's own folders.
 function(tagflow_library_flags result)
+  list(TRANSFORM ARGN REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
+  list(REMOVE_DUPLICATES folders)
+  list(REMOVE_ITEM folders ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+  list(TRANSFORM folders PREPEND -Wl,-rpath,)
   list(TRANSFORM ARGN REPLACE "^(.*)/lib([^/.]+)\\.[^/]+$" "-L\\1 -l\\2")
-  string(JOIN " " flags ${ARGN})
+  string(JOIN " " flags ${ARGN} ${folders})
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
@@ -25,7 +30,8 @@ function(tagflow_dependency_link_flags result)
     get_target_property(library ${target} LOCATION)
     list(APPEND libraries ${library})
   endforeach()
-  tagflow_library_flags(flags ${MPI_CXX_LINK_FLAGS} ${libraries})
+  tagflow_library_flags(library_flags ${libraries})
+  string(JOIN " " flags ${MPI_CXX_LINK_FLAGS} ${library_flags})
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
