@@ -51,7 +51,7 @@ as_root() {
 
 # as_user SYSTEM COMMAND... runs it in the user's home.
 as_user() {
-  local settings=(HOME="$user_home" USER="$user" PATH=/usr/local/bin:/usr/bin:/bin)
+  local settings=(HOME="$user_home" USER="$user" PATH=/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8)
   if [[ -n $compiler_cache ]]; then
     settings+=(CCACHE_DIR=/mnt CCACHE_READONLY=1 CCACHE_NOSTATS=1 CCACHE_TEMPDIR=/tmp/ccache)
   fi

@@ -16,7 +16,8 @@ debootstrap. A second run keeps FOLDER/builder, with its packages and builds; de
 afresh.
 
   --mirror=URL     the Debian mirror, if not the one in this machine's apt sources
-  --ccache=FOLDER  a compiler cache to read, which is never written
+  --ccache=FOLDER  a compiler cache to read, which is never written. Its entries count only if
+                   tools/check made them with LANG=C.UTF-8
   --step=NAME      run only the steps named, of these:
                      refusal  without sudo, both commands say which packages to install
                      demo     tools/demo
