@@ -9,9 +9,7 @@ set(CPACK_PACKAGE_DESCRIPTION
     "Tagflow runs streaming programs on one machine or an MPI cluster.
 This package holds its programs, headers and static libraries.")
 set(CPACK_STRIP_FILES ON)
-# Otherwise the builder's umask would decide who may use the package.
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/open_folders.cmake)
 # Naming CMake's default component keeps the manifest of a real installation from being replaced.
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Unspecified /)
 
