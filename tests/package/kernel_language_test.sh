@@ -5,7 +5,7 @@ source "$(dirname "$0")/fixture.sh"
 install_tagflow
 tagflow=$scratch/moved/bin/tagflow
 write_project tests/package/squares.p2g <<'END'
-find_package(tagflow 0.1 REQUIRED)
+find_package(tagflow 0.1 REQUIRED COMPONENTS kernel_language)
 tagflow_add_kernel_program(program main.p2g)
 END
 

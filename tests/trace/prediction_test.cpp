@@ -2,6 +2,7 @@
 #include "predict/replay.hpp"
 #include "trace/traced.hpp"
 
+#include <cmath>
 #include <map>
 
 using namespace tagflow;
@@ -113,6 +114,14 @@ TEST_CASE("a machine's speeds, cores and launch count") {
   CHECK(seconds_on(R"({"launch_seconds": 0, "core_scaling": [1]})") == near(3));
   CHECK(seconds_on(R"({"launch_seconds": 0, "core_scaling": [1], "ranks_per_host": 1})") ==
         near(1.5));
+}
+
+TEST_CASE("absurd measurements still give a machine file that is read") {
+  const predict::MachineProfile absurd{
+      .rank_speeds = {1, 0}, .bytes_per_second = HUGE_VAL, .processor_seconds_per_byte = -1e-9};
+  const predict::MachineProfile read = machine_from(to_machine_text(within_limits(absurd)));
+  CHECK(read.rank_speeds == std::vector{1.0, 0.001});
+  CHECK(read.processor_seconds_per_byte == 0);
 }
 
 TEST_CASE("a machine file is read as people save it, and a slip in it is named") {

@@ -166,7 +166,8 @@ double copying_seconds_a_byte() {
 void measure_link(Transport& transport, bool is_one_host, MachineProfile& profile) {
   constexpr std::size_t bulk = std::size_t{4} << 20;
   const double small = one_way_seconds(transport, 8, 200);
-  const double a_byte = (one_way_seconds(transport, bulk, 40) - small) / static_cast<double>(bulk);
+  const double large = std::max(one_way_seconds(transport, bulk, 40), small);
+  const double a_byte = (large - small) / static_cast<double>(bulk);
   // Within a host there is no wire, and the two processors take all the time. Between hosts, each
   // is taken to copy the bytes once.
   profile.processor_seconds_per_message = is_one_host ? small / 2 : std::min(small / 2, 5e-6);
@@ -189,7 +190,7 @@ MachineProfile calibrate(Transport& transport) {
     profile.launch_seconds = own_age + launcher_seconds;
     measure_link(transport, cores.front().host == cores.back().host, profile);
   }
-  return profile;
+  return within_limits(profile);
 }
 
 }  // namespace tagflow::predict

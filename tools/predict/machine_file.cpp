@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <tagflow/graph/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -65,6 +66,20 @@ void read_member(const Json& json, const char* name, std::vector<double>& member
   }
 }
 
+void clamp_member(double& member, Limits limits) {
+  member = std::clamp(member, limits.least, limits.most);
+}
+
+void clamp_member(int& member, Limits limits) {
+  member = std::clamp(member, static_cast<int>(limits.least), static_cast<int>(limits.most));
+}
+
+void clamp_member(std::vector<double>& member, Limits limits) {
+  for (double& number : member) {
+    clamp_member(number, limits);
+  }
+}
+
 MachineProfile parse_machine(std::istream& stream) {
   const auto refuse_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*json*/) {
     return depth <= 2 ? true : throw Error("it nests deeper than a machine file does");
@@ -96,6 +111,13 @@ detail::Clock::duration duration_of(double seconds) {
 }
 
 }  // namespace
+
+MachineProfile within_limits(MachineProfile profile) {
+  for_each_member(profile, [](const char* /*name*/, auto& member, Limits limits) {
+    clamp_member(member, limits);
+  });
+  return profile;
+}
 
 MachineProfile read_machine_file(const std::filesystem::path& path) {
   try {

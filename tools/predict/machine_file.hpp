@@ -39,4 +39,7 @@ struct Size {
 
 detail::Machine machine_of(const MachineProfile& profile, Size size);
 
+/// The nearest profile that a file may hold. A busy machine can make any measurement absurd.
+MachineProfile within_limits(MachineProfile profile);
+
 }  // namespace tagflow::predict

@@ -2,7 +2,8 @@
 
 include(CMakePackageConfigHelpers)
 
-write_basic_package_version_file(tagflow-config-version.cmake COMPATIBILITY SameMajorVersion)
+# A program that was written against one release works with every later one.
+write_basic_package_version_file(tagflow-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES tagflow-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tagflow-config-version.cmake
               ../codecs.cmake ../kernel_program.cmake
         DESTINATION ${TAGFLOW_INSTALL_CMAKEDIR})

@@ -14,7 +14,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/graph-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/interpreter-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tagflow-targets.cmake")
 
-include("${CMAKE_CURRENT_LIST_DIR}/kernel_language-targets.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_LIST_DIR}/tagflow-command-targets.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_LIST_DIR}/kernel_program.cmake")
 
@@ -34,6 +33,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/codecs.cmake")
 _tagflow_include_component(media PkgConfig::TAGFLOW_CODECS "${TAGFLOW_CODECS_NEEDS}")
 find_package(OpenCL QUIET)
 _tagflow_include_component(opencl OpenCL::OpenCL "the development files of an OpenCL loader")
+_tagflow_include_component(kernel_language tagflow::tagflow "the core")
 
 foreach(_tagflow_component IN LISTS tagflow_FIND_COMPONENTS)
   if(tagflow_FIND_REQUIRED_${_tagflow_component} AND NOT tagflow_${_tagflow_component}_FOUND)

@@ -22,7 +22,7 @@ Seed::Seed(const Blueprint& blueprint, const std::vector<Feed>& feeds, std::size
     : blueprint_(blueprint),
       port_(blueprint.model().inputs[input]),
       values_(feeds[input].init_once->values),
-      size_(feeds[input].init_once->size,
+      size_(feeds[input].init_once->shape,
             blueprint.variables().lookup({.has_array = [this, &feeds](std::size_t array) {
               follows_inputs_ = true;
               return array < feeds.size() && feeds[array].init_once == nullptr;
