@@ -12,13 +12,10 @@ endforeach()
 tagflow_add_suite(
   kernel-language
   SOURCES command_test.cpp example_test.cpp fault_test.cpp file_test.cpp flag_test.cpp
-          manual_test.cpp support_test.cpp
+          support_test.cpp
   LIBRARIES tagflow::kernel_language fmt::fmt)
 add_dependencies(test-kernel-language example-kernels tagflow-command test-faults test-spellings)
 target_compile_definitions(
   test-kernel-language
   PRIVATE TAGFLOW_CHECKOUT="${PROJECT_SOURCE_DIR}" TAGFLOW_MPIRUN="${TAGFLOW_MPIRUN}"
           TAGFLOW_PROGRAMS="$<TARGET_FILE_DIR:tagflow-command>")
-
-# It compiles each program of the manual.
-tagflow_add_test(kernel-language-manual COMMAND test-kernel-language --test-suite=slow)

@@ -11,11 +11,11 @@
     libtomlplusplus-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
   )
   test_packages=(
-    bsdutils ccache doctest-dev dpkg-dev ffmpeg file git iproute2 libopencv-calib3d-dev libtbb-dev
-    time
+    bsdutils ccache doctest-dev dpkg-dev ffmpeg file gdb git iproute2 libopencv-calib3d-dev
+    libtbb-dev python3 time v4l-utils
   )
   full_check_packages=(
-    chromium clang-format-19 clang-tidy-19 clang-tools-19 libomp-19-dev python3 shellcheck
+    chromium clang-format-19 clang-tidy-19 clang-tools-19 libomp-19-dev shellcheck
   )
   node_packages=(nodejs npm)
 }
