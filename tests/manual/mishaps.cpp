@@ -3,11 +3,11 @@
 #include <tagflow/fields.hpp>
 #include <tagflow/filters.hpp>
 
-#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <functional>
 #include <map>
+#include <random>
 #include <ranges>
 #include <stdexcept>
 #include <string>
@@ -55,8 +55,7 @@ void crash(Runtime& runtime) {
 }
 
 void differ(Runtime& runtime) {
-  std::atomic<int> calls = 0;
-  const Work noise = [&calls](int /*item*/, Firing& /*firing*/) { return ++calls; };
+  const auto noise = [](int /*item*/) { return static_cast<int>(std::random_device()()); };
   const Work scale = [](int /*item*/, Firing& firing) { return firing.rank(); };
   runtime.run(pipeline(from(std::views::iota(0, 4)), farm(stage("noise", noise)),
                        farm(stage("scale", scale)), [](int /*item*/) {}));
