@@ -73,6 +73,10 @@ def media(page):
     page.shell("ffmpeg -v error -i out.mkv -f rawvideo out.yuv")
     assert (page.folder / "out.yuv").read_bytes()[: 64 * 48] == bytes([255 - 16] * 64 * 48)
 
+    make_videos(page, "people.yuv", source="testsrc2=160x96:6:1")
+    assert "6 frames" in page.run("reading")
+    page.shell("rm out.avi")
+
     # It reads its flags before it opens the device.
     complaint = page.run("cameras", swap={"/dev/video0": "./no-camera"}, status=1)
     assert re.fullmatch(r"Cannot open device ./no-camera, exiting.\n", complaint), complaint
