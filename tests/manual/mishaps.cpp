@@ -73,27 +73,27 @@ void throw_in_part(Runtime& runtime) {
 std::pair<FieldProgram, Field<int, 1>> seeded() {
   FieldProgram program;
   const auto cells = program.field<int, 1>("cells", {.extents = {3}});
-  program.kernel("Seed").store(cells(0)[range<2>(0)]).run([](Array<int, 1>& /*first*/) {});
+  program.kernel("Seed").store(cells(0)[range<2>(0)]).body([](Array<int, 1>& /*first*/) {});
   return {std::move(program), cells};
 }
 
 void store_twice(Runtime& runtime) {
   auto [program, cells] = seeded();
   for (const char* name : {"Step", "Fix"}) {
-    program.kernel(name).fetch(cells(a)[0]).store(cells(a + 1)[1]).run([](int, int&) {});
+    program.kernel(name).fetch(cells(a)[0]).store(cells(a + 1)[1]).body([](int, int&) {});
   }
   runtime.run(std::move(program));
 }
 
 void starve_instance(Runtime& runtime) {
   auto [program, cells] = seeded();
-  program.kernel("Step").fetch(cells(a)[x]).fetch(cells(a)[x + 1]).run([](int, int) {});
+  program.kernel("Step").fetch(cells(a)[x]).fetch(cells(a)[x + 1]).body([](int, int) {});
   runtime.run(std::move(program));
 }
 
 void read_outside(Runtime& runtime) {
   auto [program, cells] = seeded();
-  program.kernel("Step").fetch(cells(a)[range<2>(2 * x)]).run([](const Array<int, 1>& near) {
+  program.kernel("Step").fetch(cells(a)[range<2>(2 * x)]).body([](const Array<int, 1>& near) {
     near(2);
   });
   runtime.run(std::move(program));

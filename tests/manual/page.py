@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -56,6 +57,10 @@ class Page:
             commands = re.findall(r"(?m)^[^#\n](?:.*\\\n)*.*", text)
             text = "".join(f"{{ {command}\n}} || exit\n" for command in commands)
         return self.shell(text if self.in_full else unoptimised(text), status)
+
+    def check_syntax(self, name):
+        """The last resort, for commands that need root or the network."""
+        self.shell(f"bash -n -c {shlex.quote(self._use(name))}")
 
     def replay(self, name, status=0, is_exact=True):
         """Runs each `$ command` of a session, which must print the lines that follow it."""

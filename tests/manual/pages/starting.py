@@ -41,6 +41,8 @@ def readme(page):
 def building(page):
     enter_checkout(page)
     page.run("by-hand", shorten=ONLY_INSTALL)
+    page.check_syntax("as-a-debian-package")
+    page.check_syntax("with-no-root")
     example = (CHECKOUT / "apps/examples/squares.cpp").read_text()
 
     page.write("main.cpp", example)
