@@ -57,8 +57,8 @@ media::RasterFormat load_picture(Runtime& runtime, const std::filesystem::path& 
 
 std::vector<Bytes> cut_up(const Bytes& plane) {
   std::vector<Bytes> pieces;
-  for (std::size_t first = 0; first < plane.size(); first += numbers_per_read) {
-    pieces.push_back(plane.slice(first, std::min(numbers_per_read, plane.size() - first)));
+  for (std::size_t first = 0; first < plane.size(); first += numbers::numbers_per_read) {
+    pieces.push_back(plane.slice(first, std::min(numbers::numbers_per_read, plane.size() - first)));
   }
   return pieces;
 }

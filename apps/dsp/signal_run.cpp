@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "flags/checks.hpp"
+#include "flags/remarks.hpp"
 #include "numbers/sinks.hpp"
 #include "numbers/source.hpp"
 
@@ -94,12 +95,6 @@ numbers::Remarks remarks_on_length(std::uint64_t numbers,
   return {};
 }
 
-void tell(const numbers::Remarks& remarks) {
-  for (const std::string& remark : remarks) {
-    fmt::print(stderr, "tagflow-dsp: {}\n", remark);
-  }
-}
-
 }  // namespace
 
 void run_on_signal(Runtime& runtime, const Arguments& arguments,
@@ -116,9 +111,9 @@ void run_on_signal(Runtime& runtime, const Arguments& arguments,
   write_output(graph.add(source("read", deferred(open))) | filters, arguments, shape,
                input.dimensions, output_remarks);
   if (!runtime.run(graph).cancelled) {
-    tell(input.remarks);
-    tell(remarks_on_length(input.numbers, filters, shape));
-    tell(output_remarks);
+    flags::print_remarks("tagflow-dsp", input.remarks);
+    flags::print_remarks("tagflow-dsp", remarks_on_length(input.numbers, filters, shape));
+    flags::print_remarks("tagflow-dsp", output_remarks);
   }
 }
 

@@ -33,8 +33,10 @@ bool has_extension(const std::filesystem::path& name,
 }
 
 bool has_video_name(const std::filesystem::path& name) {
-  return has_extension(name, {".264", ".avi", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4",
-                              ".mpg", ".webm", ".y4m", ".yuv"});
+  return has_extension(
+      name, {".264",  ".265", ".3gp",   ".avi",  ".flv",  ".gif", ".h264", ".h265", ".hevc", ".ivf",
+             ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv",  ".mov", ".mp4",  ".mpeg", ".mpg",  ".mts",
+             ".mxf",  ".ogv", ".ts",    ".vob",  ".webm", ".wmv", ".y4m",  ".yuv"});
 }
 
 Check between(double least, double most) {

@@ -23,16 +23,20 @@ std::string partial_mark() {
                           fmt::format(R"(cannot write "{}")", name.string()));
 }
 
-}  // namespace
-
-bool is_standard_output(const std::filesystem::path& path) {
-  return path == "-" || path == "/dev/stdout";
+/// Whether renaming a file to `name` would miss what the user means by it.
+bool must_write_through(const std::filesystem::path& name, std::filesystem::file_status old) {
+  const bool is_descriptor =
+      name == "-" || name.parent_path() == "/dev" || name.parent_path() == "/dev/fd";
+  std::error_code ignored;
+  return is_descriptor || (exists(old) ? !is_regular_file(old) : is_symlink(name, ignored));
 }
+
+}  // namespace
 
 StagedFile::StagedFile(const std::filesystem::path& name) : path_(name) {
   std::error_code ignored;
   const std::filesystem::file_status old = status(name, ignored);
-  if (is_standard_output(name) || (exists(old) && !is_regular_file(old))) {
+  if (must_write_through(name, old)) {
     return;
   }
   if (exists(old) && ::access(name.c_str(), W_OK) != 0) {

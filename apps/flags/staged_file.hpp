@@ -5,10 +5,9 @@
 
 namespace tagflow::flags {
 
-bool is_standard_output(const std::filesystem::path& path);
-
 /// An output that is written under another name, and gets its own only when all has gone well. So
-/// a failure leaves no half result, and spares the old one. Pipes and devices are written directly.
+/// a failure leaves no half result, and spares the old one. Pipes, devices, open descriptors
+/// and links to nothing are written directly.
 ///
 /// A failure is a std::system_error that names the output.
 class StagedFile {

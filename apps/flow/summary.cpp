@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-#include "flags/staged_file.hpp"
+#include "flags/remarks.hpp"
 #include "flags/text_output.hpp"
 
 namespace tagflow::flow_app {
@@ -85,11 +85,8 @@ void print_summary(Runtime& runtime, const Arguments& arguments, const Job& job,
   if (runtime.rank() != 0) {
     return;
   }
-  for (const numbers::Remarks& remarks : {summary.facts.remarks, summary.facts.output_remarks}) {
-    for (const std::string& remark : remarks) {
-      fmt::print(stderr, "tagflow-flow: {}\n", remark);
-    }
-  }
+  flags::print_remarks("tagflow-flow", summary.facts.remarks);
+  flags::print_remarks("tagflow-flow", summary.facts.output_remarks);
   const Models nodes = std::visit([](const auto& work) { return models_in(work); }, job.work);
   const bool may_use_cpu = arguments.processor == opencl::Processor::automatic;
   const std::string text = device_lines(summary.report, nodes, ranks, may_use_cpu) +

@@ -1,6 +1,7 @@
 #include "numbers/pictures.hpp"
 
 #include <fmt/core.h>
+#include <tagflow/media/video_format.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +12,7 @@ namespace tagflow::numbers {
 namespace {
 
 /// As many as can be read back.
-constexpr std::size_t most_picture_pixels = std::size_t{1} << 28;
+constexpr std::size_t most_picture_pixels = media::most_pixels;
 
 /// The order in which a picture's pixels lie in a stream.
 class Tiling {

@@ -72,7 +72,7 @@ TEST_CASE("stages in a pipeline hold state and see ages in order, between farms 
 }
 
 TEST_CASE("an scm merges in the order of its parts, of which there may be none") {
-  const auto first_is_slowest = [](std::string part, Firing& firing) {
+  const auto first_is_slowest = [](const std::string& part, Firing& firing) {
     firing.sleep_for(part == "a" ? 2ms : 0ms);
     return part;
   };

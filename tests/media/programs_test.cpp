@@ -51,6 +51,7 @@ TEST_CASE("every program reads raw video by --size, --pixel-format and --fps, or
     shell.check_fails(each_program("in.yuv", "out.avi")[program], 1, "give --size WxH");
     shell.check_fails(each_program("in.y4m --size 32x24", "out.avi")[program], 2, "scales nothing");
   }
+  shell.check_fails("tagflow-mjpeg in.MTS out.avi --size 32x24", 2, "scales nothing");
   shell.check_fails("tagflow-mjpeg in.yuv out.avi --size 64", 2, "must be WxH");
   shell.check_fails("tagflow-mjpeg in.yuv out.avi --size 64x48 --fps 0", 2, "--fps");
   shell.must("tagflow-mjpeg in.y4m out.avi --fps 12.5");

@@ -39,6 +39,10 @@ add_dependencies(test-long-jobs example-amplify example-detect example-life exam
                  tagflow-mjpeg tagflow-vision test-long_job test-subject)
 target_compile_definitions(test-long-jobs
                            PRIVATE TAGFLOW_STORED="${PROJECT_SOURCE_DIR}/tests/stored")
+if(TARGET tagflow-dsp)
+  target_compile_definitions(test-long-jobs PRIVATE TAGFLOW_HAS_DSP)
+  add_dependencies(test-long-jobs tagflow-dsp)
+endif()
 
 set(programs $<TARGET_FILE_DIR:tagflow-mjpeg>)
 foreach(suite programs long-jobs)

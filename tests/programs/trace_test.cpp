@@ -171,6 +171,8 @@ TEST_CASE("the readers take --run and --ages, and refuse what is not there") {
   shell.check_fails("tagflow trace summary", 2, "FILE");
   shell.check_fails("tagflow trace export t -o t", 2, "is a trace");
   shell.must("tagflow trace export t -o events && tagflow trace export t -o - | cmp - events");
+  shell.must("ln -s far link && tagflow trace export t -o link && cmp far events");
+  shell.must("exec 3>open && tagflow trace export t -o /dev/fd/3 && cmp /dev/fd/3 events");
   shell.check_fails("tagflow trace export t -o /dev/full", 1, "No space left");
   shell.check_fails("tagflow trace summary t >/dev/full", 1, "No space left");
   shell.check_fails("tagflow predict t --faster work", 2, "--faster");

@@ -152,6 +152,25 @@ TEST_CASE("an object that stops is kept for ten seconds, and then is background"
   check_followed(found, mover, 0);
 }
 
+TEST_CASE("those ten seconds go by how long the frames are shown") {
+  const Mover mover{{-60, 100, 50, 40}, {8, 0}, dark, 20};
+  const auto film_slowly = [&](int frame) {
+    const media::Frame yard = film_yard({mover}, frame);
+    media::VideoFormat format = yard.format();
+    format.periods_shown = {4, 1};
+    media::Frame slow(format);
+    for (int plane = 0; plane < format.plane_count(); ++plane) {
+      for (int y = 0; y < format.plane_height(plane); ++y) {
+        std::ranges::copy(yard.plane(plane).row(y), slow.edit_plane(plane).row(y).begin());
+      }
+    }
+    return slow;
+  };
+  const ObjectsByFrame found = track_in(110, film_slowly, 2);
+  CHECK(found.at(70).size() == 1);
+  CHECK(found.at(108).empty());
+}
+
 TEST_CASE("dropped frames change neither ids nor velocities") {
   const Mover mover{{-100, 100, 60, 40}, {7, 1}, crimson};
   const ObjectsByFrame found =

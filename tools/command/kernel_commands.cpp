@@ -10,7 +10,7 @@
 #include "compiler/checking/checker.hpp"
 #include "compiler/writing/cpp.hpp"
 #include "compiler/writing/dot.hpp"
-#include "flags/staged_file.hpp"
+#include "flags/text_output.hpp"
 #include "text/standard_streams.hpp"
 
 namespace tagflow::command {

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "flags/staged_file.hpp"
+#include "flags/text_output.hpp"
 #include "trace/trace_file.hpp"
 
 namespace tagflow::command {

@@ -6,7 +6,7 @@
 #include "command/commands.hpp"
 #include "command/output.hpp"
 #include "command/selection.hpp"
-#include "flags/staged_file.hpp"
+#include "flags/text_output.hpp"
 #include "predict/calibration.hpp"
 #include "predict/planning/planner.hpp"
 #include "predict/prediction.hpp"

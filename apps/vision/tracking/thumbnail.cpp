@@ -55,7 +55,8 @@ Thumbnail make_thumbnail(const media::Frame& frame) {
                        .height = (format.height + scale - 1) / scale,
                        .layout = media::ChromaLayout::yuv444,
                        .range = media::ColourRange::full,
-                       .frame_rate = format.frame_rate});
+                       .frame_rate = format.frame_rate,
+                       .periods_shown = format.periods_shown});
   shrink_plane(to_grey(frame), 0, scale, pixels.edit_plane(0));
   for (const int plane : {1, 2}) {
     if (plane < format.plane_count()) {

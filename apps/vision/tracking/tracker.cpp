@@ -18,11 +18,17 @@ constexpr double longest_at_rest = 10;
 /// An object's faint rim must not get into the background either.
 constexpr int rim = 2;
 
+double value_of(media::Rational ratio) {
+  return static_cast<double>(ratio.numerator) / ratio.denominator;
+}
+
+/// At the pace of the latest frame.
 double seconds_in(double frames, const Thumbnail& thumbnail) {
-  const media::Rational rate = thumbnail.pixels.format().frame_rate;
+  const media::VideoFormat& format = thumbnail.pixels.format();
+  const double rate = value_of(format.frame_rate) / value_of(format.periods_shown);
   // At a frame a minute, a time limit would end every track at once.
   constexpr double lowest_rate = 5;
-  return frames / std::max(static_cast<double>(rate.numerator) / rate.denominator, lowest_rate);
+  return frames / std::max(rate, lowest_rate);
 }
 
 std::size_t area_of(const std::vector<Candidate>& candidates) {

@@ -158,7 +158,7 @@ class [[nodiscard]] KernelBuilder {
   }
 
   template <bool is_serial, bool gives, class Body>
-  void add(Body body) {
+  void add(Body function) {
     using Holder = detail::HolderOf<!is_serial, Body>;
     using Function = typename Holder::Function;
     static_assert(detail::BodyFor<Function, Slots...>,
@@ -171,8 +171,8 @@ class [[nodiscard]] KernelBuilder {
         kernel_.shape.ordering =
             stores == 0 && !gives ? detail::Ordering::shared : detail::Ordering::own;
       }
-      system_->add_sweep(std::move(kernel_), [&body](detail::SweepProgram program) {
-        return std::make_unique<detail::SweepKernel<Holder, Slots...>>(std::move(body),
+      system_->add_sweep(std::move(kernel_), [&function](detail::SweepProgram program) {
+        return std::make_unique<detail::SweepKernel<Holder, Slots...>>(std::move(function),
                                                                        std::move(program));
       });
     }
