@@ -79,12 +79,12 @@ void write_skeletons(Runtime& runtime) {
 
   GraphBuilder graph;
   const auto numbers = graph.add(pipeline(numbers_below(100), flat_map(halves)));
-  const auto worked = numbers | farm(take_a_moment) | farm(scm(3, parts_of, same, sum)) |
-                      farm(pipeline(halves, data_farm(same, 0, add))) |
-                      farm(task_farm(is_small, same, halves, sum)) |
-                      farm(loop_while(is_large, halve)) | farm(branch(is_small, same, halve)) |
-                      branch(is_small, halve, same) | recover(same, give_up) |
-                      deadline(1h, same, same) | filter(std::not_fn(is_small));
+  const auto worked =
+      numbers | farm(take_a_moment) | farm(scm(3, parts_of, same, sum)) |
+      farm(pipeline(halves, data_farm(same, 0, add))) |
+      farm(task_farm(is_small, same, halves, sum)) | farm(loop_while(is_large, halve)) |
+      farm(branch(is_small, same, halve)) | branch(is_small, halve, same) | recover(same, give_up) |
+      deadline(1h, same, same) | filter([](const int& number) { return number >= 50; });
   const auto counts = graph.add(numbers_below(200));
   zip_with(spell, worked, counts) | sink("write", deferred([] { return OutputFile("all.txt"); }));
   numbers | unordered_farm(same) | ignore;

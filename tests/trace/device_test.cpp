@@ -201,11 +201,12 @@ TEST_CASE("the export has a track for each queue, on which no slices cross") {
         std::map<std::string, double>{{"launches: card", 320}, {"uploads: card", 10000}});
 }
 
-TEST_CASE("the reports on a run without devices do not speak of them") {
+TEST_CASE("the reports on a run without devices do not speak of them, and their JSON lists none") {
   const TracedRun run = waiting_run();
   const Summary summary = summarise(run);
   const AgeJourney journey = follow_age(run, 1);
-  const std::string said = summary_text(run, summary) + json_text(summary_json(run, summary)) +
-                           journey_text(run, journey) + json_text(journey_json(run, journey));
+  const std::string said = summary_text(run, summary) + journey_text(run, journey);
   CHECK(said.find("evice") == std::string::npos);
+  CHECK(summary_json(run, summary).at("devices") == Json::array());
+  CHECK(journey_json(run, journey).at("device_work") == Json::array());
 }
