@@ -189,12 +189,12 @@ void LiveEngine::favour_next_run() {
 
 Monitor::Finding LiveEngine::do_chores() {
   favour_next_run();
-  const bool is_status_requested = StatusSignal::take();
+  const bool wants_status = StatusSignal::take();
   for (const std::shared_ptr<ActiveRun>& run : dispatcher_.runs().active()) {
     if (SignalWatch::caught() != 0 || is_out_of_time()) {
       dispatcher_.cancel(run);
     }
-    if (is_status_requested) {
+    if (wants_status) {
       dispatcher_.request_status(run);
     }
     dispatcher_.tick(run);
