@@ -62,6 +62,37 @@ void Invocation::take_step(Step step, const std::function<void(Kernel&)>& call) 
   traced.end(step == Step::open ? CallOutcome::opened : CallOutcome::finished);
 }
 
+std::size_t Invocation::fire_each(Inputs inputs, std::size_t items, Outputs& outputs) {
+  const std::size_t width = plan_->inputs;
+  std::size_t done = 0;
+  if (width == 1 && !setting_.is_watched) {
+    done = fire_while_plain(inputs.first(items), outputs);
+  }
+  for (; done == 0 || (done < items && !is_overdue()); ++done) {
+    if (const std::optional<Gap> gap = fire(inputs.subspan(done * width, width), outputs)) {
+      append_gaps(*gap, outputs);
+    }
+    next_item();
+  }
+  return done;
+}
+
+/// For the usual node, which has one input. This loop takes half the instructions of the other.
+std::size_t Invocation::fire_while_plain(Inputs inputs, Outputs& outputs) {
+  std::size_t done = 0;
+  for (Value& input : inputs) {
+    if (!is_plain({&input, 1}) || is_overdue()) {
+      break;
+    }
+    if (!call_kernel({&input, 1}, outputs)) [[unlikely]] {
+      append_gaps(failure_.gap(), outputs);
+    }
+    next_item();
+    ++done;
+  }
+  return done;
+}
+
 std::optional<Gap> Invocation::fire_watched(Inputs inputs, Outputs& outputs) {
   if (position_.age < setting_.layout.resumption().first_needed(node_)) {
     return reason_to_skip(inputs) == Gap::discarded ? Gap::discarded : Gap::bypassed;

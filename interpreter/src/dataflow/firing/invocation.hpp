@@ -119,6 +119,10 @@ class Invocation final : public OffloadingFiring {
     return call_kernel(inputs, outputs) ? std::nullopt : std::optional(failure_.gap());
   }
 
+  /// Fires it for one item after another, and appends the results or the gaps of each. Returns how
+  /// many are done: `items`, or fewer once it is overdue, but at least one.
+  std::size_t fire_each(Inputs inputs, std::size_t items, Outputs& outputs);
+
   /// Fires a sweep node's kernel for a batch of instances. Returns false if it threw.
   bool fire(SweepTask& task);
 
@@ -128,9 +132,8 @@ class Invocation final : public OffloadingFiring {
   /// Opens, saves or finishes a serial node, through `call`.
   void take_step(Step step, const std::function<void(Kernel&)>& call);
 
-  // The tokens of a call that has returned `gap`: one, or one for each output.
+  /// The token of a call that has returned `gap`.
   Value gap_token(Gap gap) const;
-  void append_gaps(Gap gap, Outputs& outputs) const;
 
   /// In the trace, the calls that have no inputs follow from the firing `cause`.
   void follow(Stamp cause) noexcept { cause_ = cause; }
@@ -212,6 +215,8 @@ class Invocation final : public OffloadingFiring {
     return has_values && position_.age + 1 < first_discarded_.load(std::memory_order_relaxed);
   }
 
+  std::size_t fire_while_plain(Inputs inputs, Outputs& outputs);
+  void append_gaps(Gap gap, Outputs& outputs) const;
   std::optional<Gap> find_reason_to_skip(Inputs inputs);
   void take_failure(const Value& token);
   void note_recovery(const Mishap& mishap);

@@ -129,18 +129,9 @@ std::optional<Instruction> Stepper::apply(Instruction& instruction, std::size_t 
   Batch results{.position = instruction.position};
   results.values.reserve(instruction.items * plan.outputs);
   const std::size_t free_items = std::min(brakes_.free_items(instruction), most);
-  std::size_t done = 0;
-  {
-    Invocation invocation(setting_, instruction.node, instruction.position, instruction.items, host,
-                          effects);
-    do {
-      const Inputs inputs = Inputs(instruction.inputs).subspan(done * plan.inputs, plan.inputs);
-      if (const std::optional<Gap> gap = invocation.fire(inputs, results.values)) {
-        invocation.append_gaps(*gap, results.values);
-      }
-      invocation.next_item();
-    } while (++done < free_items && !invocation.is_overdue());
-  }
+  const std::size_t done =
+      Invocation(setting_, instruction.node, instruction.position, instruction.items, host, effects)
+          .fire_each(instruction.inputs, free_items, results.values);
   std::optional<Instruction> rest;
   if (done < instruction.items) {
     rest = split_off(instruction, done);
