@@ -71,6 +71,23 @@ TEST_CASE("every program keeps a variable frame rate and the pixel aspect, on an
   }
 }
 
+TEST_CASE("every program says once that frames which outrun a fixed rate are left out") {
+  const Shell shell;
+  // The rate is settled before the frames speed up.
+  ffmpeg(
+      "-f lavfi -i testsrc2=size=64x48:rate=10 -frames:v 80 -fps_mode passthrough "
+      "-enc_time_base 1/1000 -vf \"settb=1/1000,setpts='min(N*100,4500+N*25)'\" -c:v ffv1 " +
+      shell_word(shell.path("in.mkv")));
+  for (const std::string& command : each_program("in.mkv", "out.avi")) {
+    CHECK(messages_with("\"out.avi\", so some are left out", shell.must(command)) == 1);
+    CHECK(std::stoi(ffprobe(shell.path("out.avi"), "nb_read_frames")) < 80);
+  }
+  for (const std::string& command : each_program("in.mkv", "out.mkv")) {
+    CHECK(messages_with("left out", shell.must(command)) == 0);
+    CHECK(ffprobe(shell.path("out.mkv"), "nb_read_frames") == "80");
+  }
+}
+
 TEST_CASE("every program says once that sound is dropped, and that fields stay woven") {
   const Shell shell;
   ffmpeg(

@@ -62,16 +62,16 @@ Muxer::Muxer(OutputFile& output, const Container& container, const AVCodecParame
   check(avformat_write_header(container_.get(), nullptr), log);
 }
 
-void Muxer::write(std::span<const std::uint8_t> bytes, Rational periods_shown) {
+bool Muxer::write(std::span<const std::uint8_t> bytes, Rational periods_shown) {
   if (bytes.empty() || !std::in_range<int>(bytes.size())) {
     throw std::runtime_error(fmt::format("a frame cannot have {} bytes", bytes.size()));
   }
   const std::uint32_t duration = duration_of(periods_shown);
-  if (pacing_ == Pacing::timestamps) {
-    write_with_timestamp(bytes, duration);
-  } else {
-    write_in_whole_periods(bytes, duration);
+  if (pacing_ != Pacing::timestamps) {
+    return write_in_whole_periods(bytes, duration);
   }
+  write_with_timestamp(bytes, duration);
+  return true;
 }
 
 void Muxer::write_with_timestamp(std::span<const std::uint8_t> bytes, std::uint32_t duration) {
@@ -88,14 +88,14 @@ void Muxer::write_with_timestamp(std::span<const std::uint8_t> bytes, std::uint3
   }
 }
 
-void Muxer::write_in_whole_periods(std::span<const std::uint8_t> bytes, std::uint32_t duration) {
+bool Muxer::write_in_whole_periods(std::span<const std::uint8_t> bytes, std::uint32_t duration) {
   const std::int64_t delay = (timeline_.periods_taken * one_period) - timeline_.end;
   const std::int64_t nearest = (duration - delay + (one_period / 2)) / one_period;
   timeline_.end += duration;
   // A little delay is better than a loss, or a camera's jitter would cost frames.
   const std::int64_t periods = std::max<std::int64_t>(nearest, delay <= one_period ? 1 : 0);
   if (periods == 0) {
-    return;
+    return false;
   }
   fill_taken_periods();
   const std::int64_t copies = pacing_ == Pacing::repeats ? periods : 1;
@@ -103,6 +103,7 @@ void Muxer::write_in_whole_periods(std::span<const std::uint8_t> bytes, std::uin
     write_packet(bytes, ticks_a_period());
   }
   timeline_.periods_taken += periods;
+  return true;
 }
 
 void Muxer::fill_taken_periods() {

@@ -21,8 +21,9 @@ class Muxer {
   Muxer(OutputFile& output, const Container& container, const AVCodecParameters& parameters,
         Rational frame_rate);
 
-  /// Appends the next frame's packet.
-  void write(std::span<const std::uint8_t> bytes, Rational periods_shown);
+  /// Appends the next frame's packet. Returns false if it came too late for its period, and is left
+  /// out.
+  [[nodiscard]] bool write(std::span<const std::uint8_t> bytes, Rational periods_shown);
 
   /// Writes the index, and completes the header.
   void finish();
@@ -38,7 +39,7 @@ class Muxer {
 
  private:
   void write_with_timestamp(std::span<const std::uint8_t> bytes, std::uint32_t duration);
-  void write_in_whole_periods(std::span<const std::uint8_t> bytes, std::uint32_t duration);
+  bool write_in_whole_periods(std::span<const std::uint8_t> bytes, std::uint32_t duration);
   /// Empty packets wait for the next frame, so that a checkpoint ends with bytes it can recognise.
   void fill_taken_periods();
   std::int64_t ticks_a_period() const noexcept;

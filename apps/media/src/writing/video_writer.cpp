@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <exception>
+#include <iostream>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -73,12 +76,12 @@ class VideoWriter::State {
 
   void write(const Frame& frame) {
     admit(frame.format(), FrameKind::uncompressed);
-    muxer_->write(encoder_->encode(frame), frame.format().periods_shown);
+    append(encoder_->encode(frame), frame.format().periods_shown);
   }
 
   void write(const JpegFrame& frame) {
     admit(frame.format, FrameKind::jpeg);
-    muxer_->write(frame.bytes.view<std::uint8_t>(), frame.format.periods_shown);
+    append(frame.bytes.view<std::uint8_t>(), frame.format.periods_shown);
   }
 
   void finish() {
@@ -153,6 +156,15 @@ class VideoWriter::State {
     }
   }
 
+  void append(std::span<const std::uint8_t> bytes, Rational periods_shown) {
+    if (!muxer_->write(bytes, periods_shown) && !std::exchange(has_told_of_loss_, true)) {
+      std::cerr << fmt::format(
+          "tagflow: frames come faster than the fixed rate of \"{}\", so some are left out; "
+          "a .mkv keeps them all\n",
+          path_.string());
+    }
+  }
+
   void start(VideoFormat format, FrameKind kind) {
     const detail::Container& container = container_for(kind);
     std::unique_ptr<detail::Encoder> encoder;
@@ -179,6 +191,7 @@ class VideoWriter::State {
   std::unique_ptr<detail::Encoder> encoder_;
   std::unique_ptr<detail::Muxer> muxer_;
   bool finished_ = false;
+  bool has_told_of_loss_ = false;
 };
 
 void check_writable_video_name(const std::filesystem::path& path, FrameKind kind) {
