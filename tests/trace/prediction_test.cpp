@@ -137,6 +137,8 @@ TEST_CASE("a machine file is read as people save it, and a slip in it is named")
       {R"({"ranks_per_host": 1.5})", "whole number"},
       {R"({"launch_seconds": "1"})", "launch_seconds takes numbers"},
       {R"({"format": "tagflow-plan"})", "some other JSON"},
+      {R"({"format": 1})", "some other JSON"},
+      {R"({"version": "1"})", "version takes a number"},
       {R"({"version": 2})", "newer Tagflow"},
       {std::string(100'000, '['), "nests deeper"},
       {"", "is not JSON"}};

@@ -85,10 +85,14 @@ MachineProfile parse_machine(std::istream& stream) {
     return depth <= 2 ? true : throw Error("it nests deeper than a machine file does");
   };
   Json json = Json::parse(stream, refuse_depth, true, true);
-  if (!json.is_object() || json.value("format", machine_format) != machine_format) {
+  if (!json.is_object() || json.value("format", Json(machine_format)) != machine_format) {
     throw Error("it is some other JSON; `tagflow calibrate` writes one");
   }
-  if (json.value("version", machine_version) != machine_version) {
+  const Json version = json.value("version", Json(machine_version));
+  if (!version.is_number()) {
+    throw Error("version takes a number, with no quotes");
+  }
+  if (version != machine_version) {
     throw Error("its version needs a newer Tagflow");
   }
   json.erase("format");
