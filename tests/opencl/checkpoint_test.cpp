@@ -1,6 +1,8 @@
 #include <tagflow/graph/offloading.hpp>
 
+#include "checkpoints/checkpoint_file.hpp"
 #include "simulator/resuming.hpp"
+#include "support/temporary_folder.hpp"
 // After this, `detail` would be ambiguous there.
 #include "opencl/models.hpp"
 
@@ -79,6 +81,17 @@ TEST_CASE("a meta-pipeline resumes with what is fed back and delayed" *
     }
     CHECK(finish_from(log_totals_in_pairs, stopped.checkpoints.back(), events) == expected);
   }
+}
+
+// It was made by the simulator, at age 7.
+TEST_CASE("a checkpoint of version 1 resumes a meta-pipeline" * doctest::skip(!is_simulated())) {
+  const TemporaryFolder folder;
+  std::filesystem::copy_file(TAGFLOW_CHECKOUT "/tests/stored/totals-1.checkpoint", folder / "ck");
+  const auto stored = tagflow::detail::CheckpointFile(folder / "ck", "", {}).contents();
+  REQUIRE(stored.runs.size() == 1);
+  const Leg leg = run_leg(log_totals_in_pairs, machine_number(0), stored.runs.at(0).snapshots);
+  CHECK(leg.log == work_out_totals_in_pairs());
+  CHECK(leg.result.report.ages == row_count - 7);
 }
 
 }  // namespace
