@@ -30,7 +30,8 @@ def long_jobs(page):
 def requeue_and_resume(page):
     page.shell("mv table.csv unbroken.csv")
     swap = {"scontrol": "echo scontrol", r"\$SLURM_JOB_ID": "17", r"\A.*\n": r"\g<0>set +e\n"}
-    assert "scontrol requeue 17" in page.run("under-slurm", swap | {"3h50m": "1ms"}, status=75)
+    # This limit has passed before the run starts. So small a job could end before it met another.
+    assert "scontrol requeue 17" in page.run("under-slurm", swap | {"3h50m": "1us"}, status=75)
     assert "scontrol" not in page.run("under-slurm", swap)
     page.shell("cmp table.csv unbroken.csv")
 
