@@ -43,7 +43,7 @@ function(tagflow_add_page_test test page)
                                           "PATH=path_list_prepend:${mpi_programs}")
 endfunction()
 
-set(shortened building contributing kernel-language performance readme sift)
+set(shortened building performance readme sift)
 foreach(page IN LISTS pages)
   cmake_path(GET page STEM name)
   string(TOLOWER ${name} name)

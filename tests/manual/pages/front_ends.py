@@ -5,7 +5,7 @@ import struct
 
 from blocks import CHECKOUT
 from inputs import install, make_videos
-from pages.starting import configure
+from pages.starting import build_and_run, configure
 
 
 def mishaps(page, *names):
@@ -115,3 +115,5 @@ def kernel_language(page):
     page.link("life/life.p2g", CHECKOUT / "apps/examples/kernels/life.p2g")
     page.write("life/more.cpp", "")
     configure(page, "life")
+    first_board = build_and_run(page, "life", "life --size 5 --steps 0")
+    assert first_board.split() == [".....", ".....", "...##", "..##.", "...#."]

@@ -24,8 +24,11 @@ def enter_checkout(page):
 
 def configure(page, folder, flags=""):
     page.shell(f"cmake -S {folder} -B {folder}/build -DCMAKE_PREFIX_PATH=$HOME/.local {flags}")
-    if page.in_full:
-        page.shell(f"cmake --build {folder}/build")
+
+
+def build_and_run(page, folder, program):
+    page.shell(f"cmake --build {folder}/build --parallel $(nproc)")
+    return page.shell(f"{folder}/build/{program}")
 
 
 def readme(page):
@@ -52,12 +55,15 @@ def building(page):
     page.write("found/main.cpp", example)
     page.save("find_package", "found/CMakeLists.txt")
     configure(page, "found")
+    assert build_and_run(page, "found", "squares") == SQUARES
 
     # The block takes the place of find_package.
     page.write("fetched/main.cpp", example)
     page.save("fetchcontent", "fetched/fetch.cmake", swap={"<url>": f"file://{CHECKOUT}"})
     page.save("find_package", "fetched/CMakeLists.txt", {"^find_package.*": "include(fetch.cmake)"})
     configure(page, "fetched", f"-DFETCHCONTENT_SOURCE_DIR_TAGFLOW={CHECKOUT}")
+    if page.in_full:
+        assert build_and_run(page, "fetched", "squares") == SQUARES
 
 
 def tutorial(page):
@@ -84,4 +90,4 @@ def tutorial(page):
 def contributing(page):
     # CTest would write its logs over those of the run that this test is part of.
     page.write("build/CTestTestfile.cmake", f'subdirs("{page.build}/tests")')
-    assert "manual-graphs" in page.run("tests", shorten={"ctest": "ctest --show-only"})
+    assert "0 tests failed out of 1" in page.run("tests")

@@ -75,5 +75,7 @@ def performance(page):
     known_flags = set(re.findall(FLAG, page.shell("tagflow-bench --help")))
     for name, block in page.blocks.items():
         # With --help it still checks the names and values, but overlooks unknown flags.
-        page.run(name, shorten={r"(tagflow-bench .*)": r"\1 --help"})
+        report = page.run(name, shorten={r"(tagflow-bench .*)": r"\1 --help"})
+        if page.in_full:
+            print(block.text + report, flush=True)
         assert known_flags.issuperset(re.findall(FLAG, block.text)), block.text
